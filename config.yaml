@@ -46,6 +46,121 @@ experiments:
   cats_game:
     kind: cats_game
 
+  # Math Lair's variants: who wins each with best play?
+  variants:
+    kind: solve
+    max_nodes: 2_000_000  # the last three stay open at any budget that we have tried
+    search_openings: true
+    sweep:
+      game: &variants
+        - tic-tac-toe
+        - your-choice
+        - magic-square
+        - {variant: magic-square, numbers: odd-even}  # Graham's form
+        - last-one-wins
+        - misere
+        - drawbridge
+        - {variant: drawbridge, wants_set: second}
+        - movable-markers
+        - {variant: movable-markers, slide: one-step}
+        - hot
+        - hot-fish
+        - fifteen
+        - {board: [3, 3, 3]}
+        - qubic
+        - ultimate
+        - {variant: ultimate, won_boards: playable}
+
+  # And when both sides move at random?
+  variants_at_random:
+    kind: match
+    games: 500_000
+    sweep: {game: *variants}
+
+  # Why are Hot and Fifteen in a list of tic-tac-toe's variants?
+  disguises:
+    kind: isomorphism
+    other: tic-tac-toe
+    sweep:
+      game: [hot, hot-fish, fifteen]
+
+  # m,n,k games: k in a row on m×n.
+  in_a_row:
+    kind: solve
+    search_openings: true
+    sweep:
+      game:
+        - {board: [3, 3], in_a_row: 3}
+        - {board: [3, 4], in_a_row: 3}
+        - {board: [3, 4], in_a_row: 4}
+        - {board: [3, 5], in_a_row: 3}
+        - {board: [3, 5], in_a_row: 4}
+        - {board: [3, 5], in_a_row: 5}
+        - {board: [4, 4], in_a_row: 3}
+        - {board: [4, 4], in_a_row: 4}
+        - {board: [4, 5], in_a_row: 3}
+        - {board: [4, 5], in_a_row: 4}
+        - {board: [4, 5], in_a_row: 5}
+        - {board: [5, 5], in_a_row: 3}
+        - {board: [5, 5], in_a_row: 4}
+        - {board: [5, 5], in_a_row: 5}
+        - {board: [6, 5], in_a_row: 4}
+        - {board: [3, 3], in_a_row: 3, goal: avoid}
+        - {board: [3, 4], in_a_row: 3, goal: avoid}
+        - {board: [3, 4], in_a_row: 4, goal: avoid}
+        - {board: [4, 4], in_a_row: 3, goal: avoid}
+        - {board: [4, 4], in_a_row: 4, goal: avoid}
+
+  # Does first's edge grow or shrink with skill? A player without brackets takes every seat.
+  skill_tic_tac_toe:
+    kind: match
+    games: 10_000
+    sweep:
+      players:
+        - random
+        - win-or-block
+        - {name: mcts, simulations: 10}
+        - {name: mcts, simulations: 100}
+        - {name: perfect, error_rate: 50%}
+        - {name: perfect, error_rate: 20%}
+        - {name: perfect, error_rate: 5%}
+        - perfect
+
+  skill_large_boards:
+    kind: match
+    games: 2_000
+    sweep:
+      game: [ultimate, qubic]
+      players:
+        - win-or-block
+        - {name: mcts, simulations: 10}
+        - {name: mcts, simulations: 100}
+
+  skill_strong:
+    kind: match
+    games: 300  # a game takes tens of milliseconds
+    players: {name: mcts, simulations: 1_000}
+    sweep:
+      game: [tic-tac-toe, ultimate, qubic]
+
+  # Four in a row for three to six players: what is each seat worth?
+  seats:
+    kind: match
+    game: multi-player
+    games: 100_000
+    sweep:
+      game.board: [[10, 10], [15, 15], unbounded]
+      game.players: [3, 4, 5, 6]
+
+  seats_with_blocking:
+    kind: match
+    game: multi-player
+    players: win-or-block
+    games: 10_000
+    sweep:
+      game.board: [[10, 10], unbounded]
+      game.players: [3, 4, 5, 6]
+
   # Collins's first table: OSKI at his five vocabularies, and on the whole list.
   oski_vocabulary:
     kind: oski_selfplay

@@ -4,6 +4,8 @@ import streamlit as st
 
 PAGES = {
     "overview": "Overview",
+    "variants": "Variants",
+    "matches": "Skill and seats",
     "convergence": "Convergence",
     "margins": "OSKI win margins",
     "random_play": "Random play",

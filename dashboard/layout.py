@@ -75,11 +75,15 @@ def show_margin_table(table: MarginTable) -> None:
     _html_table("margins", head, body)
 
 
-def show_boards(boards: Sequence[Sequence[str]], columns: int) -> None:
-    """Boards side by side. A cell's text starts with its mark, X or O."""
+def show_boards(boards: Sequence[Sequence[str]], columns: int, *, marks: bool = True) -> None:
+    """Boards side by side. With `marks`, a cell's text starts with its mark, X or O."""
+
+    def span(cell: str) -> str:
+        return f'<span class="{escape(cell[0]) if marks else "name"}">{escape(cell)}</span>'
+
     grids = (
         f'<div class="board" style="grid-template-columns: repeat({columns}, auto)">'
-        + "".join(f'<span class="{escape(cell[0])}">{escape(cell)}</span>' for cell in board)
+        + "".join(map(span, board))
         + "</div>"
         for board in boards
     )

@@ -1,14 +1,28 @@
-from firstmove.basics.locations import PACKAGE
-from firstmove.basics.sources import direct_imports
+from firstmove.basics.sources import direct_imports, modules
+from tests.helpers import ROOT, run_module
 
 # A package imports only from those before it. The pipeline's last job writes the claims.
-ORDER = (
-    "basics jit games oski solvers simulators kinds config store tables claims charts pipeline cli"
-)
+ORDER = """
+    basics jit games oski solvers players simulators kinds config store tables claims charts
+    pipeline cli
+"""
 
 
 def test_imports_flow_one_way():
     order = ORDER.split()
-    for file in PACKAGE.glob("*/*.py"):
-        for imported in direct_imports(f"firstmove.{file.parent.name}.{file.stem}"):
-            assert order.index(imported.split(".")[1]) <= order.index(file.parent.name), file
+    for module in modules():
+        for imported in direct_imports(module):
+            assert order.index(imported.split(".")[1]) <= order.index(module.split(".")[1]), module
+
+
+def test_planning_imports_no_numba(tmp_path):
+    script = f"""
+import sys
+from pathlib import Path
+from firstmove.config.study import load_study
+from firstmove.pipeline.plan import Plan
+Plan(load_study(Path({str(ROOT / "config.yaml")!r})), Path("results"), Path())
+print("numba" in sys.modules)
+"""
+    (tmp_path / "planning.py").write_text(script)
+    assert run_module("planning", cwd=tmp_path, check=True).stdout == "False\n"

@@ -31,9 +31,10 @@ with right:
     st.caption("Squares count from 1, in reading order.")
 
 classes = counts.drawn_classes(run)
-st.subheader("Drawn boards", anchor=False)
-say(f"Drawn boards: {sum(map(len, classes)):,}. Up to symmetry: {len(classes):,}.")
+if classes:
+    st.subheader("Drawn boards", anchor=False)
+    say(f"Drawn boards: {sum(map(len, classes)):,}. Up to symmetry: {len(classes):,}.")
 for boards in classes[:SHOWN_CLASSES]:
-    show_boards(boards, run.parameters.game.board[-1])
+    show_boards(boards, run.parameters.game.columns)
 if len(classes) > SHOWN_CLASSES:
     st.caption(f"These are the first {SHOWN_CLASSES} classes. `firstmove show` prints them all.")

@@ -20,3 +20,22 @@ rule compute:
     shell:
         "{params.job} compute {params.order:q} {wildcards.key} {wildcards.part}"
         " {wildcards.start} {wildcards.stop} > {log:q} 2>&1"
+
+
+rule compute_batch:
+    """Compute several quick shards of a sweep, or those of them that are missing."""
+    input:
+        lambda wildcards: [ancient(f) for f in plan.steps[wildcards.experiment].retrieved_inputs],
+    output:
+        work.BATCH,
+    log:
+        work.log_of(work.BATCH),
+    wildcard_constraints:
+        number=r"\d+",
+    params:
+        job=JOB,
+        order=lambda wildcards: plan.steps[wildcards.experiment].order_file,
+    message:
+        "{wildcards.experiment}: batch {wildcards.number}"
+    shell:
+        "{params.job} batch {params.order:q} {wildcards.number} {output:q} > {log:q} 2>&1"

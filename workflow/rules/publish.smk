@@ -4,7 +4,7 @@ rule publish:
     The output is a stamp, because Snakemake deletes a job's outputs before it starts.
     """
     input:
-        lambda wildcards: plan.steps[wildcards.experiment].order.shard_files(),
+        lambda wildcards: plan.needs(plan.steps[wildcards.experiment]),
     output:
         work.STAMP,
     log:

@@ -13,6 +13,12 @@ def module_file(module: str) -> Path:
     return PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
 
 
+def modules() -> list[str]:
+    """Every module in this package's subpackages."""
+    files = (file.relative_to(PACKAGE).with_suffix("") for file in PACKAGE.glob("*/**/*.py"))
+    return sorted(".".join(["firstmove", *file.parts]) for file in files)
+
+
 @cache
 def direct_imports(module: str) -> frozenset[str]:
     """The modules of this package that one imports, inside functions too, without running it."""
@@ -29,9 +35,9 @@ def direct_imports(module: str) -> frozenset[str]:
 
 
 @cache
-def source_digest(*modules: str) -> str:
+def source_digest(*roots: str) -> str:
     """A digest of these modules and of all that they import from this package."""
-    reached, waiting = set(modules), list(modules)
+    reached, waiting = set(roots), list(roots)
     while waiting:
         new = direct_imports(waiting.pop()) - reached
         reached |= new
@@ -42,5 +48,6 @@ def source_digest(*modules: str) -> str:
 @cache
 def kernel_digest() -> str:
     """A digest of every module that defines kernels or what they are made of."""
-    files = (file for file in PACKAGE.glob("*/*.py") if b"firstmove.jit" in file.read_bytes())
-    return source_digest(*sorted(f"firstmove.{file.parent.name}.{file.stem}" for file in files))
+    return source_digest(
+        *(module for module in modules() if b"firstmove.jit" in module_file(module).read_bytes())
+    )

@@ -3,25 +3,23 @@
 import altair as alt
 import polars as pl
 
-from firstmove.charts.style import outcome_colour, share_tips
-
-_PLACE = pl.col("outcome").replace_strict({"first": 0, "draw": 1, "second": 2})
+from firstmove.charts.style import OUTCOME_COLOURS, outcome_colour, outcome_order, share_tips
 
 
 def outcome_bars(table: pl.DataFrame) -> alt.LayerChart:
     """A bar for each setting, from columns setting, outcome, share and figure."""
     settings = table["setting"].unique(maintain_order=True).to_list()
     end = pl.col("share").cum_sum().over("setting")
-    stacked = table.sort(_PLACE).with_columns(
-        start=end - pl.col("share"), end=end, middle=end - pl.col("share") / 2
-    )
+    stacked = table.sort(
+        pl.col("outcome").cast(pl.Enum(outcome_order(table["outcome"])))
+    ).with_columns(start=end - pl.col("share"), end=end, middle=end - pl.col("share") / 2)
     y = alt.Y("setting:N", title=None, sort=settings).axis(
         labelLimit=280, ticks=False, domain=False
     )
     tips = [alt.Tooltip("outcome:N", title="Outcome"), alt.Tooltip("figure:N", title="Share")]
     base = alt.Chart(stacked).encode(y=y, tooltip=tips)
     x = alt.X("start:Q", title="Share of games").scale(domain=[0, 1]).axis(format="%", tickCount=5)
-    bars = base.mark_bar().encode(x=x, x2="end:Q", color=outcome_colour())
+    bars = base.mark_bar().encode(x=x, x2="end:Q", color=outcome_colour(table["outcome"]))
     ink = (
         alt.when(alt.datum.outcome == "first")
         .then(alt.value("white"))
@@ -68,7 +66,7 @@ def ending_chart(table: pl.DataFrame) -> alt.Chart:
         .encode(
             x=alt.X("plies:O", title="Length of the game, in plies").axis(labelAngle=0),
             y=alt.Y("share:Q", title="Share of games").axis(format="%"),
-            color=outcome_colour(),
+            color=outcome_colour(table["outcome"]),
             tooltip=tips,
         )
     )
@@ -89,3 +87,20 @@ def word_length_chart(table: pl.DataFrame) -> alt.Chart:
         )
     )
     return chart
+
+
+def edge_chart(table: pl.DataFrame) -> alt.LayerChart:
+    """From `tables.matches.edges`: a dot for each setting, with its interval."""
+    y = alt.Y("setting:N", title=None, sort=table["setting"].to_list())
+    base = alt.Chart(table).encode(
+        y=y.axis(labelLimit=280, ticks=False, domain=False),
+        tooltip=[alt.Tooltip("figure:N", title="In every 100 games")],
+    )
+    x = alt.X("edge:Q", title="First's wins less second's, as a share of games").axis(format="%")
+    colour = OUTCOME_COLOURS["first"]
+    layers = [
+        alt.Chart().mark_rule(color="gray").encode(x=alt.datum(0)),
+        base.mark_rule(color=colour, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
+        base.mark_circle(color=colour, size=90, opacity=1).encode(x=x),
+    ]
+    return alt.LayerChart(layer=layers, height=alt.Step(30))

@@ -1,15 +1,16 @@
 """One look for every chart, in Okabe and Ito's colours, which suit colour-blind readers."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import altair as alt
 
-from firstmove.games.rules import OUTCOME_EVENTS, OUTCOMES
+from firstmove.games.outcomes import SEATS, outcome_events
 
-OUTCOME_COLOURS = dict(zip(OUTCOMES, ("#0072B2", "#E69F00", "#999999"), strict=True))
+_SEAT_COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
+OUTCOME_COLOURS = dict(zip(SEATS, _SEAT_COLOURS, strict=True)) | {"draw": "#999999"}
 
-# None of these stands for a side. The last four extend the scheme, and show on dark too.
+# None of these stands for first or second. The last four extend the scheme, and show on dark too.
 _OTHER_COLOURS = (
     "#009E73",
     "#CC79A7",
@@ -22,17 +23,21 @@ _OTHER_COLOURS = (
 )
 
 
-def outcome_colour() -> alt.Color:
-    scale = alt.Scale(
-        domain=["first", "draw", "second"],
-        range=[OUTCOME_COLOURS[o] for o in ("first", "draw", "second")],
-    )
+def outcome_order(present: Iterable[str] = ()) -> list[str]:
+    """Draws lie between two sides, and after more."""
+    later = [seat for seat in SEATS[2:] if seat in set(present)]
+    return ["first", "second", *later, "draw"] if later else ["first", "draw", "second"]
+
+
+def outcome_colour(present: Iterable[str] = ()) -> alt.Color:
+    order = outcome_order(present)
+    scale = alt.Scale(domain=order, range=[OUTCOME_COLOURS[outcome] for outcome in order])
     return alt.Color("outcome:N", scale=scale, title=None, legend=alt.Legend(orient="top"))
 
 
 def event_colour(events: Sequence[str]) -> alt.Color:
     """An event that is an outcome keeps that outcome's colour."""
-    fixed = {OUTCOME_EVENTS[outcome]: colour for outcome, colour in OUTCOME_COLOURS.items()}
+    fixed = {event: OUTCOME_COLOURS[name] for name, event in outcome_events(len(SEATS)).items()}
     others = itertools.cycle(_OTHER_COLOURS)
     colours = [fixed.get(event) or next(others) for event in events]
     legend = alt.Legend(

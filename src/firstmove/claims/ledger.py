@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from firstmove.claims import oski_games, oski_samples, tic_tac_toe
+from firstmove.claims import oski_games, oski_samples, tic_tac_toe, variants
 from firstmove.claims.comparison import (
     CONSISTENT,
     DIFFERS,
@@ -21,9 +21,9 @@ from firstmove.claims.comparison import (
 from firstmove.claims.evidence import Evidence, Figure, NotRunError
 from firstmove.claims.published import Claim, claims
 from firstmove.store.results import Result
-from firstmove.tables.figures import Exact
+from firstmove.tables.figures import Exact, Proved
 
-_MEASURERS = (tic_tac_toe, oski_samples, oski_games)
+_MEASURERS = (tic_tac_toe, variants, oski_samples, oski_games)
 _TEXT_COLUMNS = ("source", "claim", "published", "ours", "verdict", "basis", "note", "result")
 _SCHEMA = dict.fromkeys(_TEXT_COLUMNS, pl.String) | {
     "p_value": pl.Float64,
@@ -81,5 +81,7 @@ def _row(
         note = f"{comparison.slip}, which {'differs from' if verdict == DIFFERS else 'fits'} ours."
         verdict = SLIP
     basis = "open" if ours is None else "exact" if isinstance(ours, Exact) else "estimated"
+    if isinstance(ours, Proved):
+        basis = "proved"
     said = claim.source, claim.claim, claim.published, ours and str(ours)
     return *said, verdict, basis, note, used, comparison.p_value, adjusted

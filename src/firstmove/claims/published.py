@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ConfigDict
 
-SOURCES = ("riddler", "nsa", "cats_game", "collins")
+SOURCES = ("riddler", "nsa", "cats_game", "mathlair", "collins")
 
 
 class Claim(BaseModel):

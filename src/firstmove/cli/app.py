@@ -5,7 +5,7 @@ import sys
 import typer
 
 from firstmove.basics.errors import UserError
-from firstmove.cli import browse, games, oski, study
+from firstmove.cli import browse, games, oski, solve, study
 
 app = typer.Typer(
     help="Who has the edge in a small game, by how much, and how sure we are.",
@@ -19,6 +19,8 @@ app.command()(study.run)
 app.command()(browse.show)
 app.command()(browse.claims)
 app.command()(browse.dashboard)
+app.command("games")(games.list_games)
+app.command()(solve.solve)
 app.command()(games.count)
 app.command()(games.cats_game)
 

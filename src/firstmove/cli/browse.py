@@ -69,7 +69,7 @@ def claims(results: ResultsOption = Path("results"), form: FormatOption = Format
         return
     columns = ["source", "claim", "published", "ours", "verdict"]
     print_rows(columns, table.select(columns).rows())
-    print("\nEstimates carry their 95% intervals; figures without one are exact.")
+    print("\nEstimates carry their 95% intervals; figures without one are exact or proved.")
     for claim, note in table.select("claim", "note").drop_nulls().iter_rows():
         print(f"{claim}: {note}")
     print(f"\n{tally_sentence(table)}")

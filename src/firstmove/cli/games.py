@@ -1,34 +1,46 @@
 """Commands that answer a question about a game on the spot."""
 
+import json
 from fractions import Fraction
 from typing import Annotated
 
 import typer
 
-from firstmove.cli.options import JsonOption, checked
+from firstmove.cli.options import GameArgument, JsonOption, checked, typed_game
 from firstmove.cli.output import print_json, print_rows
-from firstmove.config.document import parse
-from firstmove.games.rules import OUTCOMES
+from firstmove.games.rules import BUILT_IN
 from firstmove.kinds.base import Shard
 from firstmove.kinds.count import Count
 from firstmove.solvers.cats_game import checked_cats_game, count_cats_games
 
 
+def list_games() -> None:
+    """List the built-in games, and the options of each."""
+    rows = []
+    for name, rules in BUILT_IN.items():
+        options = rules.model_dump(mode="json", exclude={"name", "moves"}, exclude_none=True)
+        options.pop("variant", None)
+        shown = (f"{key}: {json.dumps(value)}" for key, value in options.items() if value != [])
+        rows.append((name, ", ".join(shown).replace('"', "")))
+    print_rows(["game", "options"], rows)
+    print("\nTo vary one, write GAME as in '{variant: ultimate, won_boards: playable}'.")
+
+
 def count(
-    game: Annotated[str, typer.Argument(help="A built-in name, or rules as in the config.")],
+    game: GameArgument,
     as_json: JsonOption = False,
     max_positions: Annotated[
         str | None, typer.Option(metavar="N", help="Give up past this many, up to symmetry.")
     ] = None,
 ) -> None:
     """Count a game's positions and games, and its exact odds under random play."""
-    typed = {"game": parse(game, "GAME").data or game, "max_positions": max_positions}
+    typed = {"game": typed_game(game), "max_positions": max_positions}
     experiment = checked(Count, typed)
     tables = experiment.run(Shard("exact"), {})
     totals = {figure: int(number) for figure, number in tables["totals"].iter_rows()}
     outcomes = tables["outcomes"]
     if as_json:
-        odds = dict(zip(OUTCOMES, outcomes["chance"], strict=True))
+        odds = dict(outcomes.select("outcome", "chance").iter_rows())
         print_json({"positions": totals["positions"], "games": totals["games"], "random": odds})
         return
     print(f"{experiment.game}, counted exactly\n")

@@ -9,7 +9,10 @@ import typer
 from pydantic import BaseModel, ValidationError
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.fields import BadKeyError
+from firstmove.config.document import parse
 from firstmove.config.faults import explain
+from firstmove.kinds.base import Experiment
 
 Checked = TypeVar("Checked", bound=BaseModel)
 
@@ -25,18 +28,24 @@ FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="table is for people.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+GameArgument = Annotated[str, typer.Argument(help="A built-in name, or rules as in the config.")]
+
+
+def typed_game(text: str) -> Any:
+    return parse(text, "GAME").data or text
 
 
 def checked(model: type[Checked], typed: Mapping[str, Any]) -> Checked:
     """Validate arguments, naming the one at fault as it was typed."""
     try:
-        return model.model_validate(
-            {key: value for key, value in typed.items() if value is not None}
-        )
-    except ValidationError as error:
+        valid = model.model_validate({k: value for k, value in typed.items() if value is not None})
+        if isinstance(valid, Experiment):
+            valid.rehearse()
+    except (ValidationError, BadKeyError) as error:
         location, message = explain(error)
         keys = [key for key in location if isinstance(key, str)]
         if keys[:1] == ["game"]:
             raise UserError(f"{'.'.join(['GAME', *keys[1:]])}: {message}") from error
         flag = f"--{keys[-1].replace('_', '-')}: " if keys else ""
         raise UserError(flag + message) from error
+    return valid

@@ -54,9 +54,14 @@ def print_rows(
         print("  ".join(t.rjust(w) if right else t.ljust(w) for t, w, right in parts).rstrip())
 
 
+def plain_text(text: str) -> str:
+    """Lines without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.6f}"
     if isinstance(value, int):
         return f"{value:,}"
-    return "–" if value is None else re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", str(value))
+    return "–" if value is None else plain_text(str(value)).replace("\n", "?")

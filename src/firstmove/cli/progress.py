@@ -12,7 +12,7 @@ from firstmove.pipeline.plan import Plan
 @contextmanager
 def watching(plan: Plan) -> Iterator[Callable[[], None]]:
     """A function to call now and then: it moves bars on a terminal, and prints lines elsewhere."""
-    outputs = {step.name: [*step.order.shard_files(), step.stamp] for step in plan.pending}
+    outputs = {step.name: [*plan.needs(step), step.stamp] for step in plan.pending}
     outputs["(claims)"] = [plan.claims]
     waiting = {
         name: [file for file in files if not (plan.root / file).exists()]

@@ -144,6 +144,7 @@ class _ExperimentReader:
             for path in sorted(choice):  # `rules` before `rules.komi`, which it would replace
                 parameters = sweep.with_value(parameters, path, axes[path][choice[path]])
             experiment = kind.model_validate(parameters)
+            experiment.rehearse()
             swept = {path: sweep.label(experiment, path) for path in choice}
             return Arm(swept, experiment, experiment.inputs(self.folder))
         except (ValidationError, BadKeyError) as error:

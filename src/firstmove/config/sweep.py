@@ -8,9 +8,10 @@ from typing import Any
 from pydantic import BaseModel
 
 from firstmove.basics.fields import BadKeyError, key_name, respell_keys
+from firstmove.games.base import Rules
 from firstmove.games.grid import shape_name
-from firstmove.games.rules import GameRules
 from firstmove.kinds.base import Experiment
+from firstmove.players.base import Player, line_up_name
 
 MAX_ARMS = 2_000
 
@@ -43,6 +44,8 @@ def with_value(parameters: dict[str, Any], path: str, value: Any) -> dict[str, A
     key, _, inner = path.partition(".")
     if inner:
         outer = parameters.get(key) or {}
+        if key == "game" and isinstance(outer, str):
+            outer = {"variant": outer}
         if not isinstance(outer, dict):
             raise BadKeyError(key, f"to sweep {path}, write {key} as keys with values.")
         value = with_value({key_name(name): part for name, part in outer.items()}, inner, value)
@@ -64,10 +67,12 @@ def label(experiment: Experiment, path: str) -> Label:
             return written  # type: ignore[no-any-return]
         case float():
             return f"{value:g}"
-        case GameRules():
+        case Rules():
             return str(value)
-        case (int(), *_):
+        case (int(), *_) if path.endswith("board"):
             return shape_name(value)
-        case (str(), *_):
-            return " v ".join(value)
+        case (str() | Player(), *_) if path == "players":
+            return line_up_name(value)
+        case (int() | str(), *_):
+            return " ".join(map(str, value))
     return json.dumps(written, ensure_ascii=False)

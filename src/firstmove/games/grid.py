@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -15,6 +15,14 @@ Cell = int
 Line = tuple[Cell, ...]
 Point = tuple[int, ...]
 Symmetry = tuple[Cell, ...]
+
+
+class Place(NamedTuple):
+    """Where a cell is drawn. A board of three or more dimensions takes several panels."""
+
+    panel: str
+    row: int
+    column: int
 
 
 def _sides(typed: object) -> object:
@@ -33,7 +41,7 @@ def _not_too_large(shape: Point) -> Point:
 
 Shape = Annotated[
     tuple[Positive, ...],
-    Field(min_length=1, max_length=4),
+    Field(min_length=1, max_length=6),
     BeforeValidator(_sides),
     AfterValidator(_not_too_large),
 ]
@@ -47,6 +55,14 @@ def _cells_by_point(shape: Point) -> dict[Point, Cell]:
     return {point: cell for cell, point in enumerate(itertools.product(*map(range, shape)))}
 
 
+def places(shape: Point) -> list[Place]:
+    found = []
+    for point in _cells_by_point(shape if len(shape) > 1 else (1, *shape)):
+        layer = ".".join(str(index + 1) for index in point[:-2])
+        found.append(Place(f"Layer {layer}" if layer else "", *point[-2:]))
+    return found
+
+
 def directions(dimensions: int) -> list[Point]:
     """One step along each direction that a line can take, without its opposite."""
     steps = itertools.product((-1, 0, 1), repeat=dimensions)
@@ -58,9 +74,10 @@ def lines(shape: Point, length: int, steps: Iterable[Point] | None = None) -> li
     cells = _cells_by_point(shape)
     found = set()
     for step, start in itertools.product(directions(len(shape)) if steps is None else steps, cells):
-        run = [tuple(a + i * b for a, b in zip(start, step, strict=True)) for i in range(length)]
-        if run[-1] in cells:
-            found.add(tuple(cells[point] for point in run))
+        end = tuple(a + (length - 1) * b for a, b in zip(start, step, strict=True))
+        if end in cells:
+            stride = (cells[end] - cells[start]) // max(length - 1, 1)
+            found.add(tuple(cells[start] + index * stride for index in range(length)))
     return sorted(found)
 
 

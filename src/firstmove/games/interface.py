@@ -1,19 +1,19 @@
 """What every compiled game provides, so that each solver and player works on all of them.
 
-A game is a NamedTuple of arrays and numbers, with at least the fields of `Engine`. A position
-is an array of uint64 that only the game reads. The operations below work inside kernels, where
-Numba picks the game's own version from its class while compiling, at no cost when running.
+A game is a NamedTuple of arrays and numbers, with at least the fields of `Engine`, and `seats` if
+there are more than two. A position is an array of uint64. Its last word is the seat to move, and
+only the game reads the rest. The operations below work inside kernels, where Numba picks the
+game's own version from its class while compiling, at no cost when running.
 """
 
-import inspect
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from numba.extending import overload
 
 from firstmove.jit.bits import Bits
-from firstmove.jit.compile import LEAN, Array, Function
-from firstmove.jit.streams import Stream
+from firstmove.jit.compile import LEAN, Array, Function, as_int, inline
+from firstmove.jit.streams import Stream, below
 
 
 class Engine(Protocol):
@@ -27,47 +27,103 @@ class Engine(Protocol):
 
     @property
     def max_plies(self) -> int:
-        """No game lasts longer."""
+        """No game lasts longer. Where play could be endless, a match calls a draw here."""
 
     @property
     def key_symmetries(self) -> Array:
         """A row for each symmetry: where each bit of a key goes. No columns if keys don't fit."""
 
 
-def legal_moves(game: Engine, position: Array, moves: Array) -> int:
-    """Write an unfinished position's moves into `moves`, in rising order, and count them."""
-    raise NotImplementedError("for kernels only")
+def seats_of(game: Engine) -> int:
+    return int(getattr(game, "seats", 2))
 
 
-def random_move(game: Engine, position: Array, stream: Stream) -> tuple[Stream, int]:
-    """The legal move at index `below(stream, number of legal moves)`, without listing them."""
-    raise NotImplementedError("for kernels only")
+_versions: dict[Callable[..., Any], dict[type, Callable[..., Any]]] = {}
 
 
-def play(game: Engine, position: Array, move: int) -> int:
-    """Make a move in place. Returns the outcome if it ends the game, and otherwise ONGOING."""
-    raise NotImplementedError("for kernels only")
+def operation(default: Function) -> Function:
+    """Declare an operation. Its body serves every game that has no version of its own."""
+    versions = _versions[default] = {}
+
+    def choose(game: Any, *_others: Any) -> Callable[..., Any]:
+        return versions.get(getattr(game, "instance_class", object), default)
+
+    overload(default, jit_options={"forceinline": True, **LEAN}, strict=False)(choose)
+    return default
 
 
-def pack(game: Engine, position: Array) -> Bits:
-    """The position's key: all of it, in 64 bits."""
-    raise NotImplementedError("for kernels only")
-
-
-def unpack(game: Engine, key: Bits, position: Array) -> None:
-    """Restore a position from its key."""
-    raise NotImplementedError("for kernels only")
+_declare = operation
 
 
 def implements(operation: Callable[..., Any], game_class: type) -> Callable[[Function], Function]:
     """Register a function as one game's version of an operation."""
 
     def register(function: Function) -> Function:
-        def choose(game: Any, *_others: Any) -> Function | None:
-            return function if getattr(game, "instance_class", None) is game_class else None
-
-        choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
-        overload(operation, jit_options={"forceinline": True, **LEAN})(choose)
+        if operation not in _versions:
+            _declare(operation)
+        _versions[operation][game_class] = function
         return function
 
     return register
+
+
+@inline
+def mover(position: Array) -> int:
+    """The seat to move."""
+    return as_int(position[-1])
+
+
+@operation
+def play(game: Engine, position: Array, move: int) -> int:
+    """Make a move in place. Returns the outcome if it ends the game, and otherwise ONGOING."""
+    raise NotImplementedError("every game needs play")
+
+
+@operation
+def is_legal(game: Engine, position: Array, move: int) -> bool:
+    """A game needs either this, or its own, quicker `legal_moves` and `random_move`."""
+    raise NotImplementedError("this game lists its moves instead")
+
+
+@operation
+def legal_moves(game: Engine, position: Array, moves: Array) -> int:
+    """Write an unfinished position's moves into `moves`, in rising order, and count them."""
+    count = 0
+    for move in range(game.moves):
+        if is_legal(game, position, move):
+            moves[count] = move
+            count += 1
+    return count
+
+
+@operation
+def random_move(game: Engine, position: Array, stream: Stream) -> tuple[Stream, int]:
+    """The legal move at index `below(stream, number of legal moves)`, without listing them."""
+    count = 0
+    for move in range(game.moves):
+        count += is_legal(game, position, move)
+    stream, index = below(stream, count)
+    move = -1
+    while index >= 0:
+        move += 1
+        index -= is_legal(game, position, move)
+    return stream, move
+
+
+@operation
+def copy(game: Engine, source: Array, target: Array) -> None:
+    """Overwrite one position, or an array of zeros, with another."""
+    for word in range(len(source)):
+        target[word] = source[word]
+
+
+@operation
+def pack(game: Engine, position: Array) -> Bits:
+    """The position's key: all of it, in 64 bits."""
+    raise NotImplementedError("this game has no keys")
+
+
+@operation
+def unpack(game: Engine, key: Bits, position: Array) -> None:
+    """Restore a position from its key."""
+    raise NotImplementedError("this game has no keys")

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from firstmove.games.boards import GameRules
 from firstmove.games.grid import Cell
-from firstmove.games.rules import DRAW, OUTCOMES, GameRules
+from firstmove.games.outcomes import DRAW, OUTCOMES
 
 
 class Ending(NamedTuple):

@@ -1,66 +1,64 @@
-"""A game as users name or describe it."""
+"""A game as users name or describe it. This is the one place where games are registered."""
 
-import math
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, cast
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, SerializeAsAny
 
 from firstmove.basics.errors import suggest
-from firstmove.basics.fields import AnyCase, Model, Positive, choice_name
-from firstmove.games import grid
+from firstmove.basics.fields import BadKeyError, choice_name, key_name, respell_keys
+from firstmove.games.base import MAX_KEYED_CELLS, Rules
+from firstmove.games.boards import GameRules
+from firstmove.games.listed import CardRules, ListedRules, SumRules
+from firstmove.games.outcomes import DRAW, FIRST, ONGOING, OUTCOME_EVENTS, OUTCOMES, SECOND
+from firstmove.games.variants.last_one_wins import LastOneWins
+from firstmove.games.variants.magic_square import MagicSquare
+from firstmove.games.variants.movable_markers import MovableMarkers
+from firstmove.games.variants.ultimate import Ultimate
+from firstmove.games.variants.unbounded import Unbounded
+from firstmove.games.variants.your_choice import YourChoice
 
-# How a game can end. Engines use the index: a winner's is that player's seat.
-OUTCOMES = ("first", "second", "draw")
-FIRST, SECOND, DRAW = range(3)
-ONGOING = -1
-OUTCOME_EVENTS = {"first": "First wins", "second": "Second wins", "draw": "Draw"}
+__all__ = [
+    "BUILT_IN",
+    "DRAW",
+    "FAMILIES",
+    "FIRST",
+    "MAX_KEYED_CELLS",
+    "ONGOING",
+    "OUTCOMES",
+    "OUTCOME_EVENTS",
+    "SECOND",
+    "TIC_TAC_TOE",
+    "Game",
+    "GameRules",
+    "read_game",
+]
 
-MAX_KEYED_CELLS = 32  # both sides' marks then fit one 64-bit key, which exact counts need
-
-
-class GameRules(Model):
-    """Two players take turns to mark cells, until one holds a whole winning set."""
-
-    board: grid.Shape = Field((3, 3), description="The length of each side: rows, then columns.")
-    in_a_row: Positive = Field(3, description="The cells in a winning line.")
-    goal: Annotated[Literal["make", "avoid"], AnyCase] = Field(
-        "make", description="Whether completing a line wins or loses."
-    )
-
-    @model_validator(mode="after")
-    def _line_fits(self) -> Self:
-        grid.check_line_fits(self.board, self.in_a_row)
-        return self
-
-    @property
-    def cells(self) -> int:
-        return math.prod(self.board)
-
-    def winning_sets(self) -> list[grid.Line]:
-        return grid.lines(self.board, self.in_a_row)
-
-    def symmetries(self) -> list[grid.Symmetry]:
-        return grid.symmetries(self.board)
-
-    def __str__(self) -> str:
-        for name, rules in BUILT_IN.items():
-            if rules == self:
-                return name
-        verb = "avoid " if self.goal == "avoid" else ""
-        return f"{grid.shape_name(self.board)}, {verb}{self.in_a_row} in a row"
-
-
-BUILT_IN = {
-    "tic-tac-toe": GameRules(),
-    "misere": GameRules(goal="avoid"),
-    "qubic": GameRules(board=(4, 4, 4), in_a_row=4),
+FAMILIES: list[type[Rules]] = [
+    GameRules,
+    ListedRules,
+    CardRules,
+    SumRules,
+    YourChoice,
+    MagicSquare,
+    LastOneWins,
+    MovableMarkers,
+    Ultimate,
+    Unbounded,
+]
+BUILT_IN: dict[str, Rules] = {
+    name: family(**options) for family in FAMILIES for name, options in family.presets.items()
 }
-TIC_TAC_TOE = BUILT_IN["tic-tac-toe"]
+TIC_TAC_TOE = cast(GameRules, BUILT_IN["tic-tac-toe"])
+
+_TELLING_KEYS: dict[str, type[Rules]] = {
+    "sets": ListedRules,
+    "cards": CardRules,
+    "numbers": SumRules,
+    "sum": SumRules,
+}
 
 
-def _look_up(typed: object) -> object:
-    if not isinstance(typed, str):
-        return typed
+def _built_in(typed: object) -> Rules:
     name = str(choice_name(typed)).replace("è", "e")
     if name not in BUILT_IN:
         raise ValueError(
@@ -70,4 +68,44 @@ def _look_up(typed: object) -> object:
     return BUILT_IN[name]
 
 
-Game = Annotated[GameRules, BeforeValidator(_look_up)]
+def _family_of(options: dict[str, Any]) -> type[Rules]:
+    for key in options:
+        if key in _TELLING_KEYS:
+            return _TELLING_KEYS[key]
+    if options.get("board") == "unbounded":
+        return Unbounded
+    for key in options:
+        if key not in GameRules.model_fields:
+            owners = [f.variant for f in FAMILIES if f.variant and key in f.model_fields]
+            advice = suggest(key, [*GameRules.model_fields, *_TELLING_KEYS, "variant"])
+            if owners:
+                advice = f"It needs variant: {' or '.join(owners)}."
+            raise BadKeyError(key, f"unknown key. {advice}")
+    return GameRules
+
+
+def read_game(typed: object) -> Rules:
+    """Rules from a built-in name, or from options, in which `variant` names a game to vary."""
+    if isinstance(typed, Rules):
+        return typed
+    if isinstance(typed, str):
+        return _built_in(typed)
+    if not isinstance(typed, dict):
+        raise ValueError("give a game's name, or its rules, as in {board: [3, 4], in_a_row: 3}.")
+    options = respell_keys(typed)
+    if is_unbounded := key_name(options.get("board")) in ("unbounded", "infinite"):
+        options["board"] = "unbounded"
+    if "variant" in options:
+        try:
+            base = _built_in(options.pop("variant"))
+        except ValueError as error:
+            raise BadKeyError("variant", str(error)) from error
+        family = type(base)
+        options = base.model_dump(exclude_defaults=True) | options
+        options.pop("variant", None)
+    else:
+        family = _family_of(options)
+    return (Unbounded if is_unbounded and family is GameRules else family).model_validate(options)
+
+
+Game = Annotated[SerializeAsAny[Rules], BeforeValidator(read_game)]

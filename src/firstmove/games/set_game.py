@@ -1,20 +1,30 @@
 """The engine for every game of cells and winning sets.
 
-With W words to a bitboard, a position is: first's marks (W), second's marks (W), the ply (1).
+With W words to a bitboard, a position is: the empty cells (W), each seat's marks (W each), a
+tally (1), and the seat to move (1). The tally is the number of empty cells, and above that a bit
+for each seat that is out.
 """
 
-import itertools
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from firstmove.games import interface
-from firstmove.games.interface import implements
-from firstmove.games.rules import DRAW, MAX_KEYED_CELLS, ONGOING, GameRules
-from firstmove.jit.bits import NONE, ONE, Bits, bit, lowest, select, size, without_lowest
-from firstmove.jit.compile import Array, inline
+from firstmove.games.base import EMPTY
+from firstmove.games.bitboards import NO_KEYS, append_members, bitboard, key_images, select_among
+from firstmove.games.grid import Line, Symmetry
+from firstmove.games.interface import implements, mover
+from firstmove.games.outcomes import MARKS, ONGOING, SEATS
+from firstmove.jit.bits import NONE, ONE, Bits, bit, has, size
+from firstmove.jit.compile import Array, as_int, inline
 from firstmove.jit.streams import Stream, below
+
+if TYPE_CHECKING:
+    from firstmove.games.set_rules import SetRules
+
+OUT = 32  # the tally's bit for the first seat
+SEAT_BITS = 3
 
 
 class SetGame(NamedTuple):
@@ -23,91 +33,155 @@ class SetGame(NamedTuple):
     max_plies: int
     key_symmetries: Array
     board: Array  # the bitboard of all cells
-    sets: Array  # bitboards: the winning sets through cell 0, then those through cell 1, ...
+    sets: Array  # the winning sets through cell 0, those through cell 1, ..., then each one once
     sets_from: Array  # where each cell's sets begin
     avoid: int  # 1 if completing a set loses
+    first_words: Array  # a set is only the few words of a bitboard that it spans: from this one on
+    seats: int
+    if_completed: Array  # the outcome when each seat completes a set; ONGOING if that seat is out
+    if_full: int
+    phase: int  # with two seats: the seat to move, less the number of marks
 
 
-def bitboard(cells: Iterable[int], words: int) -> list[int]:
-    whole = sum(1 << cell for cell in cells)
-    return [whole >> 64 * word & (2**64 - 1) for word in range(words)]
-
-
-def compile_game(rules: GameRules) -> SetGame:
+def compile_game(rules: "SetRules", symmetries: Sequence[Symmetry] | None = None) -> SetGame:
     """The rules, as arrays."""
-    cells, words = rules.cells, -(-rules.cells // 64)
-    through: list[list[list[int]]] = [[] for _ in range(cells)]
-    for winning_set in rules.winning_sets():
+    cells, seats, words = rules.cells, rules.seats, -(-rules.cells // 64)
+    sets, marks = rules.winning_sets(), rules.first_marks()
+    through: list[list[int]] = [[] for _ in range(cells)]
+    for index, winning_set in enumerate(sets):
         for cell in winning_set:
-            through[cell].append(bitboard(winning_set, words))
-    images = np.array(rules.symmetries(), np.int64)
-    keyed = cells <= MAX_KEYED_CELLS
+            through[cell].append(index)
+    order = [*(index for indexes in through for index in indexes), *range(len(sets))]
+    windows, first_words = _windows(sets, words)
+    boards = np.array(
+        [
+            bitboard((cell for cell in range(cells) if marks[cell] == mark), words)
+            for mark in EMPTY + MARKS[:seats]
+        ],
+        np.uint64,
+    )
+    keys = NO_KEYS
+    if rules.is_keyed:
+        turn_bits = 0 if seats == 2 else SEAT_BITS + seats
+        keys = key_images(symmetries or rules.symmetries(), [range(seats)], turn_bits)
+    if_completed, if_full = _endings(rules)
     return SetGame(
-        start=np.zeros(2 * words + 1, np.uint64),
+        start=np.append(boards, np.array([marks.count(EMPTY), rules.first_mover], np.uint64)),
         moves=cells,
-        max_plies=cells,
-        key_symmetries=np.hstack([images, images + cells]) if keyed else images[:, :0].copy(),
-        board=np.array(bitboard(range(cells), words), np.uint64),
-        sets=np.array(list(itertools.chain(*through)), np.uint64),
+        max_plies=marks.count(EMPTY),
+        key_symmetries=keys,
+        board=np.bitwise_or.reduce(boards),
+        sets=windows[order],
         sets_from=np.cumsum([0, *map(len, through)], dtype=np.int64),
         avoid=int(rules.goal == "avoid"),
+        first_words=first_words[order],
+        seats=seats,
+        if_completed=np.array(if_completed, np.int64),
+        if_full=if_full,
+        phase=rules.first_mover - sum(mark in MARKS for mark in marks),
     )
 
 
-@inline
-def _ply(position: Array) -> Any:
-    return np.int64(position[-1])
+def _windows(sets: Sequence[Line], words: int) -> tuple[Array, Array]:
+    """Each set's few words, and the index of the first. A large board then costs no more."""
+    span = max(max(cells) // 64 - min(cells) // 64 + 1 for cells in sets)
+    firsts = [min(min(cells) // 64, words - span) for cells in sets]
+    windows = [
+        bitboard((cell - 64 * first for cell in cells), span)
+        for cells, first in zip(sets, firsts, strict=True)
+    ]
+    return np.array(windows, np.uint64), np.array(firsts, np.int64)
+
+
+def _endings(rules: "SetRules") -> tuple[list[int], int]:
+    if rules.wants_set:
+        wanting = SEATS.index(rules.wants_set)
+        return [wanting, wanting], 1 - wanting
+    if rules.goal == "make":
+        return list(range(rules.seats)), rules.seats
+    return [1, 0] if rules.seats == 2 else [ONGOING] * rules.seats, rules.seats
 
 
 @inline
-def _empty(game: SetGame, position: Array, word: int) -> Bits:
-    return game.board[word] & ~(position[word] | position[len(game.board) + word])
+def empty_count(position: Array) -> int:
+    return as_int(np.uint32(position[-2]))
+
+
+@inline
+def marks_from(game: SetGame, seat: int) -> int:
+    """Where a seat's marks begin in a position."""
+    return (seat + 1) * len(game.board)
+
+
+@inline
+def seat_after(game: SetGame, position: Array, seat: int) -> int:
+    while True:
+        seat = seat + 1 if seat + 1 < game.seats else 0
+        if not has(position[-2], OUT + seat):
+            return seat
+
+
+@inline
+def _holds_a_set_through(game: SetGame, position: Array, seat: int, cell: int) -> bool:
+    span, marks = game.sets.shape[1], marks_from(game, seat)
+    for index in range(game.sets_from[cell], game.sets_from[cell + 1]):
+        first = marks + game.first_words[index]
+        missing, word = game.sets[index, 0] & ~position[first], 1
+        while word < span and not missing:
+            missing, word = game.sets[index, word] & ~position[first + word], word + 1
+        if not missing:
+            return True
+    return False
 
 
 @implements(interface.legal_moves, SetGame)
 def _legal_moves(game: SetGame, position: Array, moves: Array) -> int:
     count = 0
     for word in range(len(game.board)):
-        empty = _empty(game, position, word)
-        while empty:
-            moves[count] = 64 * word + lowest(empty)
-            count += 1
-            empty = without_lowest(empty)
+        count = append_members(position[word], 64 * word, moves, count)
     return count
 
 
 @implements(interface.random_move, SetGame)
 def _random_move(game: SetGame, position: Array, stream: Stream) -> tuple[Stream, int]:
-    stream, index = below(stream, game.moves - _ply(position))
-    word = 0
-    while index >= size(_empty(game, position, word)):
-        index -= size(_empty(game, position, word))
-        word += 1
-    return stream, 64 * word + select(_empty(game, position, word), index)
+    stream, index = below(stream, empty_count(position))
+    return stream, select_among(position, index)
 
 
 @implements(interface.play, SetGame)
 def _play(game: SetGame, position: Array, move: int) -> int:
-    words, seat = len(game.board), _ply(position) & 1
-    position[seat * words + (move >> 6)] |= bit(move & 63)
-    position[-1] += ONE
-    for index in range(game.sets_from[move], game.sets_from[move + 1]):
-        missing = NONE
-        for word in range(words):
-            missing |= game.sets[index, word] & ~position[seat * words + word]
-        if not missing:
-            winner: int = seat ^ game.avoid
-            return winner
-    return DRAW if _ply(position) == game.moves else ONGOING
+    seat = mover(position)
+    position[move >> 6] ^= bit(move & 63)
+    position[marks_from(game, seat) + (move >> 6)] |= bit(move & 63)
+    position[-2] -= ONE
+    position[-1] = seat_after(game, position, seat)
+    if _holds_a_set_through(game, position, seat, move):
+        outcome: int = game.if_completed[seat]
+        if outcome != ONGOING:
+            return outcome
+        position[-2] |= bit(OUT + seat)
+        if size(position[-2] >> np.uint64(OUT)) == game.seats - 1:
+            return mover(position)
+    return ONGOING if empty_count(position) else game.if_full
 
 
 @implements(interface.pack, SetGame)
 def _pack(game: SetGame, position: Array) -> Bits:
-    return position[0] | position[1] << np.uint64(game.moves)
+    key = NONE
+    if game.seats > 2:
+        key = position[-2] >> np.uint64(OUT) << np.uint64(SEAT_BITS) | position[-1]
+    for seat in range(game.seats, 0, -1):
+        key = key << np.uint64(game.moves) | position[seat]
+    return key
 
 
 @implements(interface.unpack, SetGame)
 def _unpack(game: SetGame, key: Bits, position: Array) -> None:
-    position[0] = key & game.board[0]
-    position[1] = key >> np.uint64(game.moves)
-    position[2] = size(key)
+    seat_to_move = np.uint64((game.phase + size(key)) & 1)
+    position[0] = game.board[0]
+    for seat in range(1, game.seats + 1):
+        position[seat] = key & game.board[0]
+        position[0] ^= position[seat]
+        key >>= np.uint64(game.moves)
+    position[-2] = np.uint64(size(position[0])) | key >> np.uint64(SEAT_BITS) << np.uint64(OUT)
+    position[-1] = key & (bit(SEAT_BITS) - ONE) if game.seats > 2 else seat_to_move

@@ -3,7 +3,9 @@
 from typing import Any, TypeAlias
 
 import numpy as np
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from firstmove.jit.compile import inline
@@ -26,6 +28,29 @@ def _trailing_zeros(_context: Any, _bits: Any) -> Any:
         return builder.cttz(args[0], context.get_constant(types.boolean, False))
 
     return types.int64(types.uint64), emit
+
+
+def _has_bmi2(context: Any) -> bool:
+    return "+bmi2" in context.codegen().magic_tuple()[2].split(",")
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _can_deposit(_context: Any) -> Any:
+    return types.boolean(), lambda c, *_: c.get_constant(types.boolean, _has_bmi2(c))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _deposit(_context: Any, _bits: Any, _places: Any) -> Any:
+    """x86's PDEP, which spreads the low bits of one word over the members of another."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        if not _has_bmi2(context):
+            return args[0]
+        signature = ir.FunctionType(args[0].type, [args[0].type] * 2)
+        name = "llvm.x86.bmi.pdep.64"
+        return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
+
+    return types.uint64(types.uint64, types.uint64), emit
 
 
 @inline
@@ -67,6 +92,8 @@ def rank(bits: Bits, member: int) -> int:
 @inline
 def select(bits: Bits, index: int) -> int:
     """The member that has `index` lesser ones."""
+    if _can_deposit():
+        return lowest(_deposit(bit(index), bits))
     for _ in range(index):
         bits = without_lowest(bits)
     return lowest(bits)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
@@ -13,6 +14,9 @@ from firstmove.basics.sources import kernel_digest
 
 Array: TypeAlias = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# The cast to a plain integer inside a kernel. It also keeps a literal from compiling a callee anew.
+as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 # Without Numba's runtime there is no reference counting, which costs more than most hot loops.
 LEAN = {"_nrt": False, "error_model": "numpy"}

@@ -11,6 +11,8 @@ from firstmove.basics.fields import Model
 
 Tables = dict[str, pl.DataFrame]
 
+JOB_SECONDS = 10.0
+
 
 class Table(NamedTuple):
     about: str
@@ -46,8 +48,15 @@ class Experiment(Model):
         """The files to read, by the parameter that names each. Paths start from `folder`."""
         return {}
 
+    def rehearse(self) -> None:
+        """Make any check that needs an engine. It runs once, when the config is read."""
+
     def shards(self) -> list[Shard]:
         return [Shard("exact")]
+
+    def seconds_for(self, shard: Shard) -> float:
+        """Roughly. In a sweep, quick shards share a job, since starting one takes a second."""
+        return JOB_SECONDS
 
     def unused_by(self, part: str) -> set[str]:
         """The parameters that a part's shards never read. Changing one keeps those shards."""

@@ -10,8 +10,11 @@ from pydantic import Field, model_validator
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError, Whole
-from firstmove.games.rules import MAX_KEYED_CELLS, OUTCOMES, TIC_TAC_TOE, Game, GameRules
-from firstmove.kinds.base import Experiment, Shard, Table, Tables, frame
+from firstmove.games.base import HOLE, Rules
+from firstmove.games.outcomes import outcomes
+from firstmove.games.set_rules import SetRules
+from firstmove.kinds.base import Shard, Table, Tables, frame
+from firstmove.kinds.game_experiment import GameExperiment
 
 if TYPE_CHECKING:
     from firstmove.solvers.census import Census
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
 MAX_POSITIONS = 5_000_000
 
 
-class Count(Experiment):
+class Count(GameExperiment):
     kind: ClassVar[str] = "count"
     tables: ClassVar[dict[str, Table]] = {
         "outcomes": Table("Games, and the chance under random play, by outcome.", "exact"),
@@ -29,7 +32,6 @@ class Count(Experiment):
         "drawn_boards": Table("Every drawn board, by symmetry class.", "exact"),
     }
 
-    game: Game = Field(TIC_TAC_TOE, description="A built-in name, or a game's rules.")
     max_positions: Whole = Field(
         MAX_POSITIONS,
         ge=1,
@@ -39,7 +41,13 @@ class Count(Experiment):
 
     @model_validator(mode="after")
     def _positions_can_be_listed(self) -> Self:
-        if self.game.cells > MAX_KEYED_CELLS:
+        if self.game.is_endless:
+            raise BadKeyError(
+                "game",
+                f"{self.game} can go on for ever, so its games can't be counted. "
+                "A match gives the odds.",
+            )
+        if not self.game.is_keyed:
             raise BadKeyError(
                 "game",
                 f"the counts for {self.game} are open: its {self.game.cells} cells give far too "
@@ -48,12 +56,12 @@ class Count(Experiment):
         return self
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
-        from firstmove.games.set_game import compile_game
         from firstmove.solvers.census import take_census
         from firstmove.solvers.layers import TooLargeError
 
+        rules = self.game
         try:
-            census = take_census(compile_game(self.game), self.max_positions)
+            census = take_census(rules.engine(), self.max_positions)
         except TooLargeError as error:
             raise UserError(
                 f"The counts for {self.game} are open. {error} "
@@ -64,46 +72,52 @@ class Count(Experiment):
             "positions up to symmetry": census.positions_up_to_symmetry,
             "final positions": census.final_positions,
             "games": sum(ending.games for ending in census.endings),
-            "winning sets": len(self.game.winning_sets()),
-            "symmetries": len(self.game.symmetries()),
+            **({"winning sets": len(rules.winning_sets())} if isinstance(rules, SetRules) else {}),
+            "symmetries": census.symmetries,
         }
         return {
-            **odds_tables(census),
+            **odds_tables(census, rules.seats),
             "totals": frame(totals.items(), figure=str, count=int),
-            "drawn_boards": _drawn_boards(self.game, census.drawn_keys),
+            "drawn_boards": _drawn_boards(rules, census.drawn_keys),
         }
 
 
-def odds_tables(census: "Census") -> Tables:
+def odds_tables(census: "Census", seats: int = 2) -> Tables:
     """The tables `outcomes`, `lengths` and `openings`."""
+    names = outcomes(seats)
 
-    def rows(keys: Iterable[tuple[Any, ...]], *fields: str, scale: int = 1) -> list[Any]:
+    def rows(keys: Iterable[tuple[Any, ...]], *fields: str) -> list[Any]:
         sums = dict.fromkeys(keys, (0, Fraction(0)))
         for ending in census.endings:
             key = tuple(getattr(ending, field) for field in fields)
-            sums[key] = sums[key][0] + ending.games, sums[key][1] + ending.chance * scale
+            sums[key] = sums[key][0] + ending.games, sums[key][1] + ending.chance
         return [(*key, *values) for key, values in sums.items()]
 
     endings = {(ending.plies, ending.outcome) for ending in census.endings}
-    lengths = sorted(endings, key=lambda ending: (ending[0], OUTCOMES.index(ending[1])))
+    lengths = sorted(endings, key=lambda ending: (ending[0], names.index(ending[1])))
     moves = sorted({ending.opening for ending in census.endings})
-    openings = [(move, outcome) for move in moves for outcome in OUTCOMES]
-    by_opening = rows(openings, "opening", "outcome", scale=len(moves))
+    openings = [(move, outcome) for move in moves for outcome in names]
+    opened = {move: chance for move, _, chance in rows([(move,) for move in moves], "opening")}
+    by_opening = (
+        (move + 1, outcome, games, chance / opened[move] if opened[move] else None)
+        for move, outcome, games, chance in rows(openings, "opening", "outcome")
+    )
     columns: dict[str, Any] = {"outcome": str, "games": int, "chance": str}
     return {
-        "outcomes": frame(rows([(outcome,) for outcome in OUTCOMES], "outcome"), **columns),
+        "outcomes": frame(rows([(outcome,) for outcome in names], "outcome"), **columns),
         "lengths": frame(rows(lengths, "plies", "outcome"), plies=int, **columns),
-        "openings": frame(
-            ((move + 1, *rest) for move, *rest in by_opening), opening=int, **columns
-        ),
+        "openings": frame(by_opening, opening=int, **columns),
     }
 
 
-def _drawn_boards(rules: GameRules, keys: list[int]) -> pl.DataFrame:
-    """A drawn board is full, and the low bits of its key are X's cells."""
+def _drawn_boards(rules: Rules, keys: list[int]) -> pl.DataFrame:
+    """For two sides and winning sets: a drawn board is full, and its key's low bits are X's."""
+    if not isinstance(rules, SetRules) or rules.seats > 2:
+        return frame([], symmetry_class=int, board=str)
     symmetries = rules.symmetries()
+    marks = [HOLE * 2 if cell == HOLE else "OX" for cell in rules.empty_board()]
     classes = sorted(
-        sorted({"".join("OX"[key >> cell & 1] for cell in image) for image in symmetries})
+        sorted({"".join(marks[cell][key >> cell & 1] for cell in image) for image in symmetries})
         for key in keys
     )
     rows = ((number, board) for number, boards in enumerate(classes, 1) for board in boards)

@@ -2,35 +2,40 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import polars as pl
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
-from firstmove.basics.fields import AnyCase
-from firstmove.games.rules import OUTCOME_EVENTS, OUTCOMES, TIC_TAC_TOE, Game
+from firstmove.games.outcomes import SEATS, outcome_events, outcomes
+from firstmove.games.set_rules import SetRules
 from firstmove.kinds import convergence
-from firstmove.kinds.base import Shard, Table, Tables, frame
+from firstmove.kinds.base import JOB_SECONDS, Shard, Table, Tables, frame
 from firstmove.kinds.count import MAX_POSITIONS, odds_tables
+from firstmove.kinds.game_experiment import GameExperiment
 from firstmove.kinds.simulation import CheckedSimulation
+from firstmove.players import registry
+from firstmove.players.base import Player as Strategy
 
 if TYPE_CHECKING:
     from firstmove.games.interface import Engine
     from firstmove.simulators.random_games import Tally
 
-Player = Annotated[Literal["random"], AnyCase]
+Player = registry.Entry
+BOTH_RANDOM = ("random", "random")
 
 # Each breakdown's column, and how its events are named.
 BREAKDOWNS = {"lengths": ("plies", "{} at ply {}"), "openings": ("opening", "{} after opening {}")}
 
 
 def _event(breakdown: str, number: int, outcome: str) -> str:
-    return BREAKDOWNS[breakdown][1].format(OUTCOME_EVENTS[outcome], number)
+    return BREAKDOWNS[breakdown][1].format(outcome_events(len(SEATS))[outcome], number)
 
 
-class Match(CheckedSimulation):
+class Match(GameExperiment, CheckedSimulation):
     kind: ClassVar[str] = "match"
     tables: ClassVar[dict[str, Table]] = {
         "outcomes": Table("Games by outcome, and its exact chance if known.", "estimated", ()),
@@ -44,50 +49,103 @@ class Match(CheckedSimulation):
         **dict.fromkeys(BREAKDOWNS, ("games",)),
     }
 
-    game: Game = Field(TIC_TAC_TOE, description="A built-in name, or a game's rules.")
-    players: tuple[Player, Player] = Field(("random", "random"), description="First, then second.")
+    players: tuple[Player, ...] = Field(
+        BOTH_RANDOM, validate_default=True, description="One for each seat, or one for them all."
+    )
     track_breakdowns: bool = Field(
         False, description="Keep convergence by length and by opening, as well as by outcome."
     )
 
+    @field_validator("players", mode="wrap")
+    @classmethod
+    def _one_for_each_seat(cls, typed: Any, read: Any, info: ValidationInfo) -> Any:
+        if (game := info.data.get("game")) is None:  # its own fault is the one to report
+            return BOTH_RANDOM
+        if isinstance(typed, str | dict | Strategy):
+            typed = [registry.read_player(typed)] * game.seats
+        players = read(typed)
+        if players == BOTH_RANDOM:
+            return ("random",) * game.seats
+        if len(players) != game.seats:
+            raise ValueError(
+                f"{game} has {game.seats} seats, not {len(players)}. "
+                "Give one entry for each side, or one player without square brackets."
+            )
+        for player in players:
+            registry.read_player(player).check_suits(game)
+        return players
+
+    @property
+    def line_up(self) -> list[Strategy]:
+        return list(map(registry.read_player, self.players))
+
+    @property
+    def is_random(self) -> bool:
+        return set(self.players) == {"random"}
+
     def games_in_ten_seconds(self) -> int:
-        return 2 * 10**9 if self.game.cells <= 9 else 5 * 10**8 // self.game.cells
+        plies = 200 if self.game.is_endless else min(self.game.cells, 200)
+        if not self.is_random:
+            cost = sum(player.cost(self.game) for player in self.line_up) / self.game.seats
+            return int(5e8 / plies / cost)
+        if isinstance(self.game, SetRules) and self.game.cells <= 9:
+            return 2 * 10**9
+        return (5 if self.game.seats == 2 else 2) * 10**8 // plies
+
+    def shards(self) -> list[Shard]:
+        is_in_reach = not self.game.is_vast and all(p.is_predictable for p in self.line_up)
+        return [shard for shard in super().shards() if shard.part != "exact" or is_in_reach]
+
+    def seconds_for(self, shard: Shard) -> float:
+        if shard.part == "exact" and not self.shard_size:
+            return 0.1 if self.game.cells <= 12 else JOB_SECONDS / 3
+        return super().seconds_for(shard)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
-        from firstmove.games.set_game import compile_game
+        from firstmove.games.stepping import moves_in
+        from firstmove.simulators.matches import Matches
         from firstmove.simulators.random_games import RandomGames
 
-        engine = compile_game(self.game)
+        engine = self.game.engine()
         if shard.part == "exact":
-            return _exact_odds(engine)
-        tally = RandomGames(engine, self.seed).tally
+            return self._exact_odds(engine)
+        tally: Callable[[int, int], Tally]
+        if self.is_random:
+            tally = RandomGames(engine, self.seed).tally
+        else:
+            matches = Matches(self.game, engine, self.line_up, self.seed)
+            tally = partial(matches.tally, ahead=shard.stop if shard.part == "games" else 0)
         if shard.part == "games":
-            return self._play(tally, shard)
-        events = list(OUTCOME_EVENTS.values())
+            return self._play(tally, shard, moves_in(engine, engine.start))
+        events = list(outcome_events(self.game.seats).values())
         table = convergence.replicate(
             events, lambda a, b: tally(a, b).by_length.sum(axis=0), shard, self.replicate_games
         )
         return {"replicates": table}
 
-    def _play(self, tally: Callable[[int, int], "Tally"], shard: Shard) -> Tables:
+    def _play(self, tally: Callable[[int, int], "Tally"], shard: Shard, legal: list[int]) -> Tables:
         """One pass over the games gives both the running counts and the breakdowns."""
-        events = list(OUTCOME_EVENTS.values())
+        names, events = outcomes(self.game.seats), list(outcome_events(self.game.seats).values())
         by_opening, by_length = tally(0, 0)  # zeros, of the right shapes
+        by_opening = by_opening[legal]
         keys = {
-            "lengths": [(plies, name) for plies in range(len(by_length)) for name in OUTCOMES],
-            "openings": [(move + 1, name) for move in range(len(by_opening)) for name in OUTCOMES],
+            "lengths": [(plies, name) for plies in range(len(by_length)) for name in names],
+            "openings": [(move + 1, name) for move in legal for name in names],
         }
         if self.track_breakdowns:
             events += [_event(name, *key) for name in BREAKDOWNS for key in keys[name]]
 
         def count_events(start: int, stop: int) -> tuple[Any, Any]:
-            openings, lengths = tally(start, stop)
+            all_openings, lengths = tally(start, stop)
+            openings = all_openings[legal]
             by_opening[:] += openings
             by_length[:] += lengths
-            hits = np.concatenate([lengths.sum(axis=0), lengths.ravel(), openings.ravel()])
+            if not self.track_breakdowns:
+                return openings.sum(axis=0), stop - start
+            hits = np.concatenate([openings.sum(axis=0), lengths.ravel(), openings.ravel()])
             trials = np.full(len(hits), stop - start)
-            trials[-openings.size :] = np.repeat(openings.sum(axis=1), len(OUTCOMES))
-            return hits[: len(events)], trials[: len(events)]
+            trials[-openings.size :] = np.repeat(openings.sum(axis=1), len(names))
+            return hits, trials
 
         tables = {"convergence": convergence.increments(events, count_events, shard)}
         for name, counts in (("lengths", by_length), ("openings", by_opening)):
@@ -102,9 +160,10 @@ class Match(CheckedSimulation):
             name: _beside_exact(table, tables.get(f"exact_{name}"))
             for name, table in {"outcomes": totals, **{n: tables[n] for n in BREAKDOWNS}}.items()
         }
-        possible = (pl.col("games") > 0) | pl.col("exact").is_not_null()
+        possible = (pl.col("games") > 0) | (pl.col("exact").fill_null("0") != "0")
         published["lengths"] = published["lengths"].filter(possible)
-        exact = {OUTCOME_EVENTS[name]: chance for name, _, chance in published["outcomes"].rows()}
+        events = outcome_events(self.game.seats)
+        exact = {events[name]: chance for name, _, chance in published["outcomes"].rows()}
         for name in BREAKDOWNS if self.track_breakdowns else ():
             exact |= {_event(name, *row[:2]): row[-1] for row in published[name].rows()}
         return {
@@ -113,15 +172,16 @@ class Match(CheckedSimulation):
             "replicates": convergence.replicates_table(tables, list(exact)),
         }
 
+    def _exact_odds(self, engine: "Engine") -> Tables:
+        from firstmove.players.habits import habits_of
+        from firstmove.solvers.census import take_census
+        from firstmove.solvers.layers import TooLargeError
 
-def _exact_odds(engine: "Engine") -> Tables:
-    from firstmove.solvers.census import take_census
-    from firstmove.solvers.layers import TooLargeError
-
-    with suppress(TooLargeError):
-        tables = odds_tables(take_census(engine, MAX_POSITIONS))
-        return {f"exact_{name}": table.drop("games") for name, table in tables.items()}
-    return {}
+        habits = None if self.is_random else habits_of(self.line_up, self.game, engine)
+        with suppress(TooLargeError):
+            tables = odds_tables(take_census(engine, MAX_POSITIONS, habits), self.game.seats)
+            return {f"exact_{name}": table.drop("games") for name, table in tables.items()}
+        return {}
 
 
 def _beside_exact(sample: pl.DataFrame, exact: pl.DataFrame | None) -> pl.DataFrame:
@@ -130,4 +190,4 @@ def _beside_exact(sample: pl.DataFrame, exact: pl.DataFrame | None) -> pl.DataFr
         joined = sample.with_columns(exact=pl.lit(None, pl.String))
     else:
         joined = sample.join(exact.rename({"chance": "exact"}), on=keys, how="left")
-    return joined.sort(*keys[:-1], pl.col("outcome").cast(pl.Enum(OUTCOMES)))
+    return joined.sort(*keys[:-1], pl.col("outcome").cast(pl.Enum(outcomes(len(SEATS)))))

@@ -9,7 +9,7 @@ import polars as pl
 from pydantic import Field
 
 from firstmove.basics.fields import Whole
-from firstmove.games.rules import OUTCOME_EVENTS, OUTCOMES
+from firstmove.games.outcomes import OUTCOME_EVENTS, OUTCOMES
 from firstmove.kinds import convergence, oski_records
 from firstmove.kinds.base import Shard, Table, Tables, add_up, frame, in_order
 from firstmove.kinds.oski_setting import OskiSetting

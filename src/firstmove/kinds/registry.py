@@ -3,10 +3,21 @@
 from firstmove.kinds.base import Experiment
 from firstmove.kinds.cats_game import CatsGame
 from firstmove.kinds.count import Count
+from firstmove.kinds.isomorphism import Isomorphism
 from firstmove.kinds.match import Match
 from firstmove.kinds.oski_replay import OskiReplay
 from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.kinds.random_fill import RandomFill
+from firstmove.kinds.solve import Solve
 
-_ALL: list[type[Experiment]] = [RandomFill, Count, Match, CatsGame, OskiSelfplay, OskiReplay]
+_ALL: list[type[Experiment]] = [
+    RandomFill,
+    Count,
+    Solve,
+    Isomorphism,
+    Match,
+    CatsGame,
+    OskiSelfplay,
+    OskiReplay,
+]
 KINDS = {kind.kind: kind for kind in _ALL}

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import Seed, Whole
-from firstmove.kinds.base import Experiment, Shard, Tables, add_up
+from firstmove.kinds.base import JOB_SECONDS, Experiment, Shard, Tables, add_up
 from firstmove.kinds.convergence import MAX_GAMES
 
 MAX_SHARDS = 100_000
@@ -48,6 +48,11 @@ class Simulation(Experiment):
 
     def shards(self) -> list[Shard]:
         return _split("games", self.games, self.games_per_shard)
+
+    def seconds_for(self, shard: Shard) -> float:
+        if shard.part != "games" or self.shard_size:
+            return JOB_SECONDS
+        return JOB_SECONDS * (shard.stop - shard.start) / self.games_per_shard
 
     def unused_by(self, part: str) -> set[str]:
         return {"games"}

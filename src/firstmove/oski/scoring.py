@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from firstmove.games.rules import OUTCOME_EVENTS
+from firstmove.games.outcomes import OUTCOME_EVENTS
 
 STAGES = ("final", "halftime", "last play")
 

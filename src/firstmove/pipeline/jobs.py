@@ -27,16 +27,29 @@ def retrieve_input(name: str, output: str) -> None:
 def compute_shard(order_file: str, key: str, part: str, start: str, stop: str) -> None:
     order, shard = _read_order(order_file), Shard(part, int(start), int(stop))
     index = [arm.keys.get(part) for arm in order.arms].index(key)
+    _compute(order, index, shard, began=0.0)
+
+
+def compute_batch(order_file: str, number: str, output: str) -> None:
+    order, began = _read_order(order_file), 0.0
+    for index, shard in order.batches[int(number)]:
+        if not Path(order.arms[index].file_of(shard)).exists():
+            _compute(order, index, shard, began)
+            began = time.process_time()
+    write_atomically(Path(output), "")
+
+
+def _compute(order: Order, index: int, shard: Shard, began: float) -> None:
     files = {parameter: Path(path) for parameter, path in order.arms[index].files.items()}
     for parameter, path in files.items():
         if checksum(path) != order.draft.arms[index].inputs[parameter]:
             raise UserError(f"{path} changed during the run. Run again.")
     experiment = _experiment(order, index)
-    print(f"{order.draft.name}: {part} {start} to {stop} of {experiment!r}")
+    print(f"{order.draft.name}: {shard.part} {shard.start} to {shard.stop} of {experiment!r}")
     tables = experiment.run(shard, files)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak >> (20 if sys.platform == "darwin" else 10)
-    cost = Cost(shards=1, cpu_seconds=time.process_time(), peak_memory_mb=megabytes)
+    cost = Cost(shards=1, cpu_seconds=time.process_time() - began, peak_memory_mb=megabytes)
     write_shard(Path(order.arms[index].file_of(shard)), tables, cost)
     print(f"Done in {cost.cpu_seconds:.1f} s, with {megabytes} MB.")
 
@@ -83,6 +96,7 @@ def _experiment(order: Order, arm: int) -> Experiment:
 JOBS: dict[str, Callable[..., None]] = {
     "retrieve": retrieve_input,
     "compute": compute_shard,
+    "batch": compute_batch,
     "publish": publish_experiment,
     "claims": write_claims,
 }

@@ -7,10 +7,12 @@ from pydantic import BaseModel
 from firstmove.basics.files import digest
 from firstmove.basics.sources import source_digest
 from firstmove.config.study import Arm
-from firstmove.kinds.base import Shard
+from firstmove.kinds.base import JOB_SECONDS, Shard
 from firstmove.pipeline import work
 from firstmove.store.manifest import StoredArm
 from firstmove.store.publishing import Draft
+
+LEAST_SECONDS = 0.05  # to set a shard up and to save it
 
 
 class ArmOrder(BaseModel):
@@ -26,10 +28,14 @@ class Order(BaseModel):
     draft: Draft
     arms: list[ArmOrder]
     results: Path
+    batches: list[list[tuple[int, Shard]]] = []  # quick shards that share a job, each with its arm
 
     def shard_files(self) -> list[str]:
         """Each once, though arms may share one."""
         return list(dict.fromkeys(arm.file_of(shard) for arm in self.arms for shard in arm.shards))
+
+    def batch_files(self) -> list[list[str]]:
+        return [[self.arms[arm].file_of(shard) for arm, shard in batch] for batch in self.batches]
 
     def shard_keys(self) -> set[str]:
         return {key for arm in self.arms for key in arm.keys.values()}
@@ -50,11 +56,30 @@ def make_order(name: str, arms: list[Arm], results: Path) -> Order:
         for arm, kept in zip(arms, stored, strict=True)
     ]
     kind = arms[0].parameters.kind
+    orders = [_arm_order(arm, kept) for arm, kept in zip(arms, stored, strict=True)]
     return Order(
         draft=Draft(name=name, kind=kind, definition=digest(kind, definition), arms=stored),
-        arms=[_arm_order(arm, kept) for arm, kept in zip(arms, stored, strict=True)],
+        arms=orders,
         results=results,
+        batches=_batches(arms, orders) if len(arms) > 1 else [],
     )
+
+
+def _batches(arms: list[Arm], orders: list[ArmOrder]) -> list[list[tuple[int, Shard]]]:
+    batches: list[list[tuple[int, Shard]]] = []
+    room, seen = 0.0, set()
+    for index, (arm, order) in enumerate(zip(arms, orders, strict=True)):
+        for shard in order.shards:
+            seconds = arm.parameters.seconds_for(shard) + LEAST_SECONDS
+            if seconds > JOB_SECONDS / 2 or (file := order.file_of(shard)) in seen:
+                continue
+            if seconds > room:
+                batches.append([])
+                room = JOB_SECONDS
+            batches[-1].append((index, shard))
+            room -= seconds
+            seen.add(file)
+    return [batch for batch in batches if len(batch) > 1]
 
 
 def _arm_order(arm: Arm, stored: StoredArm) -> ArmOrder:

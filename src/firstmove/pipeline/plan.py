@@ -26,10 +26,17 @@ class Step:
     order: Order
     order_file: str
     stamp: str
+    batches: tuple[str, ...] = ()  # for each batch: the file that says that its shards are there
 
     @property
     def name(self) -> str:
         return self.order.draft.name
+
+    @cached_property
+    def lone_shards(self) -> list[str]:
+        """Those that are a job each."""
+        batched = {file for files in self.order.batch_files() for file in files}
+        return [file for file in self.order.shard_files() if file not in batched]
 
     @cached_property
     def retrieved_inputs(self) -> list[str]:
@@ -51,7 +58,11 @@ class Plan:
         for name, arms in study.experiments.items():
             order = make_order(name, arms, self.results.folder)
             names = {"experiment": name, "key": digest(order.model_dump_json(), source)}
-            self.steps[name] = Step(order, work.ORDER.format(**names), work.STAMP.format(**names))
+            batches = (work.BATCH.format(**names, number=n) for n in range(len(order.batches)))
+            self.steps[name] = Step(
+                order, work.ORDER.format(**names), work.STAMP.format(**names), tuple(batches)
+            )
+        self._lone_shards = {file for step in self.steps.values() for file in step.lone_shards}
         self.stamps = [step.stamp for step in self.steps.values()]
         self.claims = work.CLAIMS.format(key=digest(self.stamps, _ledger_digest()))
         self.step_of = {
@@ -62,6 +73,11 @@ class Plan:
     @property
     def is_done(self) -> bool:
         return not self.pending and (self.root / self.claims).exists()
+
+    def needs(self, step: Step) -> list[str]:
+        """The jobs to wait for. Another experiment's job may be rewriting a batched shard."""
+        shards = (file for file in step.order.shard_files() if file in self._lone_shards)
+        return [*shards, *step.batches]
 
     def publication(self, step: Step) -> Publication | None:
         """What a step's stamp says, if that version is still there, whole, and current."""
@@ -81,6 +97,9 @@ class Plan:
                 write_atomically(self.root / step.order_file, step.order.model_dump_json())
         for step in self.pending:
             (self.root / step.stamp).unlink(missing_ok=True)
+            for done, files in zip(step.batches, step.order.batch_files(), strict=True):
+                if not all((self.root / file).exists() for file in files):
+                    (self.root / done).unlink(missing_ok=True)
         for name, wanted in BUILT_IN.items():
             copy = self.root / work.INPUT.format(name=name)
             if copy.exists() and checksum(copy) != wanted.sha256:

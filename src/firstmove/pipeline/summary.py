@@ -40,7 +40,7 @@ def _detail(publication: Publication) -> str:
 
 def _failures(plan: Plan, step: Step) -> Iterator[str]:
     """The last words of each job that began and left no output."""
-    for output in (*step.retrieved_inputs, *step.order.shard_files(), step.stamp):
+    for output in (*step.retrieved_inputs, *plan.needs(step), step.stamp):
         log = plan.root / work.log_of(output)
         if log.exists() and not (plan.root / output).exists():
             last = log.read_text(errors="replace").strip().rpartition("\n")[2]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from firstmove.games.interface import Engine, play, random_move
-from firstmove.games.rules import ONGOING, OUTCOMES
+from firstmove.games.interface import Engine, copy, play, random_move, seats_of
+from firstmove.games.outcomes import ONGOING
 from firstmove.jit.compile import Array, kernel
 from firstmove.jit.streams import below, stream_of
 from firstmove.solvers.layers import TooLargeError, layers
@@ -31,19 +31,22 @@ class Tally(NamedTuple):
     by_length: Array  # [plies, outcome]
 
 
+def empty_tally(game: Engine) -> Tally:
+    sizes = game.moves, game.max_plies + 1
+    return Tally(*(np.zeros((size, seats_of(game) + 1), np.int64) for size in sizes))
+
+
 class RandomGames:
     """Plays any range of a seed's games."""
 
     def __init__(self, game: Engine, seed: int) -> None:
         self.game, self.seed = game, seed
-        self.table = move_table(game)
+        self.table, self.position = move_table(game), game.start.copy()
 
     def tally(self, start: int, stop: int) -> Tally:
-        game = self.game
-        sizes = game.moves, game.max_plies + 1
-        tally = Tally(*(np.zeros((size, len(OUTCOMES)), np.int64) for size in sizes))
+        tally = empty_tally(self.game)
         if self.table is None:
-            _play_by_rules(game, self.seed, start, stop, game.start.copy(), tally)
+            _play_by_rules(self.game, self.seed, start, stop, self.position, tally)
         else:
             lanes = np.empty((3, BLOCK), np.uint64)
             _play_by_table(self.table, self.seed, start, stop, lanes, tally)
@@ -52,7 +55,9 @@ class RandomGames:
 
 def move_table(game: Engine) -> MoveTable | None:
     """The game's table, if it is small enough to have one."""
-    if game.moves > 255:  # a node has one byte for its number of moves
+    if (
+        game.moves > 255 or seats_of(game) > 3
+    ):  # nodes have 8 bits for the one, endings 2 for the other
         return None
     try:
         graph = list(layers(game, TABLE_POSITIONS, by_symmetry=False))
@@ -81,13 +86,14 @@ def _play_by_rules(
     game: Engine, seed: int, start: int, stop: int, position: Array, tally: Tally
 ) -> None:
     for number in range(start, stop):
-        for word in range(len(position)):
-            position[word] = game.start[word]
-        stream, opening = random_move(game, position, stream_of(seed, number))
-        outcome, plies = play(game, position, opening), 1
-        while outcome == ONGOING:
+        copy(game, game.start, position)
+        stream, outcome, opening, plies = stream_of(seed, number), ONGOING, 0, 0
+        while outcome == ONGOING and plies < game.max_plies:
             stream, move = random_move(game, position, stream)
+            opening = opening if plies else move
             outcome, plies = play(game, position, move), plies + 1
+        if outcome == ONGOING:
+            outcome = tally.by_length.shape[1] - 1  # a draw
         tally.by_opening[opening, outcome] += 1
         tally.by_length[plies, outcome] += 1
 

@@ -1,21 +1,24 @@
-"""Counts of positions and games, and exact odds under random play, by dynamic programming."""
+"""Counts of positions and games, and the exact odds between players, by dynamic programming."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from firstmove.games.interface import Engine
-from firstmove.games.rules import DRAW, ONGOING, OUTCOMES
+from firstmove.games.interface import Engine, seats_of
+from firstmove.games.outcomes import ONGOING, outcomes
 from firstmove.jit.compile import Array
-from firstmove.solvers.layers import Layer, layers
+from firstmove.solvers.graph import Graph, TooLargeError, explore
+from firstmove.solvers.layers import Layer, Step, unroll
+
+MOST_BITS = 13_000  # Python won't write out a number much longer
 
 
 class Ending(NamedTuple):
-    """One way for a game to go, with its count of games and its chance under random play."""
+    """One way for a game to go, with its count of games and its chance."""
 
     opening: int
     plies: int
@@ -31,45 +34,107 @@ class Census:
     final_positions: int = 0
     endings: list[Ending] = field(default_factory=list)
     drawn_keys: list[int] = field(default_factory=list)  # one for each symmetry class
+    symmetries: int = 1
 
 
-def take_census(game: Engine, budget: int) -> Census:
-    """Count a game that has at most `budget` positions up to symmetry."""
-    graph = list(layers(game, budget, by_symmetry=True))
-    census = Census()
-    for layer in graph:
-        census.positions += int(layer.copies.sum(dtype=np.int64))
-        census.positions_up_to_symmetry += len(layer.keys)
-        census.final_positions += int(layer.copies[layer.outcomes != ONGOING].sum(dtype=np.int64))
-        census.drawn_keys += layer.keys[layer.outcomes == DRAW].tolist()
+class Habits(NamedTuple):
+    """How players move: at random among their favourites, or by their error rate, among all."""
+
+    favourites: Callable[[Graph], Array]  # whether each edge is one
+    error_rates: Sequence[Fraction]  # by seat
+    symmetric: bool  # whether positions that are images of each other get like favourites
+
+
+class Chances(NamedTuple):
+    """The chance of each of a layer's moves: a whole weight over a shared denominator."""
+
+    weights: Array
+    denominator: int
+
+
+def take_census(game: Engine, budget: int, habits: Habits | None = None) -> Census:
+    """Count a game of at most `budget` positions up to symmetry. By default play is random."""
+    graph = explore(game, budget, by_symmetry=habits is None or habits.symmetric)
+    steps, seats = list(unroll(game, graph, budget)), seats_of(game)
+    census = Census(
+        positions=int(graph.copies.sum(dtype=np.int64)),
+        positions_up_to_symmetry=len(graph.keys),
+        final_positions=int(graph.copies[graph.outcomes != ONGOING].sum(dtype=np.int64)),
+        drawn_keys=graph.keys[graph.outcomes == seats].tolist(),
+        symmetries=graph.images.shape[2],
+    )
+    layers, chances = [step.layer for step in steps], None
+    if habits:
+        favourites = habits.favourites(graph)
+        chances = [_chances(step, graph, favourites, habits.error_rates) for step in steps]
     # Openings that are images of each other lead to the same key, and share their figures.
-    openings = graph[0]
-    endings = [list(_endings_from(graph, start)) for start in range(len(openings.keys))]
+    openings = layers[0]
+    endings = [list(_endings_from(layers, n, seats, chances)) for n in range(len(openings.keys))]
     for move, start in zip(openings.moves.tolist(), openings.targets.tolist(), strict=True):
         census.endings += [Ending(move, *ending) for ending in endings[start]]
     return census
 
 
-def _endings_from(graph: list[Layer], start: int) -> Iterable[tuple[int, str, int, Fraction]]:
+def whole_numbers(bound: int) -> type:
+    """A dtype for sums up to a bound: past 64 bits, Python's own integers."""
+    if bound.bit_length() > MOST_BITS:
+        raise TooLargeError("Its exact chances run to thousands of digits.")
+    return np.int64 if bound < 2**63 else object
+
+
+def common_multiple(*counts: Array) -> int:
+    return math.lcm(*(int(n) for each in counts for n in np.flatnonzero(np.bincount(each)) if n))
+
+
+def random_chances(layer: Layer) -> Chances:
+    """With one weight for each position of the layer before, since its moves are alike."""
+    common = common_multiple(layer.branching)
+    return Chances(common // np.maximum(layer.branching, 1).astype(whole_numbers(common)), common)
+
+
+def _chances(step: Step, graph: Graph, favourites: Array, rates: Sequence[Fraction]) -> Chances:
+    branching, liked = step.layer.branching, favourites[step.edges]
+    parent = np.repeat(np.arange(len(branching)), branching)
+    liked_counts = np.bincount(parent[liked], minlength=len(branching))
+    common = common_multiple(branching, liked_counts)
+    scale = math.lcm(*(rate.denominator for rate in rates))
+    dtype = whole_numbers(common * scale)
+    errors: Array = np.array([int(rate * scale) for rate in rates], dtype)[
+        graph.movers[step.parents]
+    ]
+    by_error = errors * (common // np.maximum(branching, 1).astype(dtype))
+    by_choice = (scale - errors) * (common // np.maximum(liked_counts, 1).astype(dtype))
+    return Chances(by_error[parent] + by_choice[parent] * liked, common * scale)
+
+
+def _endings_from(
+    graph: list[Layer], start: int, seats: int = 2, chances: Sequence[Chances] | None = None
+) -> Iterable[tuple[int, str, int, Fraction]]:
     """Push games and chances from one opening down through the layers."""
     games = (np.arange(len(graph[0].keys)) == start).astype(np.int64)
-    # A chance is a whole weight over a denominator that its whole layer shares.
     weights, denominator = games, len(graph[0].moves)
+    if chances:
+        denominator = chances[0].denominator
+        weight = int(chances[0].weights[np.argmax(graph[0].targets == start)])
+        weights = games.astype(whole_numbers(denominator)) * weight
     for plies, layer in enumerate(graph, 1):
         if plies > 1:
-            common = math.lcm(*set(np.unique(layer.branching).tolist()) - {0})
-            denominator *= common
-            if denominator >= 2**63:  # it bounds every sum here; past it, use Python's integers
-                games, weights = games.astype(object), weights.astype(object)
-            each_move = common // np.maximum(layer.branching, 1).astype(weights.dtype)
-            games, weights = _push(games, layer), _push(weights * each_move, layer)
-        for code, outcome in enumerate(OUTCOMES):
+            step = chances[plies - 1] if chances else random_chances(layer)
+            denominator *= step.denominator
+            dtype = whole_numbers(denominator)  # it bounds every sum here
+            games = _push(np.repeat(games.astype(dtype), layer.branching), layer)
+            if chances:
+                weights = np.repeat(weights.astype(dtype), layer.branching) * step.weights
+            else:
+                weights = np.repeat(weights.astype(dtype) * step.weights, layer.branching)
+            weights = _push(weights, layer)
+        for code, outcome in enumerate(outcomes(seats)):
             ended = layer.outcomes == code
             if count := int(games[ended].sum()):
                 yield plies, outcome, count, Fraction(int(weights[ended].sum()), denominator)
 
 
-def _push(amounts: Array, layer: Layer) -> Array:
-    arrived = np.zeros(len(layer.keys), amounts.dtype)
-    np.add.at(arrived, layer.targets, np.repeat(amounts, layer.branching))
+def _push(along_moves: Array, layer: Layer) -> Array:
+    arrived = np.zeros(len(layer.keys), along_moves.dtype)
+    np.add.at(arrived, layer.targets, along_moves)
     return arrived

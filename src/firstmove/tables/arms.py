@@ -54,7 +54,9 @@ def vocabulary_phrase(max_word_length: int | str | None) -> str:
 def _phrase(column: str, value: int | str | None) -> str:
     if column == "max_word_length":
         return vocabulary_phrase(value)
-    if column in ("game", "players"):
+    if column in ("game", "players", "game.board"):
         return str(value)
+    if column == "game.players":
+        return f"{value} players"
     name = column.removeprefix("swept_").rpartition(".")[2].replace("_", " ")
     return f"{name} {'not set' if value is None else value}"

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import polars as pl
 
-from firstmove.games.rules import OUTCOME_EVENTS
+from firstmove.games.outcomes import SEATS, outcome_events
 from firstmove.kinds.simulation import Simulation
 from firstmove.tables.arms import Run
 from firstmove.tables.estimates import as_float
@@ -45,7 +45,7 @@ def final_estimates(run: Run[Simulation], events: list[str]) -> pl.DataFrame:
         share, chance = shares[event], chances.get(event)
         covers = chance and share.interval[0] <= float(chance.value) <= share.interval[1]
         covered = "" if chance is None else "yes" if covers else "no"
-        exact = f"{chance.value} ({float(chance.value):.4%})" if chance else "open"
+        exact = chance.text(places=4) if chance else "open"
         rows.append((event, *share.texts(), exact, covered))
     columns = ["Event", "Estimate", "95% interval", "Exact", "Interval holds it"]
     return pl.DataFrame(rows, dict.fromkeys(columns, pl.String), orient="row")
@@ -94,7 +94,8 @@ def spread_sentence(table: pl.DataFrame) -> str:
 def main_events(run: Run[Simulation]) -> list[str]:
     """The events to show first: the outcomes if there are sides, or else the first few."""
     events = list(event_shares(run))
-    return [event for event in events if event in OUTCOME_EVENTS.values()] or events[:6]
+    endings = outcome_events(len(SEATS)).values()
+    return [event for event in events if event in endings] or events[:6]
 
 
 def settling_sentence(run: Run[Simulation], event: str) -> str:

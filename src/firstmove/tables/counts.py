@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import polars as pl
 
-from firstmove.games.rules import OUTCOME_EVENTS
+from firstmove.games.outcomes import outcome_events
 from firstmove.kinds.count import Count
 from firstmove.tables.arms import Run
 from firstmove.tables.estimates import as_float
@@ -22,15 +22,21 @@ def endings(run: Run[Count]) -> pl.DataFrame:
 
 def by_opening(run: Run[Count]) -> pl.DataFrame:
     """A row for each group of openings that have the same odds, the best for first on top."""
+    rules = run.parameters.game
+    events, names = outcome_events(rules.seats), dict(enumerate(rules.move_names(), 1))
     wide = run.table("openings").pivot("outcome", index="opening", values="chance")
-    groups = wide.group_by(*OUTCOME_EVENTS, maintain_order=True).agg(pl.col("opening").cast(str))
+    groups = wide.group_by(*events, maintain_order=True).agg(
+        pl.col("opening").replace_strict(names)
+    )
     return groups.sort(as_float("first"), descending=True, maintain_order=True).select(
-        pl.col("opening").list.join(", ").alias("Opening square"),
+        pl.col("opening")
+        .list.join(", ")
+        .alias("Opening square" if rules.move_names() == rules.cell_names() else "Opening move"),
         *(
             pl.col(outcome)
             .map_elements(lambda text: str(Exact(Fraction(text))), pl.String)
             .alias(event)
-            for outcome, event in OUTCOME_EVENTS.items()
+            for outcome, event in events.items()
         ),
     )
 

@@ -5,8 +5,10 @@ from fractions import Fraction
 import polars as pl
 
 from firstmove.kinds.base import Table
+from firstmove.kinds.game_experiment import GameExperiment
 from firstmove.kinds.registry import KINDS
 from firstmove.store.results import Result
+from firstmove.tables.arms import runs
 from firstmove.tables.figures import Mean, share_columns
 
 
@@ -20,9 +22,22 @@ def as_float(column: str) -> pl.Expr:
     return pl.col(column).map_elements(lambda text: float(Fraction(text)), pl.Float64)
 
 
+def _with_move_names(result: Result, table: pl.DataFrame) -> pl.DataFrame:
+    """Beside each opening's number, its name, if any of them differ."""
+    names = []
+    for run in runs([result], GameExperiment):
+        moves = run.parameters.game.move_names()
+        names += [moves[opening - 1] for opening in run.table("openings")["opening"]]
+    if not names or names == table["opening"].cast(str).to_list():
+        return table
+    return table.insert_column(table.columns.index("opening") + 1, pl.Series("move", names))
+
+
 def with_estimates(result: Result, name: str) -> pl.DataFrame:
     """A table with each row's share or mean, and the `low` and `high` of its 95% interval."""
     table, about = result.table(name), describe(result, name)
+    if name == "openings" and "move" not in table.columns:
+        table = _with_move_names(result, table)
     if {"hits", "trials"} <= set(table.columns):
         return table.with_columns(**share_columns(pl.col("hits"), pl.col("trials")))
     if {"games", "total", "squares"} <= set(table.columns):

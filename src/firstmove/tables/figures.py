@@ -11,6 +11,7 @@ from typing import Any, Self
 import polars as pl
 from scipy.special import stdtrit
 
+LONGEST_DENOMINATOR = 10**12  # past this, a fraction is no help to a reader
 CONFIDENCE = 0.95
 Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
@@ -38,14 +39,30 @@ def _places(width: float, least: int) -> int:
     return max(least, math.ceil(-math.log10(width / 3))) if width > 0 else least
 
 
+def _percentage(share: Fraction) -> str:
+    """Never 0% or 100% for what is only close to them."""
+    if share < 0.00005 or share > 0.99995:
+        return "under 0.01%" if share < 0.5 else "over 99.99%"
+    return f"{float(share):.2%}"
+
+
 @dataclass(frozen=True)
 class Exact:
     value: Fraction | int | str
 
     def __str__(self) -> str:
+        return self.text(places=2)
+
+    def text(self, places: int) -> str:
         if isinstance(self.value, Fraction):
-            return f"{self.value} ({float(self.value):.2%})"
+            if self.value.denominator > LONGEST_DENOMINATOR:
+                return f"{_percentage(self.value)} (from an exact fraction)"
+            return f"{self.value} ({float(self.value):.{places}%})"
         return f"{self.value:,}" if isinstance(self.value, int) else self.value
+
+
+class Proved(Exact):
+    """Known from a search, and not from a list of every case."""
 
 
 class Estimate(ABC):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from firstmove.games.grid import shape_name
-from firstmove.games.rules import OUTCOME_EVENTS
+from firstmove.games.outcomes import SEATS, outcome_events
 from firstmove.kinds.base import Experiment
 from firstmove.kinds.cats_game import CatsGame
 from firstmove.kinds.count import Count
@@ -16,6 +16,7 @@ from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.kinds.random_fill import RandomFill
 from firstmove.kinds.simulation import Simulation
 from firstmove.store.results import Result
+from firstmove.tables import matches, variants
 from firstmove.tables.arms import Run, runs, vocabulary_phrase
 from firstmove.tables.convergence import event_shares, exact_chances
 from firstmove.tables.figures import Exact, Share
@@ -47,22 +48,24 @@ def _exact_outcomes(run: Run[Count]) -> dict[str, Exact]:
 
 def _sampled_outcomes(run: Run[Simulation]) -> dict[str, Share]:
     shares = event_shares(run)
-    return {outcome: shares[event] for outcome, event in OUTCOME_EVENTS.items()}
+    events = outcome_events(len(SEATS))
+    return {outcome: shares[event] for outcome, event in events.items() if event in shares}
 
 
 def count_sentence(run: Run[Count]) -> str:
     chances = _exact_outcomes(run)
-    return (
-        f"In {run.parameters.game}, first wins exactly {chances['first']}, "
-        f"second wins {chances['second']}, and {chances['draw']} are drawn."
-    )
+    first, draw = chances.pop("first"), chances.pop("draw")
+    others = "".join(f"{seat} wins {chance}, " for seat, chance in chances.items())
+    return f"In {run.parameters.game}, first wins exactly {first}, {others}and {draw} are drawn."
 
 
 def _match(run: Run[Match]) -> str:
-    first, second, draw = _sampled_outcomes(run).values()
+    shares = _sampled_outcomes(run)
+    draw = shares.pop("draw")
+    wins = ", ".join(f"{seat} {share}" for seat, share in shares.items())
     return (
         f"Playing out {run.parameters.games:,} games of {run.parameters.game} gives "
-        f"first {first}, second {second} and draws {draw}."
+        f"{wins} and draws {draw}."
     )
 
 
@@ -116,16 +119,25 @@ def headlines(results: Sequence[Result]) -> list[Headline]:
 
     oski = [runs([result], OskiSelfplay) for result in results if result.kind == OskiSelfplay.kind]
     oski.sort(key=len, reverse=True)
+    # Sweeps of matches have pages of their own.
+    random = [run for run in runs(results, Match) if run.parameters.is_random]
+    random = [run for run in random if not run.arm.stored.swept] or random[:MOST_RUNS]
     found = [
         Headline(
             "Who has the edge in OSKI?",
             [oski_sentence(widest(arms)) for arms in oski],
             outcome_shares([run for arms in oski for run in arms]),
         ),
+        Headline("Who wins with best play?", variants.answers(results), pl.DataFrame()),
+        Headline(
+            "Does first's edge change with skill?",
+            [matches.skill_sentence(same) for same in matches.by_skill(results)[:MOST_RUNS]],
+            pl.DataFrame(),
+        ),
         Headline(
             "Who wins when both sides move at random?",
-            said(Count, count_sentence) + said(Match, _match),
-            outcome_shares(runs(results, Count) or runs(results, Match)),
+            said(Count, count_sentence) + list(map(_match, random)),
+            outcome_shares(runs(results, Count) or random),
         ),
         Headline(
             "What if the pieces are put down at random?", said(RandomFill, _fill), pl.DataFrame()

@@ -1,0 +1,75 @@
+import streamlit as st
+from layout import begin, lacking, say, show_boards, show_table
+
+from firstmove.charts.boards import share_map, value_map
+from firstmove.games.outcomes import SEATS
+from firstmove.kinds.isomorphism import Isomorphism
+from firstmove.tables import variants
+from firstmove.tables.arms import runs
+from firstmove.tables.heat_maps import share_cells, value_cells
+
+SHOWN_DISGUISES = 6
+
+results = begin("Who wins each variant?")
+found, disguises = variants.variants(results), runs(results, Isomorphism)[:SHOWN_DISGUISES]
+if not found and not disguises:
+    lacking("`solve`, `match`, `count` or `isomorphism`")
+boards = [variant for variant in found if variant.is_plain_board]
+others = [variant for variant in found if not variant.is_plain_board]
+
+
+def show_openings(variant: variants.Variant) -> None:
+    rules, answer, odds = variant.rules, variant.answer, variant.opening_odds()
+    values = answer.opening_values() if answer else {}
+    with st.container(horizontal=True, gap="large"):
+        if values:
+            with st.container(width="content"):
+                st.markdown("**With best play**")
+                st.altair_chart(value_map(value_cells(rules, values)), width="content")
+        if not (shares := share_cells(rules, odds)).is_empty():
+            with st.container(width="content"):
+                st.markdown(f"**At random: % won by {SEATS[rules.seat_to_move]}**")
+                st.altair_chart(share_map(shares), width="content")
+        if answer and len(answer.replies):
+            with st.container(width="content"):
+                heading, chart = st.empty(), st.empty()
+                opening = st.selectbox("After the opening", list(values), width=200)
+                cells = value_cells(rules, answer.reply_values(opening), opening)
+                heading.markdown("**Each reply, with best play**")
+                chart.altair_chart(value_map(cells), width="content")
+    st.caption(
+        "A number on a win is its length in plies, = is a draw, and ? is open. "
+        "Point at a cell for its fraction or its interval."
+    )
+    if answer:
+        line = f" A best line: {' '.join(answer.line)}." if answer.line else ""
+        say(f"{rules}: {answer.verdict}.{line}")
+    if answer and values:
+        show_table(answer.openings_table())
+
+
+if found:
+    say(variants.values_sentence(others or boards))
+    show_table(variants.variants_table(others or boards))
+    st.caption("A fraction is exact. An estimate has its 95% interval after it, in brackets.")
+    st.subheader("Where should you open?", anchor=False)
+    by_name = {str(variant.rules): variant for variant in found}
+    show_openings(by_name[st.selectbox("Game", list(by_name), width=400)])
+
+if others and boards:
+    st.subheader("What about larger boards?", anchor=False)
+    say(variants.values_sentence(boards))
+    show_table(variants.variants_table(boards))
+
+if races := variants.solved_races(results):
+    st.subheader("Can second ever win a race?", anchor=False)
+    say(variants.stealing_sentence(races))
+
+if disguises:
+    st.subheader("Which games are others in disguise?", anchor=False)
+    with st.container(horizontal=True, gap="large"):
+        for run in disguises:
+            with st.container(width="content"):
+                say(variants.disguise_sentence(run))
+                if cells := variants.disguise_board(run):
+                    show_boards([cells], run.parameters.other.columns, marks=False)

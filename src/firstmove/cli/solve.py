@@ -1,0 +1,98 @@
+"""`firstmove solve`."""
+
+import signal
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from firstmove.basics.fields import key_name
+from firstmove.cli.drawing import drawn
+from firstmove.cli.options import Format, GameArgument, JsonOption, checked, typed_game
+from firstmove.cli.output import plain_text, print_data, print_json
+from firstmove.games.base import EMPTY, Rules
+from firstmove.games.outcomes import SEATS
+from firstmove.kinds.base import Shard, Tables
+from firstmove.kinds.solve import Solve
+
+Count = Annotated[str | None, typer.Option(metavar="N", help="Past this, the answer is open.")]
+
+
+def solve(
+    game: GameArgument,
+    as_json: JsonOption = False,
+    start: Annotated[
+        str | None, typer.Option(metavar="BOARD", help="A position, as in X.O/.X./...")
+    ] = None,
+    moves: Annotated[
+        str | None, typer.Option(metavar="M,M", help="Moves already made, as in 5,2.")
+    ] = None,
+    search_openings: Annotated[
+        bool, typer.Option("--search-openings", help="Value every move on a large board too.")
+    ] = False,
+    max_nodes: Count = None,
+    max_memory_mb: Annotated[
+        str | None, typer.Option(metavar="N", help="The most that the solver's tables may take.")
+    ] = None,
+) -> None:
+    """Say who wins with best play, how soon, and how."""
+    typed = {"game": _varied(typed_game(game), start=start, moves=moves), "max_nodes": max_nodes}
+    typed |= {"max_memory_mb": max_memory_mb, "search_openings": search_openings}
+    experiment = checked(Solve, typed)
+    if sys.stderr.isatty() and experiment.game.is_vast:
+        print(f"Searching up to {experiment.max_nodes:,} nodes...", file=sys.stderr)
+    # Python would hold Ctrl-C back until a kernel returns, and there is nothing to tidy up.
+    before = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        tables = experiment.run(Shard("exact"), {})
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if as_json:
+        print_json(_for_programs(tables))
+    else:
+        _print_for_people(experiment.game, tables)
+
+
+def _varied(game: Any, **options: str | None) -> Any:
+    if not (given := {key: value for key, value in options.items() if value is not None}):
+        return game
+    typed = game if isinstance(game, dict) else {"variant": game}
+    return {key: value for key, value in typed.items() if key_name(key) not in given} | given
+
+
+def _for_programs(tables: Tables) -> dict[str, Any]:
+    answer = tables["solution"].row(0, named=True)
+    openings, replies = (tables[name].drop("opening") for name in ("openings", "replies"))
+    rows = [
+        row | {"replies": replies.filter(move=row["move"]).drop("move").to_dicts()}
+        for row in openings.to_dicts()
+    ]
+    return answer | {"line": answer["line"].split(), "openings": rows}
+
+
+def _print_for_people(rules: Rules, tables: Tables) -> None:
+    from firstmove.tables import solutions  # SciPy is slow to import
+
+    answer = solutions.Answer(rules, tables)
+    print(plain_text(f"{rules}: {answer.verdict}.\n{answer.how_known.capitalize()}."))
+    seat, marks = SEATS[rules.seat_to_move], rules.marks_after()
+    if set(marks) != {EMPTY}:
+        print(f"\nThe position, with {seat} to move:\n\n{_board(rules, marks)}")
+    if line := answer.line:
+        names = rules.move_names()
+        final = rules.marks_after([names.index(move) for move in line])
+        print(plain_text(f"\nA best line: {' '.join(line)}\n\n{_board(rules, final)}"))
+    if len(cells := answer.opening_cells()):
+        texts = dict.fromkeys(rules.move_places().values(), EMPTY)
+        texts |= {place: solutions.brief(value, seat) for place, value in cells.items()}
+        print(f"\nEach move for {seat}: a Win, Draw or Loss, in so many plies, or ? if open.\n")
+        print(drawn(texts), end="\n\n")
+        print_data(answer.openings_table(), Format.table)
+
+
+def _board(rules: Rules, marks: list[str]) -> str:
+    """Cells with names of their own are drawn with them."""
+    names = rules.cell_names()
+    if rules.has_named_cells:
+        marks = [f"{name} {mark}" for name, mark in zip(names, marks, strict=True)]
+    return plain_text(drawn(dict(zip(rules.places(), marks, strict=True))))

@@ -1,0 +1,196 @@
+"""What the rules of every game provide. Rules import their engine only when asked for it."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
+
+from firstmove.basics.errors import suggest
+from firstmove.basics.fields import AnyCase, BadKeyError, Model
+from firstmove.games import grid
+from firstmove.games.outcomes import MARKS
+
+if TYPE_CHECKING:
+    from firstmove.games.interface import Engine
+
+EMPTY, HOLE = ".", "#"
+MAX_KEYED_CELLS = 32  # both sides' marks then fit one 64-bit key, which exact counts need
+
+
+def _words(typed: object) -> object:
+    if isinstance(typed, str):
+        return typed.replace(",", " ").split()
+    if not isinstance(typed, list | tuple):
+        return typed
+    for word in typed:
+        if isinstance(word, str) and not re.fullmatch(r"[^\s,]+", word):
+            raise ValueError(f"'{word}' is not one word. Put a comma between entries.")
+    return [str(word) if type(word) is int else word for word in typed]
+
+
+# A list, or one text with spaces or commas between the entries.
+Words = Annotated[tuple[str, ...], BeforeValidator(_words)]
+Goal = Annotated[Literal["make", "avoid"], AnyCase]
+
+
+class Rules(Model):
+    """A subclass is a family of games; its fields are the options that the config can set."""
+
+    presets: ClassVar[dict[str, dict[str, Any]]]  # built-in names, and the options that each sets
+    variant: ClassVar[str | None] = None  # needed where the keys alone don't tell the class
+
+    name: str | None = Field(None, max_length=60, description="What tables and pages call it.")
+    moves: Words = Field((), description="Moves already made: play starts after them.")
+
+    @abstractmethod
+    def places(self) -> list[grid.Place]:
+        """Where to draw each cell."""
+
+    @abstractmethod
+    def compile(self, symmetries: Sequence[grid.Symmetry]) -> "Engine":
+        """The engine, before any of `moves`."""
+
+    @property
+    def cells(self) -> int:
+        return len(self.places())
+
+    @property
+    def seats(self) -> int:
+        return 2
+
+    @property
+    def first_mover(self) -> int:
+        """The seat that moves first, before any of `moves`."""
+        return 0
+
+    @property
+    def seat_to_move(self) -> int:
+        """After `moves`, if the seats take turns."""
+        return (self.first_mover + len(self.moves)) % self.seats
+
+    @property
+    def columns(self) -> int:
+        return 1 + max(place.column for place in self.places())
+
+    @property
+    def has_named_cells(self) -> bool:
+        """Whether cells are known by what is written on them, and not by where they are."""
+        return False
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether play could go on for ever."""
+        return False
+
+    @property
+    def is_keyed(self) -> bool:
+        """Whether a position fits a 64-bit key, so that positions can be listed."""
+        return True
+
+    @property
+    def is_vast(self) -> bool:
+        """Whether it is plain, without trying, that there are too many positions to list."""
+        return not self.is_keyed
+
+    @property
+    def is_race(self) -> bool:
+        """Whether two sides race to make the same sets, so that an extra mark never harms."""
+        return False
+
+    def cell_names(self) -> list[str]:
+        return [str(cell + 1) for cell in range(self.cells)]
+
+    def move_names(self) -> list[str]:
+        """How each move is written, by its number."""
+        return self.cell_names()
+
+    def move_places(self) -> dict[int, grid.Place]:
+        """Where to draw each opening move that has one place."""
+        return dict(enumerate(self.places()))
+
+    def first_marks(self) -> list[str]:
+        """What stands on each cell, before any of `moves`."""
+        return [EMPTY] * self.cells
+
+    def mark(self, marks: list[str], move: int, seat: int) -> None:
+        """Show a move on a drawing."""
+        marks[move] = MARKS[seat]
+
+    def symmetries(self) -> list[grid.Symmetry]:
+        """The group that counts of positions go by, as the image of every cell."""
+        return [tuple(range(self.cells))]
+
+    def automorphisms(self) -> list[grid.Symmetry]:
+        """The largest group known, which the solver uses."""
+        return self.symmetries()
+
+    def move_symmetries(self) -> list[grid.Symmetry]:
+        """Symmetries of the starting position, as the image of every move."""
+        return [tuple(range(len(self.move_names())))]
+
+    def engine(self, symmetries: Sequence[grid.Symmetry] | None = None) -> "Engine":
+        """The compiled game, from its starting position. An illegal move is a `BadKeyError`."""
+        from firstmove.games.stepping import after_moves
+
+        if symmetries is None:
+            symmetries = self.symmetries() if self.is_keyed else []
+        named = zip(self.moves, self.move_numbers(), strict=True)
+        return after_moves(self.compile(symmetries), list(named))
+
+    def move_numbers(self) -> list[int]:
+        """`moves`, as the engine numbers them."""
+        if not self.moves:
+            return []
+        names = self.move_names()
+        numbers = {name.casefold(): number for number, name in enumerate(names)}
+        for index, typed in enumerate(self.moves, 1):
+            if typed.casefold() not in numbers:
+                advice = f"Moves run from {names[0]} to {names[-1]}."
+                if not typed[:1].isdigit() and len(names) <= 20:
+                    advice = suggest(typed, names)
+                raise BadKeyError("moves", f"move {index}, '{typed}', is not a move here. {advice}")
+        return [numbers[typed.casefold()] for typed in self.moves]
+
+    def marks_after(self, moves: Sequence[int] = ()) -> list[str]:
+        """What stands on each cell after some further moves, if the seats take turns."""
+        marks = self.first_marks()
+        for ply, move in enumerate([*self.move_numbers(), *moves]):
+            self.mark(marks, move, (self.first_mover + ply) % self.seats)
+        return marks
+
+    def description(self) -> str:
+        """A short name for a game that is not built in, leaving out `moves`."""
+        options = self.model_dump(exclude_defaults=True, exclude={"name", "moves"})
+        phrases = [options.pop("variant", type(self).__name__)]
+        for key, value in options.items():
+            shown = str(value).lower() if isinstance(value, bool) else value
+            is_board = key == "board" and isinstance(value, tuple)
+            phrases.append(grid.shape_name(value) if is_board else f"{key} {shown}")
+        return ", ".join(phrases).replace("_", " ")
+
+    def __str__(self) -> str:
+        whole = self.model_copy(update={"moves": ()})
+        known = (name for name, options in self.presets.items() if type(self)(**options) == whole)
+        name = self.name or next(known, None) or self.description()
+        return f"{name}, after {' '.join(self.moves)}" if self.moves else name
+
+    @model_validator(mode="after")
+    def _check_all(self) -> Self:
+        self.check()
+        self.move_numbers()
+        return self
+
+    def check(self) -> None:
+        """Raise a `ValueError` if the options don't fit together."""
+
+    @model_serializer(mode="wrap")
+    def _with_variant(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return ({"variant": self.variant} if self.variant else {}) | dict(dump(self))

@@ -1,0 +1,67 @@
+"""What the engines share: cells as bits, and symmetries as moves of a key's bits."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from firstmove.games.grid import Symmetry
+from firstmove.jit.bits import Bits, lowest, select, size, without_lowest
+from firstmove.jit.compile import Array, inline
+
+NO_KEYS = np.zeros((1, 0), np.int64)
+
+
+def bitboard(cells: Iterable[int], words: int) -> list[int]:
+    whole = sum(1 << cell for cell in cells)
+    return [whole >> 64 * word & (2**64 - 1) for word in range(words)]
+
+
+def masks(sets: Iterable[Iterable[int]]) -> Array:
+    """One word for each set of cells."""
+    return np.array([bitboard(cells, 1)[0] for cells in sets], np.uint64)
+
+
+def key_images(
+    symmetries: Sequence[Symmetry], orders: Sequence[Sequence[int]], fixed_bits: int = 0
+) -> Array:
+    """For a key made of planes, each with a bit for every cell, and then some bits that stay put.
+
+    `orders` says where the planes go: each order is combined with each symmetry of the cells.
+    """
+    cells, planes = len(symmetries[0]), len(orders[0])
+    fixed = list(range(cells * planes, cells * planes + fixed_bits))
+    rows = [
+        [plane * cells + cell for plane in order for cell in symmetry] + fixed
+        for order in orders
+        for symmetry in symmetries
+    ]
+    return np.array(rows, np.int64)
+
+
+@inline
+def holds_any(sets: Array, held: Bits) -> bool:
+    """Whether all the cells of one of these sets are held."""
+    found = False
+    for index in range(len(sets)):
+        found |= sets[index] & held == sets[index]
+    return found
+
+
+@inline
+def append_members(members: Bits, offset: int, moves: Array, count: int) -> int:
+    """Add `offset` plus each member to a list of `count` moves. Returns the new count."""
+    while members:
+        moves[count] = offset + lowest(members)
+        count += 1
+        members = without_lowest(members)
+    return count
+
+
+@inline
+def select_among(words: Array, index: int) -> int:
+    """Of a set that takes several words, the member that has `index` lesser ones."""
+    word = 0
+    while index >= size(words[word]):
+        index -= size(words[word])
+        word += 1
+    return 64 * word + select(words[word], index)

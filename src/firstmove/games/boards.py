@@ -1,0 +1,81 @@
+"""Games of so many in a row on a board."""
+
+import math
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from firstmove.basics.fields import BadKeyError, Positive
+from firstmove.games import grid
+from firstmove.games.base import EMPTY, HOLE
+from firstmove.games.set_rules import SetRules
+
+MOST_LISTED_CELLS = 20  # with more, and three or more in a row, there are billions of positions
+
+
+class GameRules(SetRules):
+    """The winning sets are the straight lines of one length."""
+
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
+        "tic-tac-toe": {},
+        "misere": {"goal": "avoid"},
+        "drawbridge": {"wants_set": "first"},
+        "multi-player": {"board": (10, 10), "in_a_row": 4, "players": 3},
+        "qubic": {"board": (4, 4, 4), "in_a_row": 4},
+    }
+
+    board: grid.Shape = Field((3, 3), description="The length of each side: rows, then columns.")
+    in_a_row: Positive = Field(3, description="The cells in a winning line.")
+    holes: tuple[Positive, ...] = Field((), description="Cells that are no part of the board.")
+
+    @property
+    def cells(self) -> int:
+        return math.prod(self.board)
+
+    @property
+    def is_vast(self) -> bool:
+        roomy = self.cells > MOST_LISTED_CELLS and self.in_a_row >= 3
+        return not self.is_keyed or (roomy and self.starts_empty and not self.holes)
+
+    def places(self) -> list[grid.Place]:
+        return grid.places(self.board)
+
+    def empty_board(self) -> list[str]:
+        holes = set(self.holes)
+        return [HOLE if cell + 1 in holes else EMPTY for cell in range(self.cells)]
+
+    def winning_sets(self) -> list[grid.Line]:
+        holes = {cell - 1 for cell in self.holes}
+        return [line for line in grid.lines(self.board, self.in_a_row) if holes.isdisjoint(line)]
+
+    def symmetries(self) -> list[grid.Symmetry]:
+        """Rotations and reflections only, since published counts go by those."""
+        marks = self.marks_after()
+        return [s for s in grid.symmetries(self.board) if [marks[cell] for cell in s] == marks]
+
+    def outline(self) -> str:
+        holes = f" without {' '.join(map(str, self.holes))}" if self.holes else ""
+        return f"{grid.shape_name(self.board)}{holes}, {self.verb}{self.in_a_row} in a row"
+
+    def description(self) -> str:
+        if self == GameRules(wants_set="second", moves=self.moves):
+            return "drawbridge, second wants a line"
+        return super().description()
+
+    def check(self) -> None:
+        grid.check_line_fits(self.board, self.in_a_row)
+        if max(self.holes, default=0) > self.cells:
+            raise BadKeyError("holes", f"the cells run from 1 to {self.cells}.")
+        if self.holes and not self.winning_sets():
+            raise BadKeyError("holes", f"they leave no {self.in_a_row} in a row. Remove some.")
+        if self.start and "/" in self.start:
+            self._check_rows(self.start.split("/"))
+        super().check()
+
+    def _check_rows(self, rows: list[str]) -> None:
+        width = self.board[-1]
+        for number, row in enumerate(rows, 1):
+            if len(row) % width:
+                raise BadKeyError(
+                    "start", f"row {number} has {len(row)} cells, and the board's have {width}."
+                )

@@ -1,0 +1,189 @@
+"""Games whose winning sets are listed, or follow from what is written on the cells."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from firstmove.basics.fields import BadKeyError, Positive, Whole
+from firstmove.basics.files import digest
+from firstmove.games import grid
+from firstmove.games.base import Words
+from firstmove.games.set_rules import SetRules
+
+MAX_SETS = 20_000
+MAX_COMBINATIONS = 1_100_000  # of numbers, to try for their sum
+
+
+class _NamedCells(SetRules):
+    @property
+    def cells(self) -> int:
+        return len(self.cell_names())
+
+    @property
+    def has_named_cells(self) -> bool:
+        return True
+
+    def places(self) -> list[grid.Place]:
+        width = math.isqrt(self.cells - 1) + 1
+        return [grid.Place("", *divmod(cell, width)) for cell in range(self.cells)]
+
+    def _check_sets(self, key: str, if_none: str) -> None:
+        if self.cells > grid.MAX_CELLS:
+            raise BadKeyError(key, f"{self.cells:,} cells are too many; the limit is 1,024.")
+        if not (sets := len(self.winning_sets())):
+            raise BadKeyError(key, if_none)
+        if sets > MAX_SETS:
+            raise BadKeyError(key, f"{sets:,} winning sets are too many; the limit is 20,000.")
+
+
+def _check_distinct(key: str, names: Iterable[str], where: str = "") -> None:
+    for name, times in Counter(name.upper() for name in names).items():
+        if times > 1:
+            raise BadKeyError(key, f"{name} is there twice{where}. Remove one.")
+
+
+class ListedRules(_NamedCells):
+    """The winning sets are given one by one."""
+
+    presets: ClassVar[dict[str, dict[str, Any]]] = {}
+
+    sets: tuple[Annotated[Words, Field(min_length=1)], ...] = Field(
+        min_length=1, max_length=MAX_SETS, description="Each a list of cells' numbers, or names."
+    )
+    board: grid.Shape | None = Field(None, description="A board for the numbered cells to lie on.")
+
+    @field_validator("sets", mode="before")
+    @classmethod
+    def _is_nested(cls, typed: Any) -> Any:
+        if isinstance(typed, list) and typed and all(str(entry).isalnum() for entry in typed):
+            raise ValueError("give each set its own brackets, as in [[1, 2, 3], [1, 4, 7]].")
+        return typed
+
+    def cell_names(self) -> list[str]:
+        if self.board:
+            return [str(cell + 1) for cell in range(math.prod(self.board))]
+        names = list({name.casefold(): name for cells in self.sets for name in cells}.values())
+        return sorted(names, key=int) if all(map(str.isdecimal, names)) else names
+
+    def places(self) -> list[grid.Place]:
+        return grid.places(self.board) if self.board else super().places()
+
+    def winning_sets(self) -> list[grid.Line]:
+        cells = {name.casefold(): cell for cell, name in enumerate(self.cell_names())}
+        return sorted({tuple(sorted(cells[n.casefold()] for n in names)) for names in self.sets})
+
+    def outline(self) -> str:
+        # The digest tells apart two lists of one size, as the arms of a sweep need.
+        tag = digest(self.sets, self.board)[:4]
+        return f"{self.verb}{len(self.winning_sets())} sets on {self.cells} cells ({tag})"
+
+    def check(self) -> None:
+        known = {name.casefold() for name in self.cell_names()}
+        for number, names in enumerate(self.sets, 1):
+            _check_distinct("sets", names, f" in set {number}")
+            if stray := next((name for name in names if name.casefold() not in known), None):
+                raise BadKeyError(
+                    "sets", f"set {number} has '{stray}', and the cells run from 1 to {len(known)}."
+                )
+        self._check_sets("sets", "it must not be empty.")
+        super().check()
+
+
+class CardRules(_NamedCells):
+    """Each cell is a word, and a winning set is some words that share a letter."""
+
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
+        "hot": {"cards": "HOT HEAR TIED FORM WASP BRIM TANK SHIP WOES"},
+        "hot-fish": {"cards": "FISH SOUP HORN KNIT VOTE ARMY CHAT SWAN GIRL"},
+    }
+
+    cards: Words = Field(min_length=1, description="The words.")
+    set_size: Positive = Field(3, description="How many cards must share a letter.")
+
+    def cell_names(self) -> list[str]:
+        return [card.upper() for card in self.cards]
+
+    def _holders(self) -> list[list[int]]:
+        """For each letter, the cards that have it."""
+        cards = self.cell_names()
+        letters = filter(str.isalnum, set("".join(cards)))
+        return [[cell for cell, card in enumerate(cards) if letter in card] for letter in letters]
+
+    def winning_sets(self) -> list[grid.Line]:
+        sets = (itertools.combinations(cells, self.set_size) for cells in self._holders())
+        return sorted(set(itertools.chain(*sets)))
+
+    def outline(self) -> str:
+        return f"{self.verb}{self.set_size} of {' '.join(self.cell_names())} with one letter"
+
+    def check(self) -> None:
+        _check_distinct("cards", self.cards)
+        if sum(math.comb(len(cells), self.set_size) for cells in self._holders()) > 10 * MAX_SETS:
+            raise BadKeyError("cards", "they give too many winning sets; the limit is 20,000.")
+        self._check_sets("cards", f"no {self.set_size} of them share a letter, so nobody can win.")
+        super().check()
+
+
+def _numbers(typed: object) -> object:
+    """Numbers, where `1..9` or `1-9` stands for a run of them."""
+    words = typed.replace(",", " ").split() if isinstance(typed, str) else typed
+    if not isinstance(words, list):
+        return words
+    found: list[object] = []
+    for word in words:
+        low, dash, high = str(word).replace("..", "-").replace("–", "-").partition("-")
+        is_run = dash and low.isdecimal() and high.isdecimal() and int(low) <= int(high)
+        if is_run and int(high) - int(low) >= grid.MAX_CELLS:
+            raise ValueError(f"{word} is too many cells; the limit is 1,024.")
+        found += range(int(low), int(high) + 1) if is_run else [word]
+    return found
+
+
+def _size_or_any(typed: object) -> object:
+    return None if isinstance(typed, str) and typed.lower() == "any" else typed
+
+
+class SumRules(_NamedCells):
+    """Each cell is a number, and a winning set is some numbers that make a sum."""
+
+    presets: ClassVar[dict[str, dict[str, Any]]] = {"fifteen": {"numbers": "1-9", "sum": 15}}
+
+    numbers: Annotated[tuple[Whole, ...], BeforeValidator(_numbers)] = Field(
+        min_length=1, description="A list, or a run such as 1-9."
+    )
+    sum: Whole = Field(description="What a winning set adds up to.")
+    set_size: Annotated[Positive | None, BeforeValidator(_size_or_any)] = Field(
+        3, description="How many numbers must make the sum, or any."
+    )
+
+    @property
+    def _sizes(self) -> Iterable[int]:
+        return [self.set_size] if self.set_size else range(1, len(self.numbers) + 1)
+
+    def cell_names(self) -> list[str]:
+        return list(map(str, self.numbers))
+
+    def winning_sets(self) -> list[grid.Line]:
+        cells = {number: cell for cell, number in enumerate(self.numbers)}
+        picks = itertools.chain(*(itertools.combinations(cells, size) for size in self._sizes))
+        return sorted(tuple(cells[n] for n in pick) for pick in picks if sum(pick) == self.sum)
+
+    def outline(self) -> str:
+        low, high = self.numbers[0], self.numbers[-1]
+        is_run = high - low == self.cells - 1 and self.numbers == tuple(range(low, high + 1))
+        numbers = f"{low} to {high}" if is_run else " ".join(self.cell_names())
+        return f"{self.verb}{self.set_size or 'any'} of {numbers} that make {self.sum}"
+
+    def check(self) -> None:
+        _check_distinct("numbers", self.cell_names())
+        tries = (math.comb(self.cells, size) for size in self._sizes)
+        if any(total > MAX_COMBINATIONS for total in itertools.accumulate(tries)):
+            raise BadKeyError(
+                "numbers", "there are over a million ways to pick from them. List fewer."
+            )
+        self._check_sets("sum", f"no {self.set_size or 'choice'} of the numbers make {self.sum}.")
+        super().check()

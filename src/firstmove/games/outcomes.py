@@ -1,0 +1,21 @@
+"""How a game can end. Engines give a winner's seat, or the number of seats for a draw."""
+
+SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
+MARKS = "XOABCD"
+
+FIRST, SECOND, DRAW = range(3)  # with two seats
+ONGOING = -1
+
+
+def outcomes(seats: int) -> tuple[str, ...]:
+    """The outcomes' names, in the order of their codes."""
+    return (*SEATS[:seats], "draw")
+
+
+def outcome_events(seats: int) -> dict[str, str]:
+    """Each outcome, as an event of a simulation."""
+    return {name: "Draw" if name == "draw" else f"{name.title()} wins" for name in outcomes(seats)}
+
+
+OUTCOMES = outcomes(2)
+OUTCOME_EVENTS = outcome_events(2)

@@ -1,0 +1,80 @@
+"""Is one game another in disguise?"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from firstmove.basics.fields import BadKeyError
+from firstmove.games.grid import Symmetry
+from firstmove.games.isomorphism import GaveUpError, isomorphisms
+from firstmove.games.rules import TIC_TAC_TOE, Game
+from firstmove.games.set_rules import SetRules
+from firstmove.kinds.base import Shard, Table, Tables, frame
+from firstmove.kinds.game_experiment import GameExperiment
+
+MOST_MAPPINGS = 1_000
+
+
+def _terms(rules: SetRules) -> tuple[object, ...]:
+    return rules.goal, rules.seats, rules.wants_set, rules.seat_to_move
+
+
+class Isomorphism(GameExperiment):
+    kind: ClassVar[str] = "isomorphism"
+    tables: ClassVar[dict[str, Table]] = {
+        "verdict": Table("Whether the two games are the same, and in how many ways.", "exact"),
+        "mappings": Table(
+            "Each way: the game's cell that stands for each of the other's.", "exact"
+        ),
+    }
+
+    other: Game = Field(TIC_TAC_TOE, description="The game that it might be.")
+
+    @model_validator(mode="after")
+    def _have_winning_sets(self) -> Self:
+        for key, rules in (("game", self.game), ("other", self.other)):
+            if not isinstance(rules, SetRules):
+                raise BadKeyError(key, f"{rules} is not a game of cells and winning sets.")
+        return self
+
+    def rehearse(self) -> None:
+        super().rehearse()
+        if self.other.moves:
+            try:
+                self.other.engine()
+            except BadKeyError as error:
+                raise BadKeyError("other", str(error)) from error
+
+    def seconds_for(self, shard: Shard) -> float:
+        return 0.1
+
+    def _mappings(self) -> tuple[list[Symmetry], bool]:
+        """Those found, and whether they are all."""
+        assert isinstance(self.game, SetRules) and isinstance(self.other, SetRules)
+        found: list[Symmetry] = []
+        if _terms(self.game) != _terms(self.other):
+            return found, True
+        try:
+            for mapping in isomorphisms(self.other.structure(), self.game.structure()):
+                if len(found) == MOST_MAPPINGS:
+                    return found, False
+                found.append(mapping)
+        except GaveUpError:
+            return found, False
+        return found, True
+
+    def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
+        found, are_all = self._mappings()
+        same = "yes" if found else "no" if are_all else "open"
+        own, theirs = self.game.cell_names(), self.other.cell_names()
+        rows = (
+            (number, theirs[cell], own[image])
+            for number, mapping in enumerate(sorted(found), 1)
+            for cell, image in enumerate(mapping)
+        )
+        return {
+            "verdict": frame([(same, len(found) if are_all else None)], same=str, ways=int),
+            "mappings": frame(rows, way=int, other_cell=str, cell=str),
+        }

@@ -1,0 +1,81 @@
+"""Who wins with best play, how soon, and how."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.games.variants.unbounded import Unbounded
+from firstmove.kinds.base import Shard, Table, Tables, frame
+from firstmove.kinds.game_experiment import GameExperiment
+
+if TYPE_CHECKING:
+    from firstmove.solvers.solution import Solution
+
+BASES = {"table": "exact", "search": "proved"}
+
+
+class Solve(GameExperiment):
+    kind: ClassVar[str] = "solve"
+    tables: ClassVar[dict[str, Table]] = {
+        "solution": Table("The value with best play, how it is known, and a best line.", "exact"),
+        "openings": Table("The value after each opening move.", "exact"),
+        "replies": Table("The value after each reply to each opening.", "exact"),
+    }
+
+    max_nodes: Whole = Field(
+        10_000_000, ge=1, le=10**13, description="Past this many positions, the answer is open."
+    )
+    max_memory_mb: Whole = Field(
+        512, ge=1, le=32_768, description="The most that the solver's tables may take."
+    )
+    search_openings: bool = Field(
+        False, description="Where the game is too large for a table, search each opening too."
+    )
+
+    @model_validator(mode="after")
+    def _can_be_solved(self) -> Self:
+        if self.game.seats > 2:
+            raise BadKeyError(
+                "game",
+                f"best play is defined for two players only, and {self.game} has "
+                f"{self.game.seats}. A match gives each seat's edge.",
+            )
+        if isinstance(self.game, Unbounded):
+            raise BadKeyError("game", "the solver needs a board with edges, such as [10, 10].")
+        return self
+
+    def seconds_for(self, shard: Shard) -> float:
+        return (
+            0.2 if self.game.cells <= 12 else min(self.max_nodes / 1e6, 0.5 + self.game.cells / 32)
+        )
+
+    def solution(self) -> "Solution":
+        from firstmove.solvers.solution import solve
+
+        memory = self.max_memory_mb << 20
+        return solve(self.game, self.max_nodes, memory, search_openings=self.search_openings)
+
+    def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
+        found, names = self.solution(), self.game.move_names()
+        basis = "open" if found.value.outcome == "open" else BASES[found.method]
+        line = " ".join(names[move] for move in found.line)
+        summary = *found.value, basis, line, found.safe_plies, found.nodes, found.symmetries
+        openings = (
+            (move + 1, names[move], *value, found.against_random.get(move))
+            for move, value in found.openings.items()
+        )
+        replies = (
+            (move + 1, names[move], names[reply], *value)
+            for (move, reply), value in found.replies.items()
+        )
+        value: dict[str, Any] = {"value": str, "plies": int}
+        return {
+            "solution": frame(
+                [summary], **value, basis=str, line=str, safe_plies=int, nodes=int, symmetries=int
+            ),
+            "openings": frame(openings, opening=int, move=str, **value, against_random=str),
+            "replies": frame(replies, opening=int, move=str, reply=str, **value),
+        }

@@ -1,0 +1,121 @@
+"""Monte Carlo tree search. Each move starts a new tree, so that a game depends on its stream alone.
+
+A simulation walks down the tree by UCT until it takes a move not yet tried, chosen at random, then
+plays on at random. A win is worth 1 to its seat, and a draw is shared equally. The move played is
+the most visited; of those, the best rewarded; of those, the first tried.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from firstmove.games.interface import Engine, copy, legal_moves, mover, play, random_move, seats_of
+from firstmove.games.outcomes import ONGOING
+from firstmove.jit.compile import Array, as_int, inline, kernel
+from firstmove.jit.streams import Stream, below
+from firstmove.players.turn import Turn
+
+MOST_NODES = 2**23  # a full tree stops growing, and its leaves are played out as they are
+
+# `reward` is in units of 1/seats, and goes to `seat`, who made the node's `move`.
+_FIELDS = "move", "seat", "visits", "reward", "children_from", "children", "tried"
+_NODE = np.dtype([(field, np.int32) for field in _FIELDS])
+
+
+class Tree(NamedTuple):
+    nodes: Array
+    path: Array
+    position: Array
+    moves: Array
+    bonuses: Array  # exploration × √ln(visits), in units of reward, for each number of visits
+    seats: int
+
+
+def new_tree(game: Engine, simulations: int, exploration: float) -> Tree:
+    # Rounded, since the last bit of a logarithm differs between machines.
+    logs = np.round(np.log(np.arange(simulations).clip(1)) * 2**16) / 2**16
+    return Tree(
+        nodes=np.zeros(1 + min(simulations * game.moves, MOST_NODES), _NODE),
+        path=np.zeros(game.max_plies + 1, np.int64),
+        position=np.zeros_like(game.start),
+        moves=np.zeros(game.moves, np.int64),
+        bonuses=exploration * seats_of(game) * np.sqrt(logs),
+        seats=seats_of(game),
+    )
+
+
+@inline
+def _clear(nodes: Array, index: int, move: int, seat: int) -> None:
+    node = nodes[index]
+    node["move"], node["seat"] = move, seat
+    node["visits"] = node["reward"] = node["children"] = node["tried"] = 0
+
+
+@inline
+def _pick(tree: Tree, parent: int, stream: Stream) -> tuple[Stream, int]:
+    """An untried child if there is one, and otherwise the one with the highest bound."""
+    node = tree.nodes[parent]
+    first = node["children_from"]
+    if node["tried"] < node["children"]:
+        stream, offset = below(stream, node["children"] - node["tried"])
+        picked = first + node["tried"]
+        near, far = tree.nodes[picked], tree.nodes[picked + offset]
+        near["move"], far["move"] = far["move"], near["move"]
+        node["tried"] += 1
+        return stream, picked
+    bonus, best, picked = tree.bonuses[node["visits"]], -1.0, first
+    for index in range(first, first + node["children"]):
+        visits = tree.nodes[index]["visits"]
+        bound = (tree.nodes[index]["reward"] + bonus * math.sqrt(visits)) / visits
+        if bound > best:
+            best, picked = bound, index
+    return stream, picked
+
+
+@inline
+def _simulate(
+    game: Engine, tree: Tree, used: int, plies_left: int, stream: Stream
+) -> tuple[Stream, int]:
+    """One simulation from `tree.position`. Returns the stream, and the nodes now in use."""
+    position, depth, plies, outcome, in_tree = tree.position, 0, 0, ONGOING, True
+    while outcome == ONGOING and plies < plies_left:
+        if in_tree:
+            node = tree.nodes[tree.path[depth]]
+            if not node["children"] and used + game.moves <= len(tree.nodes):
+                node["children_from"] = used
+                node["children"] = legal_moves(game, position, tree.moves)
+                for index in range(node["children"]):
+                    _clear(tree.nodes, used + index, tree.moves[index], mover(position))
+                used += node["children"]
+            in_tree = node["children"] > 0
+        if in_tree:
+            stream, child = _pick(tree, tree.path[depth], stream)
+            depth += 1
+            tree.path[depth] = child
+            move, in_tree = as_int(tree.nodes[child]["move"]), tree.nodes[child]["visits"] > 0
+        else:
+            stream, move = random_move(game, position, stream)
+        outcome, plies = play(game, position, move), plies + 1
+    is_drawn = outcome in (ONGOING, tree.seats)
+    for step in range(depth + 1):
+        node = tree.nodes[tree.path[step]]
+        node["visits"] += 1
+        node["reward"] += 1 if is_drawn else tree.seats * (outcome == node["seat"])
+    return stream, used
+
+
+@kernel
+def choose(game: Engine, tree: Tree, turn: Turn) -> None:
+    for row in turn.rows:
+        _clear(tree.nodes, 0, 0, 0)
+        stream, used = turn.streams[row], 1
+        for _ in range(len(tree.bonuses)):
+            copy(game, turn.positions[row], tree.position)
+            stream, used = _simulate(game, tree, used, turn.plies_left, stream)
+        best = tree.nodes[1]
+        for index in range(2, 1 + tree.nodes[0]["children"]):
+            child = tree.nodes[index]
+            if (child["visits"], child["reward"]) > (best["visits"], best["reward"]):
+                best = child
+        turn.streams[row], turn.favourites[row, 0], turn.counts[row] = stream, best["move"], 1

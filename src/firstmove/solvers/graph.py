@@ -1,0 +1,196 @@
+"""Every position that a game can reach, and the moves between them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from firstmove.basics.errors import UserError
+from firstmove.games.interface import Engine, copy, legal_moves, mover, pack, play, unpack
+from firstmove.games.outcomes import ONGOING
+from firstmove.jit.bits import NONE, Bits
+from firstmove.jit.compile import Array, as_int, inline, kernel
+from firstmove.jit.streams import scramble
+
+FIRST_ROOM = 1 << 12
+NO_LIMIT = 2**62
+EXPANDED, FOUND = range(2)
+
+
+class TooLargeError(UserError):
+    """The game has more positions than the budget allows, so the answer is open."""
+
+    def __init__(self, message: str, positions: int = 0) -> None:
+        super().__init__(message)
+        self.positions = positions  # listed before giving up
+
+
+class Graph(NamedTuple):
+    """Positions in the order found, breadth first, one for each symmetry class. The start is 0."""
+
+    keys: Array
+    outcomes: Array
+    movers: Array
+    copies: Array  # how many positions each key stands for
+    edges_from: Array  # where each position's moves begin in the next two arrays
+    moves: Array
+    targets: Array
+    slots: Array  # a hash table of indexes into `keys`
+    images: Array  # [byte of a key, its value, symmetry]: the bits of the image that it gives
+
+
+def explore(game: Engine, budget: int, *, by_symmetry: bool, memory: int = NO_LIMIT) -> Graph:
+    """The graph, if it has at most `budget` positions and takes at most `memory` bytes."""
+    if not game.key_symmetries.size:
+        raise TooLargeError("Its positions are far too many to list.")
+    work = np.zeros((2, len(game.start)), np.uint64)
+    moves, progress = np.empty(game.moves, np.int64), np.zeros(2, np.int64)
+    images = _images_of_the_start(game) if by_symmetry else _tables(game.key_symmetries[:1])
+    graph = _empty_graph(images)
+    positions = edges = FIRST_ROOM + game.moves
+    while True:
+        if _bytes(positions, edges) > memory:
+            raise TooLargeError(
+                f"Its positions need more than {memory >> 20:,} MB.", int(progress[FOUND])
+            )
+        graph = _with_room(graph, positions, edges, int(progress[FOUND]))
+        _expand(game, graph, progress, budget, work, moves)
+        expanded, found = progress.tolist()
+        if found > budget:
+            raise TooLargeError(f"It has more than {budget:,} positions, up to symmetry.", budget)
+        used = int(graph.edges_from[expanded])
+        if expanded == found:
+            _resize(graph, found, used)
+            return graph
+        if found + game.moves > positions:
+            positions = min(2 * positions, budget + game.moves)
+        if used + game.moves > edges:
+            edges *= 2
+
+
+def _slots_for(positions: int) -> int:
+    return 1 << (positions * 3 // 2).bit_length()
+
+
+def _bytes(positions: int, edges: int) -> int:
+    """With a half more, since an array is held twice while it grows."""
+    return (22 * positions + 4 * _slots_for(positions) + 6 * edges) * 3 // 2
+
+
+def _empty_graph(images: Array) -> Graph:
+    types = np.uint64, np.int8, np.int8, np.int32, np.int64, np.int16, np.int32, np.int32
+    return Graph._make([*(np.zeros(1, dtype) for dtype in types), images])
+
+
+def _resize(graph: Graph, positions: int, edges: int) -> None:
+    sizes = [positions] * 4 + [positions + 1] + [edges] * 2
+    for array, size in zip(graph, sizes, strict=False):
+        array.resize(size, refcheck=False)
+
+
+def _with_room(graph: Graph, positions: int, edges: int, found: int) -> Graph:
+    _resize(graph, positions, edges)
+    if len(graph.slots) < _slots_for(positions):
+        graph = graph._replace(slots=np.full(_slots_for(positions), -1, np.int32))
+        _index_keys(graph, found)
+    return graph
+
+
+def _images_of_the_start(game: Engine) -> Array:
+    """Only symmetries that leave the start alone map the reachable positions onto themselves."""
+    symmetries, key = game.key_symmetries, int(key_of(game, game.start))
+    bits = np.array([key >> index & 1 for index in range(symmetries.shape[1])])
+    return _tables(symmetries[(bits[symmetries] == bits).all(axis=1)])
+
+
+def _tables(symmetries: Array) -> Array:
+    tables = np.zeros((-(-symmetries.shape[1] // 8), 256, len(symmetries)), np.uint64)
+    values = np.arange(256, dtype=np.uint64)[:, None]
+    for source, targets in enumerate(symmetries.T.astype(np.uint64)):
+        tables[source // 8] |= (values >> np.uint64(source % 8) & 1) << targets
+    return tables
+
+
+@kernel
+def key_of(game: Engine, position: Array) -> Bits:
+    return pack(game, position)
+
+
+@inline
+def _image(images: Array, key: Bits, symmetry: int) -> Bits:
+    image = NONE
+    for byte in range(len(images)):
+        image |= images[byte, key >> np.uint64(8 * byte) & np.uint64(255), symmetry]
+    return image
+
+
+@kernel
+def _least_image(images: Array, key: Bits) -> tuple[Bits, int]:
+    """The key that stands for all of this key's images, and how many of them differ."""
+    least, fixed = key, 0
+    for symmetry in range(images.shape[2]):
+        image = _image(images, key, symmetry)
+        least = min(least, image)
+        fixed += image == key
+    return least, images.shape[2] // fixed
+
+
+@inline
+def _slot_of(graph: Graph, key: Bits) -> int:
+    """Linear probing: the slot that holds this key's index, or the free one where it belongs."""
+    last = len(graph.slots) - 1
+    slot = as_int(scramble(key)) & last
+    while graph.slots[slot] >= 0 and graph.keys[graph.slots[slot]] != key:
+        slot = (slot + 1) & last
+    return slot
+
+
+@inline
+def index_of(graph: Graph, key: Bits) -> int:
+    """Where a reachable position is."""
+    return as_int(graph.slots[_slot_of(graph, _least_image(graph.images, key)[0])])
+
+
+@kernel
+def _index_keys(graph: Graph, found: int) -> None:
+    for index in range(found):
+        graph.slots[_slot_of(graph, graph.keys[index])] = index
+
+
+@kernel
+def _admit(graph: Graph, progress: Array, key: Bits, outcome: int, seat: int) -> int:
+    """A position's index, which is the next one if it is new."""
+    least, copies = _least_image(graph.images, key)
+    slot = _slot_of(graph, least)
+    if graph.slots[slot] < 0:
+        new = graph.slots[slot] = progress[FOUND]
+        graph.keys[new], graph.copies[new] = least, copies
+        graph.outcomes[new], graph.movers[new] = outcome, seat
+        progress[FOUND] += 1
+    return as_int(graph.slots[slot])
+
+
+@kernel
+def _expand(
+    game: Engine, graph: Graph, progress: Array, budget: int, work: Array, moves: Array
+) -> None:
+    """Add the moves of one position after another, until none is left or room runs short."""
+    parent, child = work[0], work[1]
+    if not progress[FOUND]:
+        _admit(graph, progress, pack(game, game.start), as_int(ONGOING), mover(game.start))
+    while progress[EXPANDED] < progress[FOUND] <= min(budget, len(graph.keys) - game.moves):
+        index = progress[EXPANDED]
+        edge = graph.edges_from[index]
+        if edge + game.moves > len(graph.moves):
+            return
+        if graph.outcomes[index] == ONGOING:
+            unpack(game, graph.keys[index], parent)
+            for choice in range(legal_moves(game, parent, moves)):
+                copy(game, parent, child)
+                outcome = as_int(play(game, child, moves[choice]))
+                graph.moves[edge] = moves[choice]
+                graph.targets[edge] = _admit(
+                    graph, progress, pack(game, child), outcome, mover(child)
+                )
+                edge += 1
+        graph.edges_from[index + 1] = edge
+        progress[EXPANDED] += 1

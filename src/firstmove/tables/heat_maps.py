@@ -1,0 +1,40 @@
+"""Figures for each move, laid out where the moves are made."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from firstmove.games.base import EMPTY, Rules
+from firstmove.solvers.values import OPEN, Value
+from firstmove.tables.figures import Exact, Share
+
+_PLACE = {"panel": pl.String, "row": pl.Int64, "column": pl.Int64, "move": pl.String}
+_TEXTS = {"label": pl.String, "figure": pl.String}
+
+
+def value_cells(
+    rules: Rules, values: Mapping[str, Value], opening: str | None = None
+) -> pl.DataFrame:
+    """panel, row, column, move, label, figure, outcome. A move that is not legal has no outcome."""
+    names = rules.move_names()
+    rows: list[tuple[object, ...]] = []
+    marks = rules.marks_after([names.index(opening)] if opening else [])
+    for move, place in rules.move_places().items():
+        if (value := values.get(names[move])) is None:
+            mark = marks[move % rules.cells].replace(EMPTY, "")
+            rows.append((*place, names[move], mark, "not legal", None))
+        else:
+            label = {"draw": "=", OPEN: "?"}.get(value.outcome) or str(value.plies or "✓")
+            outcome = None if value.outcome == OPEN else value.outcome
+            rows.append((*place, names[move], label, str(value), outcome))
+    return pl.DataFrame(rows, _PLACE | _TEXTS | {"outcome": pl.String}, orient="row")
+
+
+def share_cells(rules: Rules, figures: Mapping[str, Exact | Share]) -> pl.DataFrame:
+    """panel, row, column, move, label, figure, share."""
+    names, rows = rules.move_names(), []
+    for move, place in rules.move_places().items():
+        if figure := figures.get(names[move]):
+            share = float(figure.value)
+            rows.append((*place, names[move], f"{100 * share:.0f}", str(figure), share))
+    return pl.DataFrame(rows, _PLACE | _TEXTS | {"share": pl.Float64}, orient="row")
