@@ -49,7 +49,7 @@ experiments:
   # Math Lair's variants: who wins each with best play?
   variants:
     kind: solve
-    max_nodes: 2_000_000  # the last three stay open at any budget that we have tried
+    max_nodes: 2_000_000  # enough for all but the last three, which stay open
     search_openings: true
     sweep:
       game: &variants

@@ -16,14 +16,23 @@ from firstmove.oski.rules import OskiRules, is_opener
 Work = Callable[[int], object]
 
 
-def open_spiel_rollouts(n: int) -> None:
+def open_spiel_rollouts(n: int, name: str = "tic_tac_toe") -> None:
     """One call into C++, which plays all the games; stepping from Python would flatter us."""
-    game = pyspiel.load_game("tic_tac_toe")
+    game = pyspiel.load_game(name)
     evaluator = pyspiel.RandomRolloutEvaluator(n, 0)
     # A search of one simulation evaluates just its root, by n rollouts from the empty board.
     bot = pyspiel.MCTSBot(game, evaluator, 2.0, 1, 100, False, 0, False)
     root = bot.mcts_search(game.new_initial_state())
     assert root.explore_count == 1 and not root.children
+
+
+def open_spiel_solve(name: str) -> float:
+    """The value for first, by OpenSpiel's C++ MCTS with its solver, run until it has a proof."""
+    game = pyspiel.load_game(name)
+    bot = pyspiel.MCTSBot(
+        game, pyspiel.RandomRolloutEvaluator(1, 0), 2.0, 10**8, 4_000, True, 0, False
+    )
+    return float(bot.mcts_search(game.new_initial_state()).outcome[0])
 
 
 def numpy_fills(n: int) -> None:

@@ -8,9 +8,10 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from benchmarks import peers
+from benchmarks import peers, solving
 from firstmove.cli.output import print_rows
 from firstmove.games.events import Event
+from firstmove.games.rules import read_game
 from firstmove.kinds.base import Experiment, Shard
 from firstmove.kinds.match import Match
 from firstmove.kinds.oski_selfplay import OskiSelfplay
@@ -19,6 +20,7 @@ from firstmove.oski.retrieve import retrieve
 from firstmove.oski.wordlists import read_word_list
 
 ROUNDS = 3
+TEN_BY_TEN = {"board": [10, 10], "in_a_row": 4}
 RIDDLER_EVENTS = [
     ("1+", "0"),
     ("1+", "any"),
@@ -62,6 +64,14 @@ def races(oski_peer: Path | None) -> Iterator[Race]:
     games, rollouts = shard_of(Match(), 10**8), timed(peers.open_spiel_rollouts, 10**6)
     yield Race("Random 3×3 games", games, "OpenSpiel's C++ rollouts", rollouts, 20)
 
+    for work, rules, n, name, peer_n, target in (
+        ("Random Ultimate games", "ultimate", 10**6, "ultimate_tic_tac_toe", 5 * 10**4, 10),
+        ("Random 10×10, four in a row", TEN_BY_TEN, 10**6, "mnk(m=10,n=10,k=4)", 2_000, 100),
+    ):
+        games = shard_of(Match(game=read_game(rules)), n)
+        rollouts = timed(partial(peers.open_spiel_rollouts, name=name), peer_n)
+        yield Race(work, games, "OpenSpiel's C++ rollouts", rollouts, target)
+
     events = {x + o: Event(x=x, o=o) for x, o in RIDDLER_EVENTS}
     fills = shard_of(RandomFill(events=events), 10**8)
     yield Race("Random fills", fills, "vectorised NumPy", timed(peers.numpy_fills, 4 * 10**6), 10)
@@ -95,6 +105,8 @@ def main(
         )
     headings = ["work", "ours a second", "peer", "peer a second", "ratio", "target"]
     print_rows(headings, rows, right=["ours a second", "peer a second", "ratio"])
+    print()
+    print_rows(solving.HEADINGS, list(solving.rows(ROUNDS)), right=solving.NUMBERS)
 
 
 if __name__ == "__main__":

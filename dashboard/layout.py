@@ -10,6 +10,7 @@ from typing import Any, NoReturn, TypeVar
 import polars as pl
 import streamlit as st
 
+from firstmove.charts.style import OUTCOME_COLOURS
 from firstmove.claims.margin_table import Entry, MarginTable
 from firstmove.store.results import Result, Results
 from firstmove.tables.arms import Run
@@ -55,9 +56,17 @@ def pick(label: str, runs: Sequence[AnyRun], first: AnyRun | None = None) -> Any
 
 
 def show_table(table: pl.DataFrame) -> None:
-    """A small table of text, whole, with its cells wrapped."""
+    """A small table of text, whole. In a cell, lines after the first are notes."""
+
+    def cell(value: object) -> str:
+        text, *notes = str(value or "").split("\n")
+        colour = OUTCOME_COLOURS.get(text.partition(" wins")[0])
+        style = f' class="side" style="--side: {colour}"' if colour else ""
+        small = "".join(f"<small>{escape(note)}</small>" for note in notes)
+        return f"<td{style}>{escape(text)}{small}</td>"
+
     head = "".join(f"<th>{escape(name)}</th>" for name in table.columns)
-    rows = ("".join(f"<td>{escape(str(cell or ''))}</td>" for cell in row) for row in table.rows())
+    rows = ("".join(map(cell, row)) for row in table.rows())
     _html_table("plain", head, "".join(f"<tr>{row}</tr>" for row in rows))
 
 

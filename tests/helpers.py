@@ -7,8 +7,9 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
+from firstmove.config.document import parse
 from firstmove.config.study import load_study
-from firstmove.games.rules import GameRules
+from firstmove.games.rules import GameRules, read_game
 from firstmove.pipeline import jobs
 from firstmove.pipeline.merging import merge
 from firstmove.pipeline.plan import Plan
@@ -34,6 +35,31 @@ def small_games(draw, shapes=((1,), (5,), (2, 2), (2, 3), (3, 2), (2, 4), (3, 3)
     board = draw(st.sampled_from(shapes))
     goal = draw(st.sampled_from(["make", "avoid"]))
     return GameRules(board=board, in_a_row=draw(st.integers(1, max(board))), goal=goal)
+
+
+@st.composite
+def random_set_games(draw, cells=7, seats=(2,), ends=("make", "make", "avoid", "first", "second")):
+    """Any winning sets at all, sometimes from a position with either side to move."""
+    size, players = draw(st.integers(3, cells)), draw(st.sampled_from(seats))
+    one_set = st.lists(st.integers(1, size), min_size=2, max_size=4, unique=True)
+    sets = draw(st.lists(one_set, min_size=1, max_size=2 * size))
+    if not draw(st.integers(0, 7)):
+        sets.append([draw(st.integers(1, size))])
+    options = {"board": [size], "sets": sets, "players": players}
+    end = draw(st.sampled_from(ends))
+    if end == "avoid":
+        options["goal"] = end
+    elif end != "make" and players == 2:
+        options["wants_set"] = end
+    if min(map(len, sets)) > 1 and draw(st.booleans()):
+        start = draw(st.permutations(draw(st.sampled_from(["X", "O", "XO"])).ljust(size, ".")))
+        options |= {"start": "".join(start), "to_move": draw(st.sampled_from(["first", "second"]))}
+    return read_game(options)
+
+
+def game(text):
+    """Rules, as they would be typed."""
+    return read_game(parse(text, "GAME").data)
 
 
 def compute(experiment, **inputs):

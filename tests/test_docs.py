@@ -4,14 +4,18 @@ import pytest
 
 from firstmove.config.study import load_study
 from firstmove.games.events import Event
-from firstmove.games.rules import GameRules
+from firstmove.games.rules import FAMILIES
 from firstmove.kinds.registry import KINDS
 from firstmove.oski.rules import OskiRules
+from firstmove.players.registry import PLAYERS
 from tests.helpers import ROOT, write_config
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = [
-    text for page in PAGES for text in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.S)
+    text
+    for page in PAGES
+    for text in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.S)
+    if page.name != "extending.md"  # test_extending.py runs those
 ]
 
 
@@ -21,9 +25,16 @@ def test_config_examples_are_valid(tmp_path, example):
 
 
 def test_every_parameter_and_table_is_documented():
-    config, results = ((ROOT / "docs" / name).read_text() for name in ("config.md", "results.md"))
-    for model in (*KINDS.values(), GameRules, OskiRules, Event):
-        assert [name for name in model.model_fields if f"`{name}`" not in config] == []
+    config, games, results = (
+        (ROOT / "docs" / f"{name}.md").read_text() for name in ("config", "games", "results")
+    )
+    for page, models in (
+        (config, (*KINDS.values(), *PLAYERS.values(), OskiRules, Event)),
+        (games, FAMILIES),
+    ):
+        for model in models:
+            names = *model.model_fields, *getattr(model, "presets", ())
+            assert [name for name in names if f"`{name}`" not in page] == []
     for kind in KINDS.values():
         assert [name for name in kind.tables if f"`{name}`" not in results] == []
 

@@ -35,5 +35,5 @@ if by_seats:
 
 st.caption(
     "First's edge is its wins less the last seat's, in every 100 games. An estimate has its 95% "
-    "interval after it, in brackets. The charts use exact chances where they are known."
+    "interval with it. The charts use exact chances where they are known."
 )

@@ -4,8 +4,10 @@ from layout import begin, lacking, say, show_boards, show_table
 from firstmove.charts.boards import share_map, value_map
 from firstmove.games.outcomes import SEATS
 from firstmove.kinds.isomorphism import Isomorphism
+from firstmove.solvers.values import OPEN
 from firstmove.tables import variants
 from firstmove.tables.arms import runs
+from firstmove.tables.figures import Exact
 from firstmove.tables.heat_maps import share_cells, value_cells
 
 SHOWN_DISGUISES = 6
@@ -18,9 +20,18 @@ boards = [variant for variant in found if variant.is_plain_board]
 others = [variant for variant in found if not variant.is_plain_board]
 
 
-def show_openings(variant: variants.Variant) -> None:
+def show_openings() -> None:
+    sentence, controls = st.container(), st.container(horizontal=True)
+    by_name = {str(variant.rules): variant for variant in found}
+    variant = by_name[controls.selectbox("Game", list(by_name), width=400)]
     rules, answer, odds = variant.rules, variant.answer, variant.opening_odds()
     values = answer.opening_values() if answer else {}
+    if all(value.outcome == OPEN for value in values.values()):
+        values = {}
+    if answer:
+        with sentence:
+            line = f" A best line: {' '.join(answer.line)}." if answer.line else ""
+            say(f"{rules}: {answer.verdict}.{line}")
     with st.container(horizontal=True, gap="large"):
         if values:
             with st.container(width="content"):
@@ -28,22 +39,19 @@ def show_openings(variant: variants.Variant) -> None:
                 st.altair_chart(value_map(value_cells(rules, values)), width="content")
         if not (shares := share_cells(rules, odds)).is_empty():
             with st.container(width="content"):
-                st.markdown(f"**At random: % won by {SEATS[rules.seat_to_move]}**")
+                known = "exact" if isinstance(next(iter(odds.values())), Exact) else "estimated"
+                st.markdown(f"**At random: % won by {SEATS[rules.seat_to_move]}** ({known})")
                 st.altair_chart(share_map(shares), width="content")
         if answer and len(answer.replies):
             with st.container(width="content"):
-                heading, chart = st.empty(), st.empty()
-                opening = st.selectbox("After the opening", list(values), width=200)
+                opening = controls.selectbox("Show the replies to", list(values), width=200)
                 cells = value_cells(rules, answer.reply_values(opening), opening)
-                heading.markdown("**Each reply, with best play**")
-                chart.altair_chart(value_map(cells), width="content")
+                st.markdown("**Each reply, with best play**")
+                st.altair_chart(value_map(cells), width="content")
     st.caption(
         "A number on a win is its length in plies, = is a draw, and ? is open. "
         "Point at a cell for its fraction or its interval."
     )
-    if answer:
-        line = f" A best line: {' '.join(answer.line)}." if answer.line else ""
-        say(f"{rules}: {answer.verdict}.{line}")
     if answer and values:
         show_table(answer.openings_table())
 
@@ -51,10 +59,12 @@ def show_openings(variant: variants.Variant) -> None:
 if found:
     say(variants.values_sentence(others or boards))
     show_table(variants.variants_table(others or boards))
-    st.caption("A fraction is exact. An estimate has its 95% interval after it, in brackets.")
+    st.caption(
+        "Under each percentage is its exact fraction, or an estimate's 95% interval. "
+        "Open means that our search ran out of budget, whatever others may have proved."
+    )
     st.subheader("Where should you open?", anchor=False)
-    by_name = {str(variant.rules): variant for variant in found}
-    show_openings(by_name[st.selectbox("Game", list(by_name), width=400)])
+    show_openings()
 
 if others and boards:
     st.subheader("What about larger boards?", anchor=False)

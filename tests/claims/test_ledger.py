@@ -71,9 +71,24 @@ def test_the_committed_results_answer_every_claim(committed):
     assert slips[2:] == ["75 (29.63%)", "3,442 (98.45%)", "4.28%", "15.1%", "5"]
 
 
+def test_a_claim_says_how_our_figure_is_known(committed):
+    bases = dict(ledger(committed).filter(source="Math Lair")["claim", "basis"].rows())
+    assert bases["Three in a row on 4×4 is won by"] == "exact"
+    assert bases["Three in a row on a larger board, 5×5, is won by"] == "proved"
+
+
+def test_only_settled_races_from_an_empty_board_bear_on_strategy_stealing(tmp_path, monkeypatch):
+    games = "[{moves: 1 5 2 3 4}, {to_move: second, board: [3, 4]}, last-one-wins, qubic]"
+    text = f"experiments: {{a: {{kind: solve, max_nodes: 50000, sweep: {{game: {games}}}}}}}"
+    results = publish_study(tmp_path, text, monkeypatch).survey()[0]
+    assert results[0].table("solution")["value"].to_list() == [*["second"] * 3, "open"]
+    assert set(ledger(results).filter(source="Math Lair")["verdict"]) == {"not run"}
+
+
 def test_any_experiment_can_be_removed(committed):
-    for gone in committed:
-        table = ledger([result for result in committed if result is not gone])
+    used = set(", ".join(ledger(committed)["result"].drop_nulls()).split(", "))
+    for gone in used:
+        table = ledger([result for result in committed if result.name != gone])
         assert len(table) == len(claims()) and "differs" not in table["verdict"]
     unanswered = ledger([]).filter(verdict="not run")
     assert unanswered["ours"].is_null().all() and len(unanswered) > 200

@@ -79,6 +79,18 @@ def test_a_sweep_is_every_combination(tmp_path):
         ("oski_selfplay", "count_paths: [yes, no]", ["true", "false"]),
         ("random_fill", "pieces: [{x: 1, o: 2}]", ['{"x": 1, "o": 2}']),
         ("match", "seed: [1, 2]", [1, 2]),
+        (
+            "solve",
+            "game: [{variant: Ultimate, won-boards: PLAYABLE}]",
+            ["ultimate, won boards playable"],
+        ),
+        ("solve", "game.moves: [[5, 1], 5]", ["5 1", "5"]),
+        ("solve", "game: [{sets: [1 2, 2 3], name: My game}]", ["My game"]),
+        (
+            "match",
+            "players: [[{name: MCTS, simulations: 1e3}, {name: perfect, error_rate: 5%}]]",
+            ["mcts 1,000 v perfect (5% errors)"],
+        ),
     ],
 )
 def test_swept_values_get_readable_labels(tmp_path, kind, sweep, labels):
@@ -110,6 +122,35 @@ def test_swept_values_get_readable_labels(tmp_path, kind, sweep, labels):
         (["kind: cats_game", "games: 4"], 5, "unknown key. Remove it."),
         (["kind: oski_selfplay", "rules: {min_word_length: 5}"], 5, "at most 4"),
         (["kind: match", "players: [random]"], 5, "one entry for each side"),
+        (["kind: match", "players: [mcst, random]"], 5, "Did you mean 'mcts'"),
+        (["kind: match", "players: mcts 100"], 5, "Write {name: mcts, simulations: 100}"),
+        (["kind: match", "players: {name: perfect, error_rate: 5}"], 5, "from 0 to 1"),
+        (["kind: match", "players: {name: perfect, simulations: 5}"], 5, "unknown key"),
+        (["kind: match", "game: qubic", "players: perfect"], 6, "Try mcts"),
+        (["kind: match", "game: multi-player", "players: [mcts, random]"], 6, "3 seats, not 2"),
+        (["kind: solve", "game: multi-player"], 5, "two players only"),
+        (["kind: solve", "game: unbounded"], 5, "a board with edges"),
+        (["kind: count", "game: movable-markers"], 5, "can go on for ever"),
+        (["kind: isomorphism", "other: ultimate"], 5, "not a game of cells and winning sets"),
+        (["kind: solve", "game: {variant: ultimat}"], 5, "Did you mean 'ultimate'"),
+        (["kind: solve", "game: {slide: one-step}"], 5, "It needs variant: movable-markers"),
+        (["kind: solve", "game: {variant: hot, board: [3, 3]}"], 5, "game.board: unknown key"),
+        (["kind: solve", "game:", "  start: XX./.../..."], 6, "never gives 2 X and 0 O"),
+        (["kind: solve", "game: {start: XXX/OO./...}"], 5, "over: X holds 1, 2, 3"),
+        (["kind: solve", "game: {start: X0./.../...}"], 5, "cell 2 has '0'"),
+        (["kind: solve", "game: {start: XO.}"], 5, "it shows 3 cells"),
+        (["kind: solve", "game: {board: [3, 4], start: X../.../.../...}"], 5, "row 1 has 3"),
+        (["kind: solve", "game: {moves: [5, 10]}"], 5, "move 2, '10', is not a move here"),
+        (["kind: solve", "game: {variant: ultimate, moves: 5.1 2.2}"], 5, "'2.2', is not legal"),
+        (["kind: solve", "game: {moves: 1 4 2 5 3}"], 5, "the game is over at move 5"),
+        (["kind: solve", "game: {holes: [10]}"], 5, "the cells run from 1 to 9"),
+        (["kind: solve", "game: {sets: [1, 2, 3]}"], 5, "its own brackets"),
+        (["kind: solve", "game: {sets: [[1, 1]]}"], 5, "1 is there twice in set 1"),
+        (["kind: solve", "game: {board: [2, 2], sets: [[0, 1]]}"], 5, "set 1 has '0'"),
+        (["kind: solve", "game: {cards: [cat, dog, fish]}"], 5, "no 3 of them share a letter"),
+        (["kind: solve", "game: {numbers: 1-9}"], 5, "game.sum: this key is needed"),
+        (["kind: solve", "game: {numbers: 1-9, sum: 99}"], 5, "no 3 of the numbers make 99"),
+        (["kind: solve", "game: {numbers: 1-60, sum: 99, set_size: any}"], 5, "over a million"),
         (["kind: match", "games: !!python/object/apply:print [1]"], 5, "plain data"),
         (["kind: random_fill", "pieces: {x: 6, o: 4}"], 3, "10 pieces do not fit on 9 cells"),
         (["kind: random_fill", "events:", "  A: {x: many}"], 6, "not a number of lines"),
@@ -155,6 +196,20 @@ def test_a_mistake_names_the_file_the_line_and_the_fix(tmp_path, lines, line, wo
 def test_faults_of_the_whole_file(tmp_path, text, words):
     with pytest.raises(UserError, match=words):
         load_study(write_config(tmp_path, text))
+
+
+@pytest.mark.parametrize("typed", ["x.o/.x./...", "[X - O, _ X _, . . .]", "'X.O .X. ...'"])
+def test_positions_as_people_draw_them(tmp_path, typed):
+    rules = arms_of(tmp_path, "kind: solve", f"game: {{start: {typed}}}")[0].parameters.game
+    assert ("".join(rules.first_marks()), rules.seat_to_move) == ("X.O.X....", 1)
+
+
+def test_a_built_in_games_options_can_be_swept(tmp_path):
+    sweep = "sweep: {game.board: [[12, 12], unbounded], game.players: [4]}"
+    arms = arms_of(tmp_path, "kind: match", "game: multi-player", "players: mcts", sweep)
+    names = ["12×12, 4 in a row, 4 players", "unbounded, 4 in a row, 4 players"]
+    assert [str(arm.parameters.game) for arm in arms] == names
+    assert arms[0].parameters.players == ("mcts",) * 4
 
 
 def test_the_starter_config_is_valid():

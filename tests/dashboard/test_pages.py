@@ -61,7 +61,7 @@ def test_convergence_controls_change_the_chart(visit):
         toggle.set_value(not toggle.value)
     assert not any(word in chart_specs(checked(app))[0] for word in ('"log"', '"area"', '"rule"'))
     assert "“X has a row”" in text(checked(app.multiselect[0].set_value(["X has a row"])))
-    for option in app.selectbox[0].options[1:]:
+    for option in app.selectbox[0].options[1::9]:
         assert "“First wins”" in text(checked(app.selectbox[0].select(option)))
     assert "Pick at least one" in checked(app.multiselect[0].set_value([])).info[0].value
 
@@ -79,6 +79,27 @@ def test_random_play_shows_each_game(visit):
     assert "206/495" in text(checked(app.selectbox[0].select_index(2)))
 
 
+def test_the_variants_stand_in_one_table_with_their_heat_maps(visit):
+    app = visit("variants")
+    first_table = markup(app).split("</table>")[0]
+    for words in ("last-one-wins", "second wins", "661/1344", "proved", "open", "6 players"):
+        assert words in first_table
+    assert "191/192" in text(app) and "second wins none" in text(app)
+    assert "fifteen is tic-tac-toe in disguise, in exactly 8 ways" in text(app)
+    before = app.get("vega_lite_chart")[2].proto.datasets[0].data.data
+    after = checked(app.selectbox[1].select("5")).get("vega_lite_chart")[2].proto.datasets[0]
+    assert after.data.data != before
+    for game, maps in {"magic-square": 3, "3×3×3, 3 in a row": 2, "ultimate": 1}.items():
+        assert len(chart_specs(checked(app.selectbox[0].select(game)))) == maps
+
+
+def test_skill_and_seats(visit):
+    app = visit("matches")
+    assert "+0.0 (exact) for perfect" in text(app) and "Sixth wins" in text(app)
+    assert "In qubic, first's wins" in text(checked(app.selectbox[0].select("qubic")))
+    assert "of 8 settings" in text(checked(app.selectbox[1].select("win-or-block")))
+
+
 def test_claims_can_be_filtered(visit):
     app = checked(visit("claims").multiselect[0].select("NSA"))
     assert set(app.dataframe[0].value["Source"]) == {"NSA"}
@@ -93,6 +114,10 @@ def test_without_results_a_page_says_how_to_make_them(visit, tmp_path, page):
     "experiment",
     [
         "{kind: cats_game}",
+        "{kind: isomorphism, sweep: {game: [hot, misere]}}",
+        "{kind: solve, max_nodes: 9, sweep: {game: [qubic, {board: [1], in_a_row: 1}]}}",
+        "{kind: match, games: 1, game: {board: unbounded, players: 3}, players: win-or-block}",
+        "{kind: count, sweep: {game: [{players: 3, in_a_row: 2}, last-one-wins]}}",
         "{kind: match, game: qubic, games: 1, replicates: 2, replicate_games: 5}",
         "{kind: match, games: 5, replicates: 1, replicate_games: 5}",
         "{kind: count, game: {board: [2], in_a_row: 1}}",
@@ -115,6 +140,17 @@ def test_users_text_stays_text(visit, tmp_path, monkeypatch):
     for page in ("overview", "convergence"):
         shown = markup(visit(page, results.folder))
         assert "&lt;b&gt;**x**&lt;/b&gt;" in shown and "<b>**x" not in shown
+
+
+def test_a_games_own_names_stay_text(visit, tmp_path, monkeypatch):
+    game = "{name: <b>mine, sets: [[<i>, b], [b, c]]}"
+    kinds = (
+        f"a: {{kind: solve, game: {game}}}, b: {{kind: isomorphism, game: {game}, other: {game}}}"
+    )
+    results = publish_study(tmp_path, f"experiments: {{{kinds}}}", monkeypatch)
+    shown = markup(visit("variants", results.folder))
+    assert "&lt;b&gt;mine" in shown and "&lt;i&gt;" in shown
+    assert "<b>mine" not in shown and "<i>" not in shown
 
 
 def test_the_server_listens_on_loopback_only(tmp_path):

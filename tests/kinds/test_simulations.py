@@ -16,6 +16,7 @@ REPLICATED = {"replicates": 7, "replicate_games": 60}
 KINDS = [
     (RandomFill, REPLICATED),
     (Match, {**REPLICATED, "track_breakdowns": True}),
+    (Match, {**REPLICATED, "game": {"players": 3, "in_a_row": 2}, "players": "win-or-block"}),
     (OskiSelfplay, {"count_paths": True, "sample": 90, "max_word_length": 5}),
 ]
 

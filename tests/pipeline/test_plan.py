@@ -6,6 +6,7 @@ import pytest
 
 from firstmove.basics.locations import PACKAGE
 from firstmove.config.study import load_study
+from firstmove.pipeline import jobs
 from firstmove.pipeline.plan import Plan
 from tests.helpers import publish_study, run_module, write_config
 
@@ -117,3 +118,32 @@ def test_a_shard_that_arms_share_is_costed_once(tmp_path, monkeypatch):
     text = "experiments: {a: {kind: match, games: 10, sweep: {seed: [1, 2]}}}"
     # Each seed's games, and the exact odds that serve both.
     assert publish_study(tmp_path, text, monkeypatch).open("a").manifest.cost.shards == 3
+
+
+SWEEP = "{kind: match, games: 10, sweep: {seed: [1, 2, 3]}}"
+
+
+def test_a_sweeps_quick_shards_share_a_job(tmp_path):
+    slow = "{kind: match, games: 2e9, sweep: {seed: [1, 2]}}"
+    plan = plan_of(tmp_path, f"experiments: {{quick: {SWEEP}, slow: {slow}}}")
+    quick, slow = plan.steps.values()
+    assert len(quick.order.shard_files()) == 4 and len(quick.batches) == 1
+    assert plan.needs(slow) == slow.order.shard_files()
+    # The exact odds are the same shard, and the slow sweep has a job that writes it.
+    assert [file for file in plan.needs(quick) if "exact" in file] == [plan.needs(slow)[1]]
+
+
+def test_a_batch_redoes_only_its_missing_shards(tmp_path, monkeypatch):
+    text = f"experiments: {{a: {SWEEP}}}"
+    monkeypatch.chdir(tmp_path)
+    plan = plan_of(tmp_path, text)
+    plan.prepare()
+    step = plan.steps["a"]
+    jobs.compute_batch(step.order_file, "0", step.batches[0])
+    lost, *kept = (tmp_path / file for file in step.order.shard_files())
+    written = [file.stat().st_mtime_ns for file in kept]
+    lost.unlink()
+    plan_of(tmp_path, text).prepare()
+    assert not (tmp_path / step.batches[0]).exists()
+    jobs.compute_batch(step.order_file, "0", step.batches[0])
+    assert lost.exists() and [file.stat().st_mtime_ns for file in kept] == written

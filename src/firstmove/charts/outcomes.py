@@ -93,7 +93,7 @@ def edge_chart(table: pl.DataFrame) -> alt.LayerChart:
     """From `tables.matches.edges`: a dot for each setting, with its interval."""
     y = alt.Y("setting:N", title=None, sort=table["setting"].to_list())
     base = alt.Chart(table).encode(
-        y=y.axis(labelLimit=280, ticks=False, domain=False),
+        y=y.axis(labelLimit=280, ticks=False, domain=False, labelFlush=False, grid=True),
         tooltip=[alt.Tooltip("figure:N", title="In every 100 games")],
     )
     x = alt.X("edge:Q", title="First's wins less second's, as a share of games").axis(format="%")

@@ -4,10 +4,19 @@
 seed: 3720  # the same seed gives the same numbers on any machine
 
 experiments:
+  # Who wins with best play? `firstmove games` lists the built-in games.
+  best_play:
+    kind: solve
+    sweep:  # any parameter can take a list of values here
+      game:
+        - tic-tac-toe
+        - {board: [3, 4], in_a_row: 3, goal: avoid}
+        - {numbers: 1-9, sum: 14}
+
   # Exact counts, and exact odds when both sides move at random.
   small_boards:
     kind: count
-    sweep:  # any parameter can take a list of values here
+    sweep:
       game:
         - tic-tac-toe
         - {board: [3, 4], in_a_row: 3}
@@ -17,7 +26,7 @@ experiments:
   random_play:
     kind: match
     game: tic-tac-toe
-    players: [random, random]
+    players: [random, random]  # or win-or-block, perfect, mcts
     games: 1_000_000
     replicates: 200  # further independent runs, to show how far an estimate strays
 

@@ -11,7 +11,8 @@ from firstmove.basics.fields import BadKeyError, key_name, respell_keys
 from firstmove.games.base import Rules
 from firstmove.games.grid import shape_name
 from firstmove.kinds.base import Experiment
-from firstmove.players.base import Player, line_up_name
+from firstmove.kinds.match import Match
+from firstmove.players.base import line_up_name
 
 MAX_ARMS = 2_000
 
@@ -71,8 +72,10 @@ def label(experiment: Experiment, path: str) -> Label:
             return str(value)
         case (int(), *_) if path.endswith("board"):
             return shape_name(value)
-        case (str() | Player(), *_) if path == "players":
-            return line_up_name(value)
+        case tuple() if path == "players" and isinstance(experiment, Match):
+            return line_up_name(experiment.line_up)
+        case (str(), *_) if path == "players":
+            return " v ".join(value)
         case (int() | str(), *_):
             return " ".join(map(str, value))
     return json.dumps(written, ensure_ascii=False)

@@ -91,6 +91,11 @@ class Rules(Model):
         return False
 
     @property
+    def typical_plies(self) -> int:
+        """Very roughly, to size jobs by."""
+        return 200 if self.is_endless else min(self.cells, 200)
+
+    @property
     def is_keyed(self) -> bool:
         """Whether a position fits a 64-bit key, so that positions can be listed."""
         return True

@@ -84,7 +84,7 @@ class Match(GameExperiment, CheckedSimulation):
         return set(self.players) == {"random"}
 
     def games_in_ten_seconds(self) -> int:
-        plies = 200 if self.game.is_endless else min(self.game.cells, 200)
+        plies = self.game.typical_plies
         if not self.is_random:
             cost = sum(player.cost(self.game) for player in self.line_up) / self.game.seats
             return int(5e8 / plies / cost)

@@ -70,6 +70,6 @@ class Player(Model):
         return f"{self.name} ({', '.join(phrases)})" if phrases else self.name
 
 
-def line_up_name(players: Sequence[object]) -> str:
+def line_up_name(players: Sequence[Player]) -> str:
     names = list(map(str, players))
     return f"all {names[0]}" if len(names) > 2 and len(set(names)) == 1 else " v ".join(names)

@@ -1,91 +1,13 @@
 """The players, as users name them. This is the one place where players are registered."""
 
-from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import Annotated, Any
 
-from pydantic import Field, PlainSerializer, PlainValidator
+from pydantic import PlainSerializer, PlainValidator
 
 from firstmove.basics.errors import suggest
-from firstmove.basics.fields import BadKeyError, Whole, choice_name, respell_keys
-from firstmove.games.base import MAX_KEYED_CELLS, Rules
+from firstmove.basics.fields import BadKeyError, choice_name, respell_keys
 from firstmove.players.base import Player
-
-if TYPE_CHECKING:
-    from firstmove.games.interface import Engine
-    from firstmove.players.turn import Chooser
-
-
-class Random(Player):
-    """Any legal move."""
-
-    name: ClassVar[str] = "random"
-    is_symmetric: ClassVar[bool] = True
-
-    def chooser(self, rules: Rules, game: "Engine") -> "Chooser":
-        return lambda turn: None
-
-    def cost(self, rules: Rules) -> int:
-        return 2
-
-
-class WinOrBlock(Player):
-    """A move that wins at once, or else one that leaves the next player fewest such moves."""
-
-    name: ClassVar[str] = "win-or-block"
-    is_symmetric: ClassVar[bool] = True
-
-    def chooser(self, rules: Rules, game: "Engine") -> "Chooser":
-        from firstmove.players.win_or_block import chooser
-
-        return chooser(game)
-
-
-class Perfect(Player):
-    """A best move: it wins as soon as it can, and loses as late."""
-
-    name: ClassVar[str] = "perfect"
-    is_symmetric: ClassVar[bool] = True
-
-    def chooser(self, rules: Rules, game: "Engine") -> "Chooser":
-        from firstmove.players.perfect import chooser
-
-        return chooser(rules)
-
-    def check_suits(self, rules: Rules) -> None:
-        if rules.seats > 2:
-            raise ValueError("perfect play is defined for two players only. Try mcts.")
-        if not rules.is_keyed:
-            raise ValueError(
-                f"perfect needs a game of up to {MAX_KEYED_CELLS} cells, not {rules}. Try mcts."
-            )
-
-    def cost(self, rules: Rules) -> int:
-        return 50_000 if rules.is_vast else 30
-
-
-class Mcts(Player):
-    """Monte Carlo tree search: plain UCT (Kocsis and Szepesvári, 2006), with random playouts."""
-
-    name: ClassVar[str] = "mcts"
-    is_predictable: ClassVar[bool] = False
-
-    simulations: Whole = Field(1_000, ge=1, le=1_000_000, description="Playouts for each move.")
-    exploration: float = Field(
-        1.0, ge=0, le=100, description="The weight of UCT's bonus, where a win is worth 1."
-    )
-
-    def chooser(self, rules: Rules, game: "Engine") -> "Chooser":
-        from firstmove.players.mcts import choose, new_tree
-
-        return partial(choose, game, new_tree(game, self.simulations, self.exploration))
-
-    def cost(self, rules: Rules) -> int:
-        return self.simulations * (10 + (200 if rules.cells == 1 else min(rules.cells, 200)) // 3)
-
-    def __str__(self) -> str:
-        others = Player.__str__(self.model_copy(update={"simulations": Mcts().simulations}))
-        return others.replace(self.name, f"{self.name} {self.simulations:,}", 1)
-
+from firstmove.players.standard import Mcts, Perfect, Random, WinOrBlock
 
 _ALL: list[type[Player]] = [Random, WinOrBlock, Perfect, Mcts]
 PLAYERS = {player.name: player for player in _ALL}

@@ -39,9 +39,14 @@ def _places(width: float, least: int) -> int:
     return max(least, math.ceil(-math.log10(width / 3))) if width > 0 else least
 
 
+def stacked(figure: "Exact | Estimate") -> str:
+    """For a table's cell: the figure, and under it how it is known."""
+    return "\n".join(figure.texts())
+
+
 def _percentage(share: Fraction) -> str:
     """Never 0% or 100% for what is only close to them."""
-    if share < 0.00005 or share > 0.99995:
+    if 0 < share < 0.00005 or 1 > share > 0.99995:
         return "under 0.01%" if share < 0.5 else "over 99.99%"
     return f"{float(share):.2%}"
 
@@ -52,6 +57,12 @@ class Exact:
 
     def __str__(self) -> str:
         return self.text(places=2)
+
+    def texts(self) -> tuple[str, str]:
+        """A share as a percentage, and as a fraction if that is short enough to read."""
+        share = Fraction(self.value)
+        is_short = 1 < share.denominator <= LONGEST_DENOMINATOR
+        return _percentage(share), str(share) if is_short else "exact"
 
     def text(self, places: int) -> str:
         if isinstance(self.value, Fraction):

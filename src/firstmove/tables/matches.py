@@ -12,7 +12,7 @@ from firstmove.players.base import line_up_name
 from firstmove.players.registry import PLAYERS
 from firstmove.store.results import Result
 from firstmove.tables.arms import Run, runs
-from firstmove.tables.figures import Exact, Mean, Share
+from firstmove.tables.figures import Exact, Mean, Share, stacked
 
 Odds = dict[str, Exact | Share]
 
@@ -132,7 +132,9 @@ def matches_table(found: Sequence[Run[Match]], heading: str, names: Sequence[str
             events.values(), ""
         )
         for outcome, games, exact in run.table("outcomes").rows():
-            known = f"\nexact: {Exact(Fraction(exact))}" if exact else ""
-            row[events[outcome]] = f"{Share(games, run.parameters.games)}{known}"
-        rows.append(row | {"First's edge": edge(run)[3], "Mean plies": str(mean_length(run))})
+            row[events[outcome]] = stacked(Share(games, run.parameters.games))
+            if exact:
+                row[events[outcome]] += f"\nexact: {Exact(Fraction(exact)).texts()[0]}"
+        row["First's edge"] = edge(run)[3].removesuffix(")").replace(" (", "\n")
+        rows.append(row | {"Mean plies": stacked(mean_length(run))})
     return pl.DataFrame(rows)

@@ -59,8 +59,8 @@ class Answer:
         if self.summary["basis"] == "proved":
             return f"proved: a search of {nodes:,} nodes"
         safe = self.summary["safe_plies"]
-        shown = f"; no side can force a win within {safe} plies" if safe else ""
-        return f"open after {nodes:,} nodes{shown}"
+        shown = f", with no forced win within {safe} plies" if safe else ""
+        return f"open: searched {nodes:,} nodes{shown}"
 
     def opening_values(self) -> dict[str, Value]:
         return {move: Value(*v) for move, *v in self.openings["move", "value", "plies"].rows()}

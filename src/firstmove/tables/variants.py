@@ -18,8 +18,8 @@ from firstmove.kinds.solve import Solve
 from firstmove.solvers.values import OPEN, Value
 from firstmove.store.results import Result
 from firstmove.tables.arms import Run, runs
-from firstmove.tables.figures import Exact, Share
-from firstmove.tables.matches import Odds, odds_in
+from firstmove.tables.figures import Exact, Share, stacked
+from firstmove.tables.matches import Odds, game_name, odds_in
 from firstmove.tables.solutions import Answer, listing
 
 
@@ -83,14 +83,16 @@ def variants_table(found: Sequence[Variant]) -> pl.DataFrame:
     rows = []
     for variant in found:
         answer, odds = variant.answer, variant.odds()
-        unsolved = "not run" if variant.rules.seats == 2 else "undefined for three or more"
+        unsolved = (
+            "not run" if variant.rules.seats == 2 else "not defined\nwith three or more players"
+        )
         later = [figure for seat, figure in odds.items() if seat in SEATS[2:]]
         rows.append(
             {
-                "Game": str(variant.rules),
+                "Game": game_name(variant.rules),
                 "Best play": str(Value(answer.value.outcome)) if answer else None,
                 "Plies": answer and answer.value.plies and str(answer.value.plies),
-                "How known": answer.how_known if answer else unsolved,
+                "How known": answer.how_known.replace(": ", "\n") if answer else unsolved,
                 "At random, first wins": _text(odds.get("first")),
                 "Second wins": _text(odds.get("second")),
                 "Later seats win": _text(_together(later)),
@@ -102,7 +104,7 @@ def variants_table(found: Sequence[Variant]) -> pl.DataFrame:
 
 
 def _text(figure: Exact | Share | None) -> str | None:
-    return str(figure) if figure else None
+    return stacked(figure) if figure else None
 
 
 def _together(figures: Sequence[Any]) -> Exact | Share | None:

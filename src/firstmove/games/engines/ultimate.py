@@ -1,8 +1,8 @@
 """Move 9b + s marks square s of board b.
 
 A set of cells takes two words: boards 0 to 6, then 7 and 8. A position is: the legal moves (2),
-the cells that can still be marked (2), each side's marks (2 each), each side's boards (1 each),
-and the seat to move.
+the cells that can still be marked (2), the mover's marks (2), the other side's (2), each seat's
+boards (1 each), and the seat to move.
 """
 
 from collections.abc import Sequence
@@ -15,18 +15,29 @@ from firstmove.games.bitboards import NO_KEYS, append_members, masks
 from firstmove.games.grid import Line
 from firstmove.games.interface import implements, mover
 from firstmove.games.outcomes import DRAW, FIRST, ONGOING, SECOND
-from firstmove.jit.bits import NONE, ONE, bit, has, select, size
+from firstmove.jit.bits import bit, has, select, size
 from firstmove.jit.compile import Array, inline
 from firstmove.jit.streams import Stream, below
 
-LEGAL, FREE, MARKS, BOARDS = 0, 2, 4, 8
+LEGAL, FREE, OWN, OTHER, BOARDS, SEAT = 0, 2, 4, 6, 8, 10
 LOW_CELLS = 63
 SMALL_BOARD = np.uint64(0b111_111_111)
 
-# For each move: its board, its word, where its board begins there, and the board it sends to.
-_MOVES = np.array([(b, b // 7, 9 * (b % 7), s) for b in range(9) for s in range(9)], np.uint8)
-_CELLS_OF = np.array(
-    [divmod(511 << 9 * board, 2**LOW_CELLS)[::-1] for board in range(9)], np.uint64
+
+def _words(cells: int) -> tuple[int, int]:
+    return cells % 2**LOW_CELLS, cells >> LOW_CELLS
+
+
+_BOARD_CELLS = np.array([_words(511 << 9 * board) for board in range(9)], np.uint64)
+# For each cell: its board, and where that begins in its word; the cell, as a set; and the cells of
+# the board that it sends the other side to.
+_CELLS = np.array(
+    [
+        (board, 9 * (board % 7), *_words(1 << 9 * board + square), *_BOARD_CELLS[square])
+        for board in range(9)
+        for square in range(9)
+    ],
+    [(field, np.uint64) for field in ("board", "shift", "low", "high", "next_low", "next_high")],
 )
 
 
@@ -43,9 +54,9 @@ class UltimateGame(NamedTuple):
 def build(
     lines: Sequence[Line], *, won_boards_close: bool, boards_break_ties: bool
 ) -> UltimateGame:
-    squares, everywhere = np.arange(512, dtype=np.uint64), _CELLS_OF.sum(axis=0)
+    squares, everywhere = np.arange(512, dtype=np.uint64), _words(2**81 - 1)
     return UltimateGame(
-        start=np.concatenate([everywhere, everywhere, np.zeros(7, np.uint64)]),
+        start=np.array([*everywhere, *everywhere, *[0] * 7], np.uint64),
         moves=81,
         max_plies=81,
         key_symmetries=NO_KEYS,
@@ -65,31 +76,34 @@ def _legal_moves(game: UltimateGame, position: Array, moves: Array) -> int:
 def _random_move(game: UltimateGame, position: Array, stream: Stream) -> tuple[Stream, int]:
     low = size(position[LEGAL])
     stream, index = below(stream, low + size(position[LEGAL + 1]))
-    word = index >= low  # as a number: a branch on it would be mispredicted too often
-    return stream, LOW_CELLS * word + select(position[LEGAL + word], index - low * word)
+    is_high = index >= low  # as a number: a branch on it would be mispredicted too often
+    legal = position[LEGAL + 1] if is_high else position[LEGAL]
+    return stream, LOW_CELLS * is_high + select(legal, index - low * is_high)
 
 
 @implements(interface.play, UltimateGame)
 def _play(game: UltimateGame, position: Array, move: int) -> int:
-    seat = mover(position)
-    at = np.uint64(move)
-    board, word, shift, square = _MOVES[at, 0], _MOVES[at, 1], _MOVES[at, 2], _MOVES[at, 3]
-    marks = position[MARKS + 2 * seat + word] | bit(shift + square)
-    position[MARKS + 2 * seat + word] = marks
-    position[FREE + word] ^= bit(shift + square)
-    position[-1] ^= ONE
-    won = game.has_line[marks >> np.uint64(shift) & SMALL_BOARD]
-    if won and not has(position[BOARDS + 1 - seat], board):
-        position[BOARDS + seat] |= bit(board)
+    """Each word has a fixed place, so that the next move needn't wait to learn where to look."""
+    seat, cell = mover(position), _CELLS[np.uint64(move)]
+    own_low, own_high = position[OWN] | cell["low"], position[OWN + 1] | cell["high"]
+    free_low, free_high = position[FREE] ^ cell["low"], position[FREE + 1] ^ cell["high"]
+    position[OWN], position[OWN + 1] = position[OTHER], position[OTHER + 1]
+    position[OTHER], position[OTHER + 1] = own_low, own_high
+    position[SEAT] = 1 - seat
+    won = game.has_line[(own_high if cell["high"] else own_low) >> cell["shift"] & SMALL_BOARD]
+    if won and not has(position[BOARDS + 1 - seat], cell["board"]):
+        position[BOARDS + seat] |= bit(cell["board"])
         if game.has_line[position[BOARDS + seat]]:
             return seat
         if game.won_boards_close:
-            position[FREE + word] &= ~(SMALL_BOARD << np.uint64(shift))
-    low, high = position[FREE] & _CELLS_OF[square, 0], position[FREE + 1] & _CELLS_OF[square, 1]
-    anywhere = NONE - np.uint64(not low | high)
-    position[LEGAL] = low | position[FREE] & anywhere
-    position[LEGAL + 1] = high | position[FREE + 1] & anywhere
-    return ONGOING if position[FREE] | position[FREE + 1] else _without_a_line(game, position)
+            free_low &= ~_BOARD_CELLS[cell["board"], 0]
+            free_high &= ~_BOARD_CELLS[cell["board"], 1]
+    low, high = free_low & cell["next_low"], free_high & cell["next_high"]
+    if not low | high:
+        low, high = free_low, free_high
+    position[FREE], position[FREE + 1] = free_low, free_high
+    position[LEGAL], position[LEGAL + 1] = low, high
+    return ONGOING if low | high else _without_a_line(game, position)
 
 
 @inline

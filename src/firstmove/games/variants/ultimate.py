@@ -33,9 +33,10 @@ class Ultimate(Rules):
         return False
 
     def places(self) -> list[grid.Place]:
+        """With a gap between the boards."""
         squares = grid.places(BOARD)
         return [
-            grid.Place("", 3 * board.row + square.row, 3 * board.column + square.column)
+            grid.Place("", 4 * board.row + square.row, 4 * board.column + square.column)
             for board in squares
             for square in squares
         ]

@@ -1,0 +1,46 @@
+"""Times to solve a game, each from an empty table, once the kernels are compiled."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from benchmarks import peers
+from firstmove.games.boards import GameRules
+from firstmove.games.isomorphism import automorphisms
+from firstmove.kinds.solve import Solve
+
+HEADINGS = ["solving", "value", "nodes", "ours, s", "aim", "OpenSpiel's solver, s", "ratio"]
+NUMBERS = ["nodes", "ours, s", "OpenSpiel's solver, s", "ratio"]
+
+# Rows, columns, in a row, our aim in seconds, and whether to race the peer. It values only the
+# opening position, and is far too slow with four in a row.
+GAMES = [
+    (4, 4, 3, 1, False),
+    (4, 4, 4, 1, False),
+    (5, 5, 3, None, True),
+    (5, 5, 4, 10, False),
+    (6, 5, 4, None, False),
+]
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    automorphisms.cache_clear()
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+def rows(rounds: int) -> Iterator[tuple[object, ...]]:
+    for height, width, length, aim, has_peer in GAMES:
+        rules = GameRules(board=(height, width), in_a_row=length)
+        solve = Solve(game=rules).solution
+        found = solve()
+        ours = min(_seconds(solve) for _ in range(rounds))
+        peer = ratio = None
+        if has_peer:
+            name = f"mnk(m={width},n={height},k={length})"
+            theirs = min(_seconds(partial(peers.open_spiel_solve, name)) for _ in range(rounds))
+            peer, ratio = f"{theirs:.3f}", f"{theirs / ours:,.0f}×"
+        scope = "every position" if found.method == "table" else "by search"
+        met = f"{aim} s {'met' if ours <= aim else 'MISSED'}" if aim else ""
+        yield f"{rules}, {scope}", found.value, found.nodes, f"{ours:.3f}", met, peer, ratio

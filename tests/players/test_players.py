@@ -1,0 +1,126 @@
+from fractions import Fraction
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from firstmove.basics.errors import UserError
+from firstmove.games.outcomes import outcomes
+from firstmove.kinds.match import Match
+from firstmove.players import perfect
+from firstmove.players.standard import Mcts, Perfect, Random, WinOrBlock
+from firstmove.players.win_or_block import chooser_by_trial
+from firstmove.simulators.matches import Matches
+from tests.helpers import compute, game, random_set_games
+from tests.plain import solvers as plain
+
+ERRING = Perfect(error_rate=0.25)
+
+
+def moves_of(rules, players, games, seed=3):
+    played = Matches(rules, rules.engine(), players, seed).play(0, games)
+    names = outcomes(rules.seats)
+    return [
+        (played.moves[:plies, row].tolist(), names[outcome])
+        for row, (plies, outcome) in enumerate(zip(played.plies, played.outcomes, strict=True))
+    ]
+
+
+def assert_play_as_plain(rules, players, games):
+    names = rules.move_names()
+    for number, (moves, outcome) in enumerate(moves_of(rules, players, games)):
+        named = [str(m + 1) if rules.variant == "unbounded" else names[m] for m in moves]
+        assert (named, outcome) == plain.play_match(rules, players, 3, number)
+
+
+@pytest.mark.parametrize(
+    ("text", "players", "games"),
+    [
+        ("tic-tac-toe", [ERRING, WinOrBlock(error_rate=0.1)], 60),
+        ("tic-tac-toe", [Mcts(simulations=40), Mcts(simulations=3, exploration=0.5)], 10),
+        ("{board: [3, 4], players: 3, goal: avoid}", [Mcts(simulations=20), Random()] * 2, 8),
+        ("drawbridge", [WinOrBlock(), ERRING], 30),
+        ("last-one-wins", [ERRING, WinOrBlock()], 30),
+        ("{variant: movable-markers, draw_after: 10}", [WinOrBlock(), Random()], 30),
+        ("ultimate", [WinOrBlock(), Mcts(simulations=2)], 1),
+        ("{board: unbounded, in_a_row: 3, players: 3}", [WinOrBlock(), Random()] * 2, 4),
+    ],
+)
+def test_games_are_those_of_the_plain_players(text, players, games):
+    assert_play_as_plain(game(text), players[: game(text).seats], games)
+
+
+@given(random_set_games(), st.permutations([ERRING, WinOrBlock()]))
+def test_any_winning_sets_are_played_as_by_the_plain_players(rules, players):
+    assert_play_as_plain(rules, players, 5)
+
+
+class ByTrial(WinOrBlock):
+    def chooser(self, rules, game):
+        return chooser_by_trial(game)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "qubic",
+        "multi-player",
+        "{board: [7, 20], in_a_row: 4, players: 4}",
+        "{board: [9, 9], goal: avoid}",
+        "{board: unbounded, players: 3, draw_after: 60}",
+        "{board: unbounded, in_a_row: 5, draw_after: 60}",
+        "{board: unbounded, in_a_row: 2, reach: 2, players: 4, draw_after: 20}",
+    ],
+)
+def test_threats_read_off_the_board_are_those_found_by_trial(text):
+    rules = game(text)
+    quick, slow = ([kind(error_rate=0.3)] * rules.seats for kind in (WinOrBlock, ByTrial))
+    assert moves_of(rules, quick, 10) == moves_of(rules, slow, 10)
+
+
+def test_perfect_play_is_the_same_by_search_as_by_table(monkeypatch):
+    rules, players = game("{board: [3, 4]}"), [ERRING, ERRING]
+    by_table = moves_of(rules, players, 25)
+    monkeypatch.setattr(perfect, "suits_a_table", lambda _: False)
+    perfect.chooser.cache_clear()
+    assert moves_of(rules, players, 25) == by_table
+    monkeypatch.setattr(perfect, "NODES_PER_POSITION", 3)
+    perfect.chooser.cache_clear()
+    with pytest.raises(UserError, match="is open"):
+        moves_of(rules, players, 1)
+    perfect.chooser.cache_clear()
+
+
+def test_a_perfect_player_holds_an_endless_draw_and_hurries_to_a_win():
+    held = moves_of(game("movable-markers"), [Perfect()] * 2, 20)
+    assert {(len(moves), outcome) for moves, outcome in held} == {(200, "draw")}
+    won = moves_of(game("{variant: movable-markers, slide: one-step}"), [Perfect()] * 2, 20)
+    assert {(len(moves), outcome) for moves, outcome in won} == {(9, "first")}
+
+
+@pytest.mark.parametrize(
+    ("text", "players"),
+    [
+        ("tic-tac-toe", [ERRING, WinOrBlock(error_rate=0.1)]),
+        ("tic-tac-toe", [Perfect(), Random()]),
+        ("last-one-wins", [WinOrBlock(), ERRING]),
+        ("{variant: movable-markers, draw_after: 8, moves: 1 2}", [Random(), Random()]),
+        ("{board: [2, 4], players: 3, in_a_row: 2}", [WinOrBlock(), Random(), WinOrBlock()]),
+    ],
+)
+def test_exact_odds_are_the_plain_ones_and_samples_fit_them(text, players):
+    match = Match(game=game(text), players=players, games=20_000, track_breakdowns=True)
+    tables = compute(match)
+    lengths = tables["lengths"]
+    chances = {(plies, outcome): Fraction(p) for plies, outcome, _, p in lengths.rows()}
+    assert chances == plain.exact_odds(match.game, players)
+    for _, hits, trials, exact in tables["events"].filter(pl.col("trials") > 0).rows():
+        assert stats.binomtest(hits, trials, float(Fraction(exact))).pvalue > 1e-6
+
+
+def test_more_simulations_make_a_stronger_player():
+    strong, weak = Mcts(simulations=100), Mcts(simulations=5)
+    for players, seat in (([strong, weak], "first"), ([weak, strong], "second")):
+        assert [outcome for _, outcome in moves_of(game("ultimate"), players, 30)].count(seat) > 24

@@ -1,0 +1,222 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from firstmove.games.rules import read_game
+from firstmove.kinds.solve import Solve
+from firstmove.players.standard import Random
+from firstmove.solvers.prover import Prover
+from firstmove.solvers.retrograde import ValueTable
+from firstmove.solvers.search import Search
+from firstmove.solvers.solution import solve, solver_engine
+from firstmove.solvers.threats import Question
+from firstmove.tables.solutions import Answer
+from tests.helpers import compute, game, random_set_games, small_games
+from tests.plain import games as plain
+from tests.plain import solvers
+
+MEMORY = 1 << 24
+CORNERS, SIDES = "1379", "2468"
+
+
+def answer_to(text, **options):
+    experiment = Solve(game=game(text), **options)
+    return Answer(experiment.game, compute(experiment))
+
+
+def assert_is_best_line(rules, line):
+    state = plain.start(rules)
+    for move in line:
+        value, state = (
+            solvers.minimax(rules, state),
+            plain.options(rules, state)[rules.move_names()[move]](),
+        )
+        assert solvers.later(solvers.minimax(rules, state)) == value
+    assert state.outcome
+
+
+def assert_table_is_minimax(rules):
+    found, names, start = solve(rules, 10**6, MEMORY), rules.move_names(), plain.start(rules)
+    assert (found.method, found.value) == ("table", solvers.minimax(rules, start))
+    assert_is_best_line(rules, found.line)
+    openings, replies = {}, {}
+    for move, child in solvers.children(rules, start).items():
+        chance = solvers.against_random(rules, child, start.seat)
+        openings[names.index(move)] = solvers.later(solvers.minimax(rules, child)), chance
+        for reply, state in ({} if child.outcome else solvers.children(rules, child)).items():
+            value = solvers.later(solvers.later(solvers.minimax(rules, state)))
+            replies[names.index(move), names.index(reply)] = value
+    assert {m: (v, found.against_random[m]) for m, v in found.openings.items()} == openings
+    assert found.replies == replies
+
+
+def assert_search_is_minimax(rules, memory=MEMORY):
+    engine = rules.engine()
+    prover = Prover(engine, 10**7, memory, is_race=rules.is_race)
+    value = prover.value(engine.start, rules.move_symmetries())
+    assert value == solvers.minimax(rules, plain.start(rules))
+    assert_is_best_line(rules, prover.best_line(engine.start, value))
+
+
+@given(st.one_of(small_games(), random_set_games()))
+def test_the_table_is_plain_minimax(rules):
+    assert_table_is_minimax(rules)
+
+
+@settings(max_examples=120)
+@given(random_set_games(cells=8), st.sampled_from([1, 2_000, MEMORY]))
+def test_the_search_is_plain_minimax_however_small_its_table(rules, memory):
+    assert_search_is_minimax(rules, memory)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{variant: your-choice, moves: X1}",
+        "{variant: your-choice, board: [2, 3], in_a_row: 2, goal: avoid}",
+        "{variant: magic-square, numbers: odd-even, moves: 1@1 2@2 3@3 4@5}",
+        "{variant: last-one-wins, goal: avoid}",
+        "{variant: drawbridge, wants_set: second}",
+    ],
+)
+def test_the_variants_are_plain_minimax(text):
+    assert_table_is_minimax(game(text))
+
+
+@st.composite
+def races(draw):
+    """Too large for plain minimax. The cells are spread out, so that sets span several words."""
+    cells = draw(st.integers(9, 13))
+    one_set = st.lists(st.integers(1, cells), min_size=3, max_size=4, unique=True)
+    sets = draw(st.lists(one_set, min_size=cells // 2, max_size=2 * cells))
+    spread = [[11 * cell for cell in each] for each in sets]
+    return read_game({"sets": sets, "board": [cells]}), read_game({"sets": spread, "board": [144]})
+
+
+@given(races())
+def test_every_bound_that_the_search_gives_is_true(pair):
+    """One table serves all the limits, in an order that would expose a bound taken for a value."""
+    rules, spread = pair
+    value = ValueTable(rules.engine(), 10**7).value(rules.engine().start)
+    assert value.outcome != "second"  # strategy stealing
+    for engine in (rules.engine(), spread.engine()):
+        search = Search(engine, MEMORY)
+        for limit in (5, 13, 3, 9, 7, 1, 11):
+            answer = search.ask(engine.start, Question(0, limit, 0), 10**7)
+            plies = value.plies or 10**6
+            assert plies <= answer if answer <= limit else answer <= plies
+            assert (answer <= limit) == (plies <= limit)
+
+
+def test_the_search_and_the_table_agree_on_every_reply_on_4x4():
+    for text in ("{board: [4, 4]}", "{board: [4, 4], in_a_row: 4}"):
+        rules = game(text)
+        engine, replies = solver_engine(rules), solve(rules, 10**6, 1 << 28).replies
+        prover = Prover(engine, 10**8, MEMORY, is_race=True)
+        for moves, value in replies.items():
+            if moves[0] in (0, 1, 5):
+                start = (
+                    rules.model_copy(update={"moves": [str(m + 1) for m in moves]})
+                    .engine([tuple(range(16))])
+                    .start
+                )
+                assert prover.value(start).earlier(2) == value
+
+
+@pytest.mark.parametrize("slide", ["anywhere", "one-step"])
+def test_positions_that_repeat(slide):
+    rules = game(f"{{variant: movable-markers, slide: {slide}}}")
+    values, table = solvers.values_with_repeats(rules), ValueTable(rules.engine(), 10**5)
+    for state, value in values.items():
+        sides = [sum(1 << c for c, mark in enumerate(state.board) if mark == m) for m in "XO"]
+        position = table.game.start.copy()
+        position[:] = *sides, state.seat
+        assert table.value(position) == value
+
+
+def test_an_endgame_of_ultimate_is_plain_minimax():
+    rules, solved = game("ultimate"), set()
+    for number in range(12):
+        moves, _ = solvers.play_match(rules, [Random()] * 2, 1, number)
+        late = read_game({"variant": "ultimate", "moves": moves[:-5]})
+        state = plain.start(late)
+        if sum(state.more[0][cell // 9] == "." for cell in plain.empty(state.board)) <= 11:
+            assert_search_is_minimax(late)
+            solved.add(solvers.minimax(late, state)[0])
+    assert len(solved) > 1
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "plies", "basis"),
+    [
+        ("tic-tac-toe", "draw", None, "exact"),
+        ("your-choice", "first", 7, "exact"),
+        ("magic-square", "first", 3, "exact"),
+        ("last-one-wins", "second", 8, "exact"),
+        ("misere", "draw", None, "exact"),
+        ("drawbridge", "first", 7, "exact"),
+        ("{variant: drawbridge, wants_set: second}", "second", 8, "exact"),
+        ("movable-markers", "draw", None, "exact"),
+        ("{variant: movable-markers, slide: one-step}", "first", 9, "exact"),
+        ("{board: [3, 4]}", "first", 7, "exact"),
+        ("{board: [4, 4]}", "first", 5, "exact"),
+        ("{board: [3, 3, 3]}", "first", 7, "proved"),
+        ("{board: [5, 5], in_a_row: 4}", "draw", None, "proved"),
+        ("{board: [6, 5], in_a_row: 4}", "first", 11, "proved"),
+    ],
+)
+def test_known_values(text, value, plies, basis):
+    answer = answer_to(text)
+    assert (*answer.value, answer.summary["basis"]) == (value, plies, basis)
+    assert plies is None or len(answer.line) == plies
+
+
+def test_the_known_openings():
+    answer = answer_to("tic-tac-toe")
+    assert [answer.saving_replies(move) for move in "512"] == [[*CORNERS], ["5"], [*"1358"]]
+    chances = dict.fromkeys(CORNERS, "191/192") | dict.fromkeys(SIDES, "379/384") | {"5": "95/96"}
+    assert answer.against_random() == {move: Fraction(text) for move, text in chances.items()}
+    values = answer_to("your-choice").opening_values()
+    assert [move for move in values if values[move].outcome == "first"] == ["X5", "O5"]
+
+
+def test_searched_openings_are_those_of_the_table(monkeypatch):
+    tabled = answer_to("{board: [3, 4]}")
+    monkeypatch.setattr("firstmove.solvers.solution.MOST_TABLED_CELLS", 0)
+    searched = answer_to("{board: [3, 4]}", search_openings=True)
+    assert searched.summary["basis"] == "proved"
+    assert searched.opening_values() == tabled.opening_values()
+
+
+@pytest.mark.parametrize(
+    ("text", "limits"),
+    [
+        ("tic-tac-toe", {"max_nodes": 10}),
+        ("movable-markers", {"max_nodes": 700}),
+        ("{board: [5, 5], in_a_row: 4}", {"max_nodes": 5_000}),
+        ("{board: [4, 4], in_a_row: 4, goal: avoid}", {"max_memory_mb": 1, "max_nodes": 100_000}),
+        ("ultimate", {"max_nodes": 5_000, "search_openings": True}),
+    ],
+)
+def test_past_its_budget_a_game_is_open_and_never_drawn(text, limits):
+    answer, again = answer_to(text, **limits), answer_to(text, **limits)
+    assert answer.value == ("open", None) and answer.summary["basis"] == "open"
+    assert answer.summary["nodes"] == limits["max_nodes"] and answer.summary == again.summary
+    assert set(answer.openings["value"]) <= {"open"} and not answer.line
+
+
+def test_the_tables_keep_within_the_memory_cap():
+    engine = game("qubic").engine()
+    search = Search(engine, 1 << 20)
+    search.ask(engine.start, Question(0, 64, 0), 200_000)
+    assert 1 << 19 < sum(array.nbytes for array in search.table) <= 1 << 20
+
+
+def test_a_win_can_be_proved_before_its_length():
+    """In Qubic, a run of threats finds a long win far sooner than all shorter ones are ruled out."""
+    text = "{variant: qubic, moves: 57 51 36 16 8 15 38 2 7 58}"
+    values = [answer_to(text, max_nodes=nodes).value for nodes in (10, 20_000, 10**6)]
+    assert values[:2] == [("open", None), ("first", None)]
+    assert values[2].outcome == "first" and values[2].plies
