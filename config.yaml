@@ -111,37 +111,37 @@ experiments:
         - {board: [4, 4], in_a_row: 3, goal: avoid}
         - {board: [4, 4], in_a_row: 4, goal: avoid}
 
-  # Does first's edge grow or shrink with skill? A player without brackets takes every seat.
-  skill_tic_tac_toe:
+  # Does first's edge grow or shrink with skill? A player without square brackets takes every
+  # seat. Stronger players are slower, so they get fewer games.
+  skill_quick:
     kind: match
-    games: 10_000
+    games: 20_000
+    sweep:
+      game: &skill_games [tic-tac-toe, ultimate, qubic]
+      players: [win-or-block, {name: mcts, simulations: 10}]
+
+  skill_mcts_100:
+    kind: match
+    games: 4_000
+    players: {name: mcts, simulations: 100}
+    sweep: {game: *skill_games}
+
+  skill_mcts_1000:
+    kind: match
+    games: 500
+    players: {name: mcts, simulations: 1_000}
+    sweep: {game: *skill_games}
+
+  skill_perfect:
+    kind: match
+    game: tic-tac-toe
+    games: 100_000
     sweep:
       players:
-        - random
-        - win-or-block
-        - {name: mcts, simulations: 10}
-        - {name: mcts, simulations: 100}
         - {name: perfect, error_rate: 50%}
         - {name: perfect, error_rate: 20%}
         - {name: perfect, error_rate: 5%}
         - perfect
-
-  skill_large_boards:
-    kind: match
-    games: 2_000
-    sweep:
-      game: [ultimate, qubic]
-      players:
-        - win-or-block
-        - {name: mcts, simulations: 10}
-        - {name: mcts, simulations: 100}
-
-  skill_strong:
-    kind: match
-    games: 300  # a game takes tens of milliseconds
-    players: {name: mcts, simulations: 1_000}
-    sweep:
-      game: [tic-tac-toe, ultimate, qubic]
 
   # Four in a row for three to six players: what is each seat worth?
   seats:

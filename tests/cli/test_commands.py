@@ -35,6 +35,47 @@ def test_count(firstmove):
     assert "111,973" in firstmove("count", "{board: [3, 4], in_a_row: 3}")
 
 
+def test_count_takes_any_game_that_ends(firstmove):
+    answer = json.loads(firstmove("count", "{board: [4], in_a_row: 2, players: 3}", "--json"))
+    assert answer["random"] == {"first": "1/2", "second": "0", "third": "0", "draw": "1/2"}
+    assert "for ever" in firstmove("count", "movable-markers", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "value", "plies"),
+    [
+        (["tic-tac-toe"], "draw", None),
+        (["{board: [3, 4], in_a_row: 3}"], "first", 7),
+        (["Last One Wins"], "second", 8),
+        (["tic-tac-toe", "--moves", "5,2"], "first", 5),
+        (["tic-tac-toe", "--start", "xx./oo./x.."], "second", 1),
+        (["{board: [3, 3], moves: 1}", "--moves", "1 2"], "first", 5),
+        (["ultimate", "--max-nodes", "1e3"], "open", None),
+    ],
+)
+def test_solve_for_programs(firstmove, arguments, value, plies):
+    answer = json.loads(firstmove("solve", *arguments, "--json"))
+    assert (answer["value"], answer["plies"]) == (value, plies)
+
+
+def test_solve_for_people(firstmove):
+    shown = firstmove("solve", "your-choice")
+    assert "first wins in 7 plies" in shown and "Exact: all 1,359 positions" in shown
+    assert "D  W7 D" in shown and "A best line: X5" in shown
+    assert "Layer 2" in firstmove("solve", "{board: [3, 3, 3]}")
+    assert "WASP O" in firstmove("solve", "hot", "--moves", "hot wasp")
+    assert "move 2, '5', is not legal" in firstmove("solve", "misere", "--moves", "5,5", fails=True)
+    assert "--max-nodes" in firstmove("solve", "misere", "--max-nodes", "0", fails=True)
+
+
+def test_games_are_listed_and_their_moves_named(firstmove):
+    assert "won_boards: close" in firstmove("games")
+    rows = firstmove("show", "variants_at_random", "openings", "--estimates", "--format", "json")
+    assert {"game": "your-choice", "opening": 14, "move": "O5"}.items() <= next(
+        row for row in json.loads(rows) if row["opening"] == 14
+    ).items()
+
+
 def test_cats_game(firstmove):
     answer = json.loads(firstmove("cats-game", 3, 5, "--json"))
     assert (answer["count"], answer["turns"][4], sorted(answer["turns"])) == (

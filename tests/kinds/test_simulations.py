@@ -13,10 +13,14 @@ from firstmove.kinds.random_fill import RandomFill
 from tests.helpers import compute
 
 REPLICATED = {"replicates": 7, "replicate_games": 60}
+CARELESS = {"name": "win-or-block", "error_rate": 0.5}
 KINDS = [
     (RandomFill, REPLICATED),
     (Match, {**REPLICATED, "track_breakdowns": True}),
-    (Match, {**REPLICATED, "game": {"players": 3, "in_a_row": 2}, "players": "win-or-block"}),
+    (
+        Match,
+        {**REPLICATED, "game": {"board": (2, 4), "players": 3, "in_a_row": 2}, "players": CARELESS},
+    ),
     (OskiSelfplay, {"count_paths": True, "sample": 90, "max_word_length": 5}),
 ]
 

@@ -37,7 +37,7 @@ def test_narrow_intervals_get_more_places():
 
 
 def test_replicates_stray_as_theory_says(committed):
-    checked = runs(committed, CheckedSimulation)
+    checked = [run for run in runs(committed, CheckedSimulation) if run.parameters.replicates]
     assert len(checked) == 2
     for run in checked:
         spread = convergence.spread(run, convergence.main_events(run)).filter(
