@@ -78,7 +78,7 @@ def test_a_claim_says_how_our_figure_is_known(committed):
 
 
 def test_only_settled_races_from_an_empty_board_bear_on_strategy_stealing(tmp_path, monkeypatch):
-    games = "[{moves: 1 5 2 3 4}, {to_move: second, board: [3, 4]}, {goal: avoid, board: [3, 4]}, qubic]"
+    games = "[{moves: 1 5 2 3 4}, {to_move: second, board: 3x4}, {goal: avoid, board: 3x4}, qubic]"
     text = f"experiments: {{a: {{kind: solve, max_nodes: 50000, sweep: {{game: {games}}}}}}}"
     results = publish_study(tmp_path, text, monkeypatch).survey()[0]
     assert results[0].table("solution")["value"].to_list() == [*["second"] * 3, "open"]

@@ -1,7 +1,7 @@
 """Slow, obvious twins of every game's engine. Moves are known by their names."""
 
 import itertools
-from functools import cache, singledispatch
+from functools import cache, partial, singledispatch
 from typing import NamedTuple
 
 from firstmove.games import grid
@@ -55,7 +55,7 @@ def start(rules):
 
 def options(rules, state):
     """For each legal move, in the engine's order, a function that gives the next state."""
-    return {name: lambda move=move: follow(move) for name, move, follow in _moves(rules, state)}
+    return {name: partial(follow, move) for name, move, follow in _moves(rules, state)}
 
 
 def children(rules, state):

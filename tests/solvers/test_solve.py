@@ -215,7 +215,7 @@ def test_the_tables_keep_within_the_memory_cap():
 
 
 def test_a_win_can_be_proved_before_its_length():
-    """In Qubic, a run of threats finds a long win far sooner than all shorter ones are ruled out."""
+    """A run of threats finds a long win far sooner than all shorter ones are ruled out."""
     text = "{variant: qubic, moves: 57 51 36 16 8 15 38 2 7 58}"
     values = [answer_to(text, max_nodes=nodes).value for nodes in (10, 20_000, 10**6)]
     assert values[:2] == [("open", None), ("first", None)]
