@@ -110,6 +110,13 @@ def test_every_bound_that_the_search_gives_is_true(pair):
             assert (answer <= limit) == (plies <= limit)
 
 
+def test_a_move_left_out_for_lack_of_time_can_still_win_later():
+    """The moves worth trying for a win in 3 plies never win, but another wins in 5."""
+    engine = game("{board: [8], sets: [2 3 4 6, 5 7 8, 1 7, 2 6 7, 2 4 7 8], moves: 8 5}").engine()
+    assert ValueTable(engine, 10**4).value(engine.start) == ("first", 5)
+    assert Search(engine, MEMORY).ask(engine.start, Question(0, 3, 0), 10**4) in (4, 5)
+
+
 def test_the_search_and_the_table_agree_on_every_reply_on_4x4():
     for text in ("{board: [4, 4]}", "{board: [4, 4], in_a_row: 4}"):
         rules = game(text)
