@@ -30,8 +30,7 @@ def show_openings() -> None:
         values = {}
     if answer:
         with sentence:
-            line = f" A best line: {' '.join(answer.line)}." if answer.line else ""
-            say(f"{rules}: {answer.verdict}.{line}")
+            say(f"{rules}: {answer.verdict}. {answer.line_sentence}")
     with st.container(horizontal=True, gap="large"):
         if values:
             with st.container(width="content"):

@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 
 import pytest
@@ -49,7 +50,8 @@ def test_count_takes_any_game_that_ends(firstmove):
         (["Last One Wins"], "second", 8),
         (["tic-tac-toe", "--moves", "5,2"], "first", 5),
         (["tic-tac-toe", "--start", "xx./oo./x.."], "second", 1),
-        (["{board: [3, 3], moves: 1}", "--moves", "1 2"], "first", 5),
+        (["{board: [3, 3], moves: 1}", "--moves", "2"], "first", 5),
+        (["your-choice", "--start", "XX./.../..."], "first", 1),
         (["ultimate", "--max-nodes", "1e3"], "open", None),
     ],
 )
@@ -63,6 +65,7 @@ def test_solve_for_people(firstmove):
     assert "first wins in 7 plies" in shown and "Exact: all 1,359 positions" in shown
     assert "D  W7 D" in shown and "A best line: X5" in shown
     assert "Layer 2" in firstmove("solve", "{board: [3, 3, 3]}")
+    assert "4×4, 3 in a row, after 6 11" in firstmove("solve", "{board: 4x4}", "--moves", "6,11")
     assert "WASP O" in firstmove("solve", "hot", "--moves", "hot wasp")
     assert "move 2, '5', is not legal" in firstmove("solve", "misere", "--moves", "5,5", fails=True)
     assert "--max-nodes" in firstmove("solve", "misere", "--max-nodes", "0", fails=True)
@@ -173,3 +176,8 @@ def test_planning_does_not_import_numba(tmp_path):
         "import sys, firstmove.cli.app, firstmove.pipeline.workflow\nprint('numba' in sys.modules)"
     )
     assert run_module("probe", cwd=tmp_path).stdout == "False\n"
+
+
+def test_a_bare_locale_stops_no_output():
+    environment = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert "3×4" in run_module("firstmove", "solve", "{board: 3x4}", env=environment).stdout

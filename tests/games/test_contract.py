@@ -36,13 +36,19 @@ VARIED = [
     "{variant: movable-markers, board: [1, 7], slide: one-step, draw_after: 9, moves: '4'}",
     "{variant: ultimate, won_boards: playable, no_line: most-boards}",
     "{variant: ultimate, moves: 5.5 5.1}",
+    "{board: [3, 4], in_a_row: 2, players: 3, goal: avoid, moves: 1 4 9 2 12 7}",
+    "{variant: your-choice, start: X../..O/.O., to_move: first}",
+    "{variant: magic-square, start: 1../.29/.7., to_move: second}",
+    "{variant: last-one-wins, start: X../.O./...}",
+    "{variant: movable-markers, start: XOX/.O./OX., to_move: second, draw_after: 6}",
+    f"{{variant: ultimate, start: XXXOO.O../{'/'.join(['.' * 9] * 7)}/...O....X, sent_to: 2}}",
     "{board: unbounded, players: 6, reach: 3, in_a_row: 3, draw_after: 40}",
 ]
 GAMES = [*BUILT_IN.values(), *map(game, VARIED)]
 SMALL = [
     rules
     for rules in GAMES
-    if rules.is_keyed and (rules.variant != "magic-square" or rules.moves)
+    if rules.is_keyed and (rules.variant != "magic-square" or rules.moves or rules.start)
     if rules not in (BUILT_IN["movable-markers"], BUILT_IN["hot-fish"], BUILT_IN["fifteen"])
 ]
 
@@ -53,6 +59,7 @@ def name_of(rules, move):
 
 def assert_plays_as_its_twin(rules, games):
     engine, names = rules.engine(), outcomes(rules.seats)
+    assert rules.variant or "".join(rules.marks_after()) == plain.start(rules).board
     assert seats_of(engine) == rules.seats and engine.start[-1] == rules.seat_to_move
     by_opening, by_length = RandomGames(engine, 7).tally(0, games)
     for number in range(games):
@@ -110,6 +117,14 @@ def test_it_counts_as_its_twin(rules):
 @given(random_set_games(cells=6, seats=(2, 3, 4)))
 def test_any_winning_sets_count_as_their_twin(rules):
     assert_counts_as_its_twin(rules)
+
+
+def test_a_picture_of_ultimate_is_read_along_the_large_boards_rows():
+    rows = ["....O....", "." * 9, "." * 9, ".X.......", *["." * 9] * 5]
+    drawn = read_game({"variant": "ultimate", "start": rows, "sent_to": 2})
+    played = game("{variant: ultimate, moves: 4.2 2.2}")
+    assert drawn.engine().start.tolist() == played.engine().start.tolist()
+    assert drawn.marks_after() == played.marks_after()
 
 
 def test_an_unbounded_board_has_room_for_its_longest_game():

@@ -64,6 +64,15 @@ def test_the_disguises_of_tic_tac_toe(text):
             assert sum(map(int, cells)) == 15 if text == "fifteen" else shared
 
 
+@pytest.mark.parametrize("other", ["tic-tac-toe", "{board: [3, 4], holes: [1, 5, 9]}"])
+def test_holes_are_no_part_of_a_game(other):
+    tables = compute(
+        Isomorphism(game=game("{board: [3, 4], holes: [4, 8, 12]}"), other=game(other))
+    )
+    assert tables["verdict"].row(0) == ("yes", 8)
+    assert set(tables["mappings"]["cell"]).isdisjoint(["4", "8", "12"])
+
+
 @pytest.mark.parametrize(
     "text",
     [

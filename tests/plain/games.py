@@ -44,7 +44,9 @@ def empty(board):
 def start(rules):
     state = State("".join(rules.first_marks()), rules.first_mover)
     if isinstance(rules, Ultimate):
-        state = state._replace(more=("." * 9, None))
+        boards = [state.board[9 * small : 9 * small + 9] for small in range(9)]
+        won = [next((m for m in "XO" if holds(board, m, LINES)), ".") for board in boards]
+        state = state._replace(more=("".join(won), rules.sent_to and rules.sent_to - 1))
     if isinstance(rules, Unbounded):
         state = State(".", 0, ((0, 0),))
     for typed in rules.moves:

@@ -112,7 +112,8 @@ def test_every_bound_that_the_search_gives_is_true(pair):
 
 def test_a_move_left_out_for_lack_of_time_can_still_win_later():
     """The moves worth trying for a win in 3 plies never win, but another wins in 5."""
-    engine = game("{board: [8], sets: [2 3 4 6, 5 7 8, 1 7, 2 6 7, 2 4 7 8], moves: 8 5}").engine()
+    sets = "[2 3 4 6, 5 7 8, 1 7, 1 7 8, 2 6 7, 2 4 7 8]"
+    engine = game(f"{{board: [8], sets: {sets}, moves: 8 5}}").engine()
     assert ValueTable(engine, 10**4).value(engine.start) == ("first", 5)
     assert Search(engine, MEMORY).ask(engine.start, Question(0, 3, 0), 10**4) in (4, 5)
 
@@ -212,6 +213,24 @@ def test_past_its_budget_a_game_is_open_and_never_drawn(text, limits):
     assert answer.value == ("open", None) and answer.summary["basis"] == "open"
     assert answer.summary["nodes"] == limits["max_nodes"] and answer.summary == again.summary
     assert set(answer.openings["value"]) <= {"open"} and not answer.line
+
+
+def test_a_table_that_does_not_fit_leaves_nodes_for_a_search():
+    answer = answer_to("{board: [4, 4]}", max_nodes=10_000)
+    assert (*answer.value, answer.summary["basis"]) == ("first", 5, "proved")
+
+
+def test_chances_that_do_not_fit_in_memory_are_left_out():
+    answer = answer_to("{variant: last-one-wins, board: [4, 4]}", max_memory_mb=3)
+    assert answer.summary["basis"] == "exact" and not answer.against_random()
+
+
+def test_a_line_cut_short_says_so():
+    answers = (
+        answer_to("{board: [6, 5], in_a_row: 4}", max_nodes=n) for n in range(6000, 9000, 150)
+    )
+    starts = {answer.line_sentence[:11] for answer in answers}
+    assert {"The start o", "A best line"} <= starts
 
 
 def test_the_tables_keep_within_the_memory_cap():

@@ -1,5 +1,6 @@
 """The `firstmove` command."""
 
+import io
 import sys
 
 import typer
@@ -30,6 +31,8 @@ app.add_typer(oski_app, name="oski")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":
+        sys.stdout.reconfigure(encoding="utf-8")  # even a board's name has a ×
     try:
         app(prog_name="firstmove")
     except UserError as error:

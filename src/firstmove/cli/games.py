@@ -46,7 +46,10 @@ def count(
     print(f"{experiment.game}, counted exactly\n")
     print_rows(["figure", "count"], list(totals.items()), right=["count"])
     print()
-    rows = [(o, int(n), p, f"{float(Fraction(p)):.2%}") for o, n, p in outcomes.iter_rows()]
+    rows = [
+        (o, int(n), p if len(p) <= 50 else "long: see --json", f"{float(Fraction(p)):.2%}")
+        for o, n, p in outcomes.iter_rows()
+    ]
     headings = ["outcome", "games", "chance under random play", "about"]
     print_rows(headings, rows, right=headings[1:])
 

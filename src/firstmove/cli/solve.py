@@ -40,7 +40,7 @@ def solve(
     typed |= {"max_memory_mb": max_memory_mb, "search_openings": search_openings}
     experiment = checked(Solve, typed)
     if sys.stderr.isatty() and experiment.game.is_vast:
-        print(f"Searching up to {experiment.max_nodes:,} nodes...", file=sys.stderr)
+        print(f"Searching up to {experiment.budget:,} nodes...", file=sys.stderr)
     # Python would hold Ctrl-C back until a kernel returns, and there is nothing to tidy up.
     before = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
@@ -57,6 +57,10 @@ def _varied(game: Any, **options: str | None) -> Any:
     if not (given := {key: value for key, value in options.items() if value is not None}):
         return game
     typed = game if isinstance(game, dict) else {"variant": game}
+    for key, own in typed.items():
+        if key_name(key) == "moves" and "moves" in given and own:
+            earlier = " ".join(map(str, own)) if isinstance(own, list) else own
+            given["moves"] = f"{earlier} {given['moves']}"
     return {key: value for key, value in typed.items() if key_name(key) not in given} | given
 
 
@@ -78,10 +82,12 @@ def _print_for_people(rules: Rules, tables: Tables) -> None:
     seat, marks = SEATS[rules.seat_to_move], rules.marks_after()
     if set(marks) != {EMPTY}:
         print(f"\nThe position, with {seat} to move:\n\n{_board(rules, marks)}")
+    if answer.line_sentence:
+        print(plain_text(f"\n{answer.line_sentence}"))
     if line := answer.line:
         names = rules.move_names()
         final = rules.marks_after([names.index(move) for move in line])
-        print(plain_text(f"\nA best line: {' '.join(line)}\n\n{_board(rules, final)}"))
+        print(f"\n{_board(rules, final)}")
     if len(cells := answer.opening_cells()):
         texts = dict.fromkeys(rules.move_places().values(), EMPTY)
         texts |= {place: solutions.brief(value, seat) for place, value in cells.items()}

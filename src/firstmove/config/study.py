@@ -109,7 +109,7 @@ class _ExperimentReader:
             parameters.setdefault("seed", seed)
         arms = [self._arm(kind, parameters, axes, choice) for choice in choices]
         if len({tuple(arm.swept.values()) for arm in arms}) < len(arms):
-            message = "two of its values are the same, or are files of the same name. Change one."
+            message = "two of its values are the same, or have the same name. Change one."
             self.document.fail((*self.here, "sweep"), message)
         return arms
 

@@ -73,8 +73,8 @@ class Rules(Model):
 
     @property
     def seat_to_move(self) -> int:
-        """After `moves`, if the seats take turns."""
-        return (self.first_mover + len(self.moves)) % self.seats
+        """After `moves`."""
+        return self.turns(self.move_numbers())[-1]
 
     @property
     def columns(self) -> int:
@@ -164,11 +164,15 @@ class Rules(Model):
                 raise BadKeyError("moves", f"move {index}, '{typed}', is not a move here. {advice}")
         return [numbers[typed.casefold()] for typed in self.moves]
 
+    def turns(self, moves: Sequence[int]) -> list[int]:
+        """The seat that makes each of a game's moves, and then the seat to move."""
+        return [(self.first_mover + ply) % self.seats for ply in range(len(moves) + 1)]
+
     def marks_after(self, moves: Sequence[int] = ()) -> list[str]:
-        """What stands on each cell after some further moves, if the seats take turns."""
-        marks = self.first_marks()
-        for ply, move in enumerate([*self.move_numbers(), *moves]):
-            self.mark(marks, move, (self.first_mover + ply) % self.seats)
+        """What stands on each cell after some further moves."""
+        marks, played = self.first_marks(), [*self.move_numbers(), *moves]
+        for move, seat in zip(played, self.turns(played), strict=False):
+            self.mark(marks, move, seat)
         return marks
 
     def description(self) -> str:

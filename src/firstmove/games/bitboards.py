@@ -21,6 +21,11 @@ def masks(sets: Iterable[Iterable[int]]) -> Array:
     return np.array([bitboard(cells, 1)[0] for cells in sets], np.uint64)
 
 
+def cells_with(marks: Sequence[str], mark: str) -> int:
+    """The cells of a drawing that hold a mark, as bits."""
+    return sum(1 << cell for cell, there in enumerate(marks) if there == mark)
+
+
 def key_images(
     symmetries: Sequence[Symmetry], orders: Sequence[Sequence[int]], fixed_bits: int = 0
 ) -> Array:

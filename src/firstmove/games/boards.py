@@ -58,7 +58,7 @@ class GameRules(SetRules):
         return f"{grid.shape_name(self.board)}{holes}, {self.verb}{self.in_a_row} in a row"
 
     def description(self) -> str:
-        if self == GameRules(wants_set="second", moves=self.moves):
+        if self.model_copy(update={"moves": ()}) == GameRules(wants_set="second"):
             return "drawbridge, second wants a line"
         return super().description()
 
@@ -68,14 +68,4 @@ class GameRules(SetRules):
             raise BadKeyError("holes", f"the cells run from 1 to {self.cells}.")
         if self.holes and not self.winning_sets():
             raise BadKeyError("holes", f"they leave no {self.in_a_row} in a row. Remove some.")
-        if self.start and "/" in self.start:
-            self._check_rows(self.start.split("/"))
         super().check()
-
-    def _check_rows(self, rows: list[str]) -> None:
-        width = self.board[-1]
-        for number, row in enumerate(rows, 1):
-            if len(row) % width:
-                raise BadKeyError(
-                    "start", f"row {number} has {len(row)} cells, and the board's have {width}."
-                )

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
@@ -26,6 +27,10 @@ class _NamedCells(SetRules):
     @property
     def has_named_cells(self) -> bool:
         return True
+
+    @property
+    def row_length(self) -> int:
+        return 1
 
     def places(self) -> list[grid.Place]:
         width = math.isqrt(self.cells - 1) + 1
@@ -135,11 +140,11 @@ def _numbers(typed: object) -> object:
         return words
     found: list[object] = []
     for word in words:
-        low, dash, high = str(word).replace("..", "-").replace("–", "-").partition("-")
-        is_run = dash and low.isdecimal() and high.isdecimal() and int(low) <= int(high)
-        if is_run and int(high) - int(low) >= grid.MAX_CELLS:
+        ends = re.fullmatch(r"(-?\d{1,18})(?:\.\.|[-–])(-?\d{1,18})", str(word))
+        run = range(int(ends[1]), int(ends[2]) + 1) if ends else range(0)
+        if len(run) > grid.MAX_CELLS:
             raise ValueError(f"{word} is too many cells; the limit is 1,024.")
-        found += range(int(low), int(high) + 1) if is_run else [word]
+        found += run or [word]
     return found
 
 

@@ -56,6 +56,7 @@ _TELLING_KEYS: dict[str, type[Rules]] = {
     "numbers": SumRules,
     "sum": SumRules,
 }
+_ALL_KEYS = {key for family in FAMILIES for key in family.model_fields}
 
 
 def _built_in(typed: object) -> Rules:
@@ -78,7 +79,9 @@ def _family_of(options: dict[str, Any]) -> type[Rules]:
         if key not in GameRules.model_fields:
             owners = [f.variant for f in FAMILIES if f.variant and key in f.model_fields]
             advice = suggest(key, [*GameRules.model_fields, *_TELLING_KEYS, "variant"])
-            if owners:
+            if ":" in key:
+                advice = "Put a space after the colon."
+            elif owners:
                 advice = f"It needs variant: {' or '.join(owners)}."
             raise BadKeyError(key, f"unknown key. {advice}")
     return GameRules
@@ -105,7 +108,24 @@ def read_game(typed: object) -> Rules:
         options.pop("variant", None)
     else:
         family = _family_of(options)
-    return (Unbounded if is_unbounded and family is GameRules else family).model_validate(options)
+    family = Unbounded if is_unbounded and family is GameRules else family
+    for key in options:
+        if key in _ALL_KEYS and key not in family.model_fields:
+            known = ", ".join(family.model_fields)
+            raise BadKeyError(key, f"unknown key. This game takes: {known}.")
+    return _not_misnamed(family.model_validate(options))
+
+
+def _not_misnamed(rules: Rules) -> Rules:
+    """Players are chosen by `name`, so it is easy to think that games are."""
+    namesake = BUILT_IN.get(str(choice_name(rules.name)))
+    if namesake and namesake != rules.model_copy(update={"name": None, "moves": ()}):
+        raise BadKeyError(
+            "name",
+            f"this only labels a game, and these are not the rules of {namesake}. "
+            f"Write variant: {namesake}, or pick another name.",
+        )
+    return rules
 
 
 Game = Annotated[SerializeAsAny[Rules], BeforeValidator(read_game)]

@@ -1,14 +1,25 @@
 """What the kinds that study one game of the tic-tac-toe family share."""
 
-from pydantic import Field
+from typing import Any
 
-from firstmove.basics.fields import BadKeyError
-from firstmove.games.rules import TIC_TAC_TOE, Game
+from pydantic import Field, model_validator
+
+from firstmove.basics.fields import BadKeyError, key_name
+from firstmove.games.rules import FAMILIES, TIC_TAC_TOE, Game
 from firstmove.kinds.base import Experiment
 
 
 class GameExperiment(Experiment):
     game: Game = Field(TIC_TAC_TOE, description="A built-in name, or a game's rules.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rules_are_in_the_game(cls, typed: Any) -> Any:
+        for key in typed if isinstance(typed, dict) else ():
+            name = key_name(key)
+            if name not in cls.model_fields and any(name in f.model_fields for f in FAMILIES):
+                raise BadKeyError(key, f"this goes inside game, as in game: {{{name}: ...}}.")
+        return typed
 
     def rehearse(self) -> None:
         if self.game.moves:

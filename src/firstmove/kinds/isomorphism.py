@@ -7,8 +7,9 @@ from typing import ClassVar, Self
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError
+from firstmove.games.base import HOLE, Rules
 from firstmove.games.grid import Symmetry
-from firstmove.games.isomorphism import GaveUpError, isomorphisms
+from firstmove.games.isomorphism import GaveUpError, Structure, isomorphisms
 from firstmove.games.rules import TIC_TAC_TOE, Game
 from firstmove.games.set_rules import SetRules
 from firstmove.kinds.base import Shard, Table, Tables, frame
@@ -19,6 +20,17 @@ MOST_MAPPINGS = 1_000
 
 def _terms(rules: SetRules) -> tuple[object, ...]:
     return rules.goal, rules.seats, rules.wants_set, rules.seat_to_move
+
+
+def _without_holes(rules: Rules) -> tuple[Structure, list[str]]:
+    """The cells that are part of the game, and their names."""
+    assert isinstance(rules, SetRules)
+    colours, (sets,) = rules.structure()
+    kept = [cell for cell, mark in enumerate(rules.empty_board()) if mark != HOLE]
+    numbers, names = {cell: number for number, cell in enumerate(kept)}, rules.cell_names()
+    renumbered = tuple(tuple(numbers[cell] for cell in cells) for cells in sets)
+    structure = Structure(tuple(colours[cell] for cell in kept), (renumbered,))
+    return structure, [names[cell] for cell in kept]
 
 
 class Isomorphism(GameExperiment):
@@ -57,7 +69,9 @@ class Isomorphism(GameExperiment):
         if _terms(self.game) != _terms(self.other):
             return found, True
         try:
-            for mapping in isomorphisms(self.other.structure(), self.game.structure()):
+            for mapping in isomorphisms(
+                _without_holes(self.other)[0], _without_holes(self.game)[0]
+            ):
                 if len(found) == MOST_MAPPINGS:
                     return found, False
                 found.append(mapping)
@@ -68,7 +82,7 @@ class Isomorphism(GameExperiment):
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         found, are_all = self._mappings()
         same = "yes" if found else "no" if are_all else "open"
-        own, theirs = self.game.cell_names(), self.other.cell_names()
+        own, theirs = _without_holes(self.game)[1], _without_holes(self.other)[1]
         rows = (
             (number, theirs[cell], own[image])
             for number, mapping in enumerate(sorted(found), 1)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from firstmove.basics.fields import BadKeyError
 from firstmove.games.outcomes import SEATS, outcome_events, outcomes
 from firstmove.games.set_rules import SetRules
 from firstmove.kinds import convergence
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 Player = registry.Entry
 BOTH_RANDOM = ("random", "random")
+MOST_TRACKED_PLIES = 300  # of an endless game: each length has a curve for each outcome
 
 # Each breakdown's column, and how its events are named.
 BREAKDOWNS = {"lengths": ("plies", "{} at ply {}"), "openings": ("opening", "{} after opening {}")}
@@ -74,6 +76,17 @@ class Match(GameExperiment, CheckedSimulation):
         for player in players:
             registry.read_player(player).check_suits(game)
         return players
+
+    @model_validator(mode="after")
+    def _not_too_much_to_track(self) -> Self:
+        plies = getattr(self.game, "draw_after", 0)
+        if self.track_breakdowns and plies > MOST_TRACKED_PLIES:
+            raise BadKeyError(
+                "track_breakdowns",
+                f"{plies:,} lengths are too many to track. "
+                f"Set the game's draw_after to {MOST_TRACKED_PLIES} or less.",
+            )
+        return self
 
     @property
     def line_up(self) -> list[Strategy]:

@@ -14,6 +14,8 @@ from firstmove.kinds.game_experiment import GameExperiment
 if TYPE_CHECKING:
     from firstmove.solvers.solution import Solution
 
+USUAL_NODES = 10_000_000
+USUAL_CELLS = 81  # on a larger board a node takes longer, so by default there are fewer
 BASES = {"table": "exact", "search": "proved"}
 
 
@@ -25,8 +27,8 @@ class Solve(GameExperiment):
         "replies": Table("The value after each reply to each opening.", "exact"),
     }
 
-    max_nodes: Whole = Field(
-        10_000_000, ge=1, le=10**13, description="Past this many positions, the answer is open."
+    max_nodes: Whole | None = Field(
+        None, ge=1, le=10**13, description="Past this many positions, the answer is open."
     )
     max_memory_mb: Whole = Field(
         512, ge=1, le=32_768, description="The most that the solver's tables may take."
@@ -47,16 +49,19 @@ class Solve(GameExperiment):
             raise BadKeyError("game", "the solver needs a board with edges, such as [10, 10].")
         return self
 
+    @property
+    def budget(self) -> int:
+        cells = max(self.game.cells, USUAL_CELLS)
+        return self.max_nodes or USUAL_NODES * USUAL_CELLS**2 // cells**2
+
     def seconds_for(self, shard: Shard) -> float:
-        return (
-            0.2 if self.game.cells <= 12 else min(self.max_nodes / 1e6, 0.5 + self.game.cells / 32)
-        )
+        return 0.2 if self.game.cells <= 12 else min(self.budget / 1e6, 0.5 + self.game.cells / 32)
 
     def solution(self) -> "Solution":
         from firstmove.solvers.solution import solve
 
         memory = self.max_memory_mb << 20
-        return solve(self.game, self.max_nodes, memory, search_openings=self.search_openings)
+        return solve(self.game, self.budget, memory, search_openings=self.search_openings)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         found, names = self.solution(), self.game.move_names()

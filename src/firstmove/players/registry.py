@@ -17,7 +17,9 @@ def _player_class(typed: object) -> type[Player]:
     name = str(choice_name(typed))
     if name not in PLAYERS:
         advice = suggest(name, PLAYERS)
-        if name.startswith(("mcts", "perfect")) and not name.isalpha():
+        if "," in name:
+            advice = "Put a list of players in square brackets."
+        elif name.startswith(("mcts", "perfect")) and not name.isalpha():
             advice = "Write {name: mcts, simulations: 100}, or {name: perfect, error_rate: 5%}."
         raise ValueError(f"there is no player called '{typed}'. {advice}")
     return PLAYERS[name]

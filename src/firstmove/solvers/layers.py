@@ -8,9 +8,11 @@ import numpy as np
 from firstmove.games.interface import Engine, seats_of
 from firstmove.games.outcomes import ONGOING
 from firstmove.jit.compile import Array
-from firstmove.solvers.graph import Graph, TooLargeError, explore
+from firstmove.solvers.graph import NO_LIMIT, Graph, TooLargeError, explore
 
 __all__ = ["Layer", "TooLargeError", "layers", "unroll"]
+
+BYTES_PER_EDGE = 32  # to hold a move in a layer, and to work with it
 
 
 class Layer(NamedTuple):
@@ -38,13 +40,15 @@ def layers(game: Engine, budget: int, *, by_symmetry: bool) -> Iterator[Layer]:
     yield from (step.layer for step in unroll(game, graph, budget))
 
 
-def unroll(game: Engine, graph: Graph, budget: int) -> Iterator[Step]:
+def unroll(game: Engine, graph: Graph, budget: int, memory: int = NO_LIMIT) -> Iterator[Step]:
     """A position is in the layer of each ply that can reach it. Play stops at `max_plies`."""
     parents, outcomes = np.zeros(1, np.int64), graph.outcomes[:1]
     widths, held = np.diff(graph.edges_from).astype(np.int32), 1
     for ply in range(1, game.max_plies + 1):
         if not (outcomes == ONGOING).any():
             return
+        if (memory := memory - BYTES_PER_EDGE * int(widths[parents].sum())) < 0:
+            raise TooLargeError("Its layers need too much memory.")
         edges = _edges_of(graph, parents, widths[parents])
         children, targets = _distinct(graph.targets[edges])
         if (held := held + len(children)) > budget:

@@ -14,14 +14,12 @@ from firstmove.solvers.graph import NO_LIMIT, Graph, explore, index_of, key_of
 from firstmove.solvers.layers import unroll
 from firstmove.solvers.values import WIN, Value
 
-MOST_UNROLLED = 1_000_000
-
 
 class ValueTable:
     """A game for two, solved whole."""
 
     def __init__(self, game: Engine, budget: int, memory: int = NO_LIMIT) -> None:
-        self.game = game
+        self.game, self.memory = game, memory
         self.graph = explore(game, budget, by_symmetry=True, memory=memory)
         self.scores = np.zeros(len(self.graph.keys), np.int16)
         self.scores[self.graph.outcomes == FIRST] = WIN
@@ -53,9 +51,8 @@ class ValueTable:
 
     def chances_against_random(self) -> dict[int, Fraction]:
         """After each opening: its maker's best chance to win, if the other side is random."""
-        # Where positions repeat, the layers can hold far more than the graph does.
-        budget = max(2 * len(self.scores), MOST_UNROLLED)
-        steps, seat = list(unroll(self.game, self.graph, budget)), int(self.game.start[-1])
+        room = self.memory - sum(array.nbytes for array in self.graph)
+        steps, seat = list(unroll(self.game, self.graph, NO_LIMIT, room)), int(self.game.start[-1])
         wins, denominator = (steps[-1].layer.outcomes == seat).astype(np.int64), 1
         for ply in range(len(steps) - 1, 0, -1):
             layer = steps[ply].layer

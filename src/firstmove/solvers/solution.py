@@ -41,11 +41,11 @@ def solver_engine(rules: Rules) -> Engine:
 
 
 def solve(rules: Rules, budget: int, memory: int, *, search_openings: bool = False) -> Solution:
-    """Within `budget` nodes and `memory` bytes. A table that proves too large uses up nodes."""
+    """Within `budget` nodes and `memory` bytes. A table may use up 3/4 of the nodes."""
     game, wasted = solver_engine(rules), 0
     if suits_a_table(rules):
         try:
-            return _from_table(ValueTable(game, budget, memory))
+            return _from_table(ValueTable(game, budget - budget // 4, memory))
         except TooLargeError as error:
             wasted = error.positions
     prover = Prover(game, budget - wasted, memory, is_race=rules.is_race)

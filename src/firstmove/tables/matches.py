@@ -103,8 +103,8 @@ def seats_sentence(found: Sequence[Run[Match]]) -> str:
     ahead, behind = sum(low > 0 for _, low, *_ in gaps), sum(gap[2] < 0 for gap in gaps)
     return (
         f"The first seat is clearly ahead of the last in {ahead} of {len(found)} settings, and "
-        f"clearly behind in {behind}. Its largest lead is {gaps[widest][3]} wins in every 100 "
-        f"games, in {game_name(found[widest].parameters.game)}."
+        f"clearly behind in {behind}. Its wins less the last seat's, in every 100 games, are at "
+        f"best {gaps[widest][3]}, in {game_name(found[widest].parameters.game)}."
     )
 
 

@@ -62,6 +62,16 @@ class Answer:
         shown = f", with no forced win within {safe} plies" if safe else ""
         return f"open: searched {nodes:,} nodes{shown}"
 
+    @property
+    def line_sentence(self) -> str:
+        """Empty if the value, or a win's length, is open."""
+        if self.value.outcome != "draw" and not self.value.plies:
+            return ""
+        if not self.line:
+            return "The budget ran out before a best line was found."
+        is_cut = len(self.line) < (self.value.plies or 0)
+        return f"{'The start of a' if is_cut else 'A'} best line: {' '.join(self.line)}."
+
     def opening_values(self) -> dict[str, Value]:
         return {move: Value(*v) for move, *v in self.openings["move", "value", "plies"].rows()}
 

@@ -164,7 +164,8 @@ def disguise_sentence(run: Run[Isomorphism]) -> str:
 
 def disguise_board(run: Run[Isomorphism]) -> list[str]:
     """The game's cells, as the first mapping lays them on the other's."""
-    return run.table("mappings").filter(way=1)["cell"].to_list()
+    cells = dict(run.table("mappings").filter(way=1)["other_cell", "cell"].rows())
+    return [cells.get(name, "") for name in run.parameters.other.cell_names() if cells]
 
 
 def answers(results: Sequence[Result]) -> list[str]:

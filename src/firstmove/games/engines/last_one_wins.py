@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from firstmove.games import interface
-from firstmove.games.bitboards import key_images, masks
+from firstmove.games.base import EMPTY
+from firstmove.games.bitboards import cells_with, key_images, masks
 from firstmove.games.grid import Line, Symmetry
 from firstmove.games.interface import implements, mover
 from firstmove.games.outcomes import ONGOING
@@ -25,14 +26,19 @@ class LastOneGame(NamedTuple):
 
 
 def build(
-    cells: int, groups: Sequence[Line], symmetries: Sequence[Symmetry], *, avoid: bool
+    marks: Sequence[str],
+    seat: int,
+    groups: Sequence[Line],
+    symmetries: Sequence[Symmetry],
+    *,
+    avoid: bool,
 ) -> LastOneGame:
     return LastOneGame(
-        start=np.array([2**cells - 1, 0], np.uint64),
+        start=np.array([cells_with(marks, EMPTY), seat], np.uint64),
         moves=len(groups),
-        max_plies=cells,
+        max_plies=len(marks),
         key_symmetries=key_images(symmetries, [(0,)], fixed_bits=1),
-        cells=cells,
+        cells=len(marks),
         groups=masks(groups),
         avoid=int(avoid),
     )

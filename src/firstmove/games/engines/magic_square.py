@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from firstmove.games import interface
-from firstmove.games.bitboards import append_members
+from firstmove.games.bitboards import append_members, masks
 from firstmove.games.grid import Line, Symmetry
 from firstmove.games.interface import implements, mover
 from firstmove.games.outcomes import DRAW, ONGOING
@@ -37,24 +37,35 @@ class MagicGame(NamedTuple):
     lines: Array  # a row of squares for each
     hands: Array  # the numbers that each seat may write
     full_lines: int
+    phase: int  # the seat to move, less the numbers written
 
 
 def build(
-    lines: Sequence[Line], symmetries: Sequence[Symmetry], *, odd_even: bool, full_lines: bool
+    numbers: Sequence[int],
+    seat: int,
+    lines: Sequence[Line],
+    symmetries: Sequence[Symmetry],
+    *,
+    odd_even: bool,
+    full_lines: bool,
 ) -> MagicGame:
     # Three numbers make 15 just when their tens' complements do. Two don't.
     halves = [(0, 1, 2, 3), (2, 3, 0, 1)][: 1 + full_lines]
     images = [
         [4 * to + at for to in image for at in half] for half in halves for image in symmetries
     ]
+    written = {square: number for square, number in enumerate(numbers) if number}
+    key = sum(int(CODES[number - 1]) << 4 * square for square, number in written.items())
+    taken = masks([written, (number - 1 for number in written.values())])
     return MagicGame(
-        start=np.array([0, ALL_NINE, ALL_NINE, 0], np.uint64),
+        start=np.array([key, *ALL_NINE ^ taken, seat], np.uint64),
         moves=81,
         max_plies=9,
         key_symmetries=np.array(images, np.int64),
         lines=np.array(lines, np.int64),
         hands=np.array([ODD, ALL_NINE ^ ODD] if odd_even else [ALL_NINE] * 2, np.uint64),
         full_lines=int(full_lines),
+        phase=seat - len(written),
     )
 
 
@@ -109,4 +120,4 @@ def _unpack(game: MagicGame, key: Bits, position: Array) -> None:
         empty |= np.uint64(number == 0) << np.uint64(square)
         used |= bit(number) >> ONE
     position[0], position[1], position[2] = key, empty, ALL_NINE ^ used
-    position[3] = size(used) & 1
+    position[3] = (game.phase + size(used)) & 1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from firstmove.games import interface
-from firstmove.games.bitboards import append_members, holds_any, key_images, masks
+from firstmove.games.bitboards import append_members, cells_with, holds_any, key_images, masks
 from firstmove.games.grid import Line, Symmetry
 from firstmove.games.interface import implements, mover
 from firstmove.games.outcomes import ONGOING
@@ -30,16 +30,18 @@ class MovableGame(NamedTuple):
 
 
 def build(
-    cells: int,
+    marks: Sequence[str],
+    seat: int,
     lines: Sequence[Line],
     steps: Sequence[Line],
     markers: int,
     max_plies: int,
     symmetries: Sequence[Symmetry],
 ) -> MovableGame:
+    cells = len(marks)
     near = [[sum(step) - cell for step in steps if cell in step] for cell in range(cells)]
     return MovableGame(
-        start=np.zeros(3, np.uint64),
+        start=np.array([cells_with(marks, "X"), cells_with(marks, "O"), seat], np.uint64),
         moves=cells * (cells + 1),
         max_plies=max_plies,
         key_symmetries=key_images(symmetries, [(0, 1)], fixed_bits=1),

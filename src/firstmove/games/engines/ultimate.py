@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from firstmove.games import interface
-from firstmove.games.bitboards import NO_KEYS, append_members, masks
+from firstmove.games.base import EMPTY
+from firstmove.games.bitboards import NO_KEYS, append_members, cells_with, masks
 from firstmove.games.grid import Line
 from firstmove.games.interface import implements, mover
 from firstmove.games.outcomes import DRAW, FIRST, ONGOING, SECOND
@@ -51,12 +52,31 @@ class UltimateGame(NamedTuple):
     boards_break_ties: int
 
 
+class Start(NamedTuple):
+    marks: Sequence[str]
+    winners: Sequence[str]  # a mark for each board
+    sent_to: int | None  # from 1
+    seat: int
+
+
+def _position(start: Start, won_boards_close: bool) -> Array:
+    free = cells_with(start.marks, EMPTY)
+    for board, winner in enumerate(start.winners):
+        if won_boards_close and winner != EMPTY:
+            free &= ~(511 << 9 * board)
+    legal = start.sent_to and free & 511 << 9 * (start.sent_to - 1)
+    own, other = (cells_with(start.marks, "XO"[seat]) for seat in (start.seat, 1 - start.seat))
+    words = [word for cells in (legal or free, free, own, other) for word in _words(cells)]
+    boards = [cells_with(start.winners, mark) for mark in "XO"]
+    return np.array([*words, *boards, start.seat], np.uint64)
+
+
 def build(
-    lines: Sequence[Line], *, won_boards_close: bool, boards_break_ties: bool
+    start: Start, lines: Sequence[Line], *, won_boards_close: bool, boards_break_ties: bool
 ) -> UltimateGame:
-    squares, everywhere = np.arange(512, dtype=np.uint64), _words(2**81 - 1)
+    squares = np.arange(512, dtype=np.uint64)
     return UltimateGame(
-        start=np.array([*everywhere, *everywhere, *[0] * 7], np.uint64),
+        start=_position(start, won_boards_close),
         moves=81,
         max_plies=81,
         key_symmetries=NO_KEYS,

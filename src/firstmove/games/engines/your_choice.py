@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from firstmove.games import interface
-from firstmove.games.bitboards import holds_any, key_images, masks
+from firstmove.games.bitboards import cells_with, holds_any, key_images, masks
 from firstmove.games.grid import Line, Symmetry
 from firstmove.games.interface import implements, mover
 from firstmove.games.outcomes import DRAW, ONGOING
@@ -22,19 +22,28 @@ class YourChoiceGame(NamedTuple):
     cells: int
     lines: Array  # of Xs, then of Os
     avoid: int
+    phase: int  # the seat to move, less the number of marks
 
 
 def build(
-    cells: int, lines: Sequence[Line], symmetries: Sequence[Symmetry], *, avoid: bool
+    marks: Sequence[str],
+    seat: int,
+    lines: Sequence[Line],
+    symmetries: Sequence[Symmetry],
+    *,
+    avoid: bool,
 ) -> YourChoiceGame:
+    cells = len(marks)
+    marked = cells_with(marks, "X") | cells_with(marks, "O") << cells
     return YourChoiceGame(
-        start=np.zeros(2, np.uint64),
+        start=np.array([marked, seat], np.uint64),
         moves=2 * cells,
         max_plies=cells,
         key_symmetries=key_images(symmetries, [(0, 1), (1, 0)]),  # X and O can swap too
         cells=cells,
         lines=np.append(masks(lines), masks(lines) << np.uint64(cells)),
         avoid=int(avoid),
+        phase=seat - marked.bit_count(),
     )
 
 
@@ -61,4 +70,4 @@ def _pack(game: YourChoiceGame, position: Array) -> Bits:
 
 @implements(interface.unpack, YourChoiceGame)
 def _unpack(game: YourChoiceGame, key: Bits, position: Array) -> None:
-    position[0], position[1] = key, size(key) & 1
+    position[0], position[1] = key, (game.phase + size(key)) & 1

@@ -24,6 +24,7 @@ class LastOneWins(SmallBoard):
 
     variant: ClassVar[str] = "last-one-wins"
     presets: ClassVar[dict[str, dict[str, Any]]] = {variant: {}}
+    marks_show_seats: ClassVar[bool] = False
 
     adjacent: bool = Field(False, description="Whether a move's cells must lie side by side.")
     goal: Goal = Field("make", description="Whether marking the last cell wins or loses.")
@@ -32,6 +33,11 @@ class LastOneWins(SmallBoard):
         super().check()
         if max(self.board) > MAX_SIDE:
             raise BadKeyError("board", f"{self.variant} takes up to {MAX_SIDE} cells to a side.")
+
+    @property
+    def first_mover(self) -> int:
+        """The marks can't show whose turn it is."""
+        return super().first_mover if self.to_move else 0
 
     def groups(self) -> list[grid.Line]:
         """The cells of each move."""
@@ -56,4 +62,10 @@ class LastOneWins(SmallBoard):
     def compile(self, symmetries: Sequence[grid.Symmetry]) -> "Engine":
         from firstmove.games.engines.last_one_wins import build
 
-        return build(self.cells, self.groups(), symmetries, avoid=self.goal == "avoid")
+        return build(
+            self.first_marks(),
+            self.first_mover,
+            self.groups(),
+            symmetries,
+            avoid=self.goal == "avoid",
+        )

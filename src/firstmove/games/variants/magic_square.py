@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from firstmove.basics.fields import AnyCase
+from firstmove.basics.fields import AnyCase, BadKeyError
 from firstmove.games import grid
-from firstmove.games.base import Rules
+from firstmove.games.base import EMPTY
 from firstmove.games.isomorphism import Structure, automorphisms
+from firstmove.games.pictures import DrawnRules
 
 if TYPE_CHECKING:
     from firstmove.games.interface import Engine
@@ -16,11 +17,12 @@ if TYPE_CHECKING:
 BOARD = (3, 3)
 
 
-class MagicSquare(Rules):
+class MagicSquare(DrawnRules):
     """The move 5@1 writes a 5 in square 1."""
 
     variant: ClassVar[str] = "magic-square"
     presets: ClassVar[dict[str, dict[str, Any]]] = {variant: {}}
+    marks_show_seats: ClassVar[bool] = False
 
     numbers: Annotated[Literal["shared", "odd-even"], AnyCase] = Field(
         "shared", description="With odd-even, Graham's form, first has the odd numbers."
@@ -28,6 +30,26 @@ class MagicSquare(Rules):
     lines: Annotated[Literal["full", "any"], AnyCase] = Field(
         "full", description="Whether a line needs all three numbers, or two can make 15."
     )
+
+    @property
+    def allowed_marks(self) -> str:
+        return "123456789"
+
+    def check(self) -> None:
+        super().check()
+        numbers = [int(mark) for mark in self.first_marks() if mark != EMPTY]
+        lead = sum(1 if number % 2 else -1 for number in numbers)
+        if self.numbers == "odd-even" and lead != self.first_mover:
+            key = "start" if self.start else "to_move"
+            raise BadKeyError(key, "odd and even numbers must take turns, with odd first.")
+
+    def check_position(self, marks: list[str]) -> None:
+        if twice := next((mark for mark in self.allowed_marks if marks.count(mark) > 1), None):
+            raise BadKeyError("start", f"{twice} is there twice. Remove one.")
+        for line in grid.lines(BOARD, 3):
+            numbers = [int(marks[cell]) for cell in line if marks[cell] != EMPTY]
+            if sum(numbers) == 15 and (len(numbers) == 3 or self.lines == "any"):
+                raise BadKeyError("start", f"the game is over: {numbers} make 15.")
 
     def places(self) -> list[grid.Place]:
         return grid.places(BOARD)
@@ -49,4 +71,7 @@ class MagicSquare(Rules):
         from firstmove.games.engines.magic_square import build
 
         odd_even, full_lines = self.numbers == "odd-even", self.lines == "full"
-        return build(grid.lines(BOARD, 3), symmetries, odd_even=odd_even, full_lines=full_lines)
+        start = [0 if mark == EMPTY else int(mark) for mark in self.first_marks()], self.first_mover
+        return build(
+            *start, grid.lines(BOARD, 3), symmetries, odd_even=odd_even, full_lines=full_lines
+        )

@@ -33,12 +33,21 @@ class MovableMarkers(SmallBoard):
     )
 
     def check(self) -> None:
-        super().check()
         grid.check_line_fits(self.board, self.in_a_row)
         if self.markers < self.in_a_row:
             raise BadKeyError("markers", f"{self.in_a_row} in a row needs at least that many.")
         if 2 * self.markers >= self.cells:
             raise BadKeyError("markers", f"{self.markers} each would leave no cell to move to.")
+        super().check()
+
+    def check_position(self, marks: list[str]) -> None:
+        self.check_none_held(marks, grid.lines(self.board, self.in_a_row))
+        if max(map(marks.count, self.allowed_marks)) > self.markers:
+            raise BadKeyError("start", f"each side has only {self.markers} markers.")
+        own = MARKS[self.first_mover]
+        can_step = any({marks[a], marks[b]} == {own, EMPTY} for a, b in self.steps())
+        if marks.count(own) == self.markers and not can_step:
+            raise BadKeyError("start", f"the game is over: {own} can't move.")
 
     @property
     def is_endless(self) -> bool:
@@ -70,4 +79,5 @@ class MovableMarkers(SmallBoard):
 
         lines = grid.lines(self.board, self.in_a_row)
         plies = len(self.moves) + self.draw_after
-        return build(self.cells, lines, self.steps(), self.markers, plies, symmetries)
+        start = self.first_marks(), self.first_mover
+        return build(*start, lines, self.steps(), self.markers, plies, symmetries)

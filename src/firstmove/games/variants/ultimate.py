@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from firstmove.basics.fields import AnyCase
+from firstmove.basics.fields import AnyCase, BadKeyError, Whole
 from firstmove.games import grid
-from firstmove.games.base import Rules
+from firstmove.games.base import EMPTY
+from firstmove.games.pictures import DrawnRules, holder
 
 if TYPE_CHECKING:
     from firstmove.games.interface import Engine
 
 BOARD = (3, 3)
+LINES = grid.lines(BOARD, 3)
 
 
-class Ultimate(Rules):
+class Ultimate(DrawnRules):
     """The move 5.1 marks square 1 of board 5. Sent to a board with no move, you may pick any."""
 
     variant: ClassVar[str] = "ultimate"
@@ -27,6 +29,36 @@ class Ultimate(Rules):
     no_line: Annotated[Literal["draw", "most-boards"], AnyCase] = Field(
         "draw", description="What decides a game in which nobody has three boards in a row."
     )
+    sent_to: Whole | None = Field(
+        None, ge=1, le=9, description="The board that the first move must be in. By default, any."
+    )
+
+    @property
+    def row_length(self) -> int:
+        return 9
+
+    def first_marks(self) -> list[str]:
+        """A picture goes along the rows of the large board, and our cells board by board."""
+        drawn, places = super().first_marks(), self.places()
+        in_rows = dict(zip(sorted(places), drawn, strict=True))
+        return [in_rows[place] for place in places]
+
+    def _winners(self, marks: list[str]) -> list[str]:
+        """For each board, the marks that hold a line there."""
+        boards = (marks[9 * board : 9 * board + 9] for board in range(9))
+        held = ({holder(board, line) or "" for line in LINES} for board in boards)
+        return ["".join(sorted(each)) or EMPTY for each in held]
+
+    def check_position(self, marks: list[str]) -> None:
+        winners = self._winners(marks)
+        if "OX" in winners:
+            message = f"both sides have a line on board {winners.index('OX') + 1}. Give the moves."
+            raise BadKeyError("start", message)
+        if any(holder(winners, line) for line in LINES):
+            raise BadKeyError("start", "the game is over: one side has three boards in a row.")
+        free = (winners[cell // 9] for cell, mark in enumerate(marks) if mark == EMPTY)
+        if self.won_boards == "close" and EMPTY not in free:
+            raise BadKeyError("start", "the game is over: every board is won or full.")
 
     @property
     def is_keyed(self) -> bool:
@@ -48,11 +80,18 @@ class Ultimate(Rules):
         return [tuple(9 * a + b for a in turn for b in turn) for turn in grid.symmetries(BOARD)]
 
     def move_symmetries(self) -> list[grid.Symmetry]:
-        played = self.move_numbers()
-        return [image for image in self.symmetries() if [image[m] for m in played] == played]
+        marks = self.first_marks()
+        fixed = [*self.move_numbers(), *([9 * self.sent_to - 5] if self.sent_to else [])]
+        return [
+            image
+            for image in self.symmetries()
+            if [image[cell] for cell in fixed] == fixed and [marks[cell] for cell in image] == marks
+        ]
 
     def compile(self, symmetries: Sequence[grid.Symmetry]) -> "Engine":
-        from firstmove.games.engines.ultimate import build
+        from firstmove.games.engines.ultimate import Start, build
 
         close, count = self.won_boards == "close", self.no_line == "most-boards"
-        return build(grid.lines(BOARD, 3), won_boards_close=close, boards_break_ties=count)
+        marks = self.first_marks()
+        start = Start(marks, self._winners(marks), self.sent_to, self.first_mover)
+        return build(start, LINES, won_boards_close=close, boards_break_ties=count)

@@ -20,6 +20,7 @@ class YourChoice(SmallBoard):
 
     variant: ClassVar[str] = "your-choice"
     presets: ClassVar[dict[str, dict[str, Any]]] = {variant: {}}
+    marks_show_seats: ClassVar[bool] = False
 
     in_a_row: Positive = Field(3, description="The cells in a winning line.")
     goal: Goal = Field("make", description="Whether completing a line wins or loses.")
@@ -27,6 +28,9 @@ class YourChoice(SmallBoard):
     def check(self) -> None:
         super().check()
         grid.check_line_fits(self.board, self.in_a_row)
+
+    def check_position(self, marks: list[str]) -> None:
+        self.check_none_held(marks, grid.lines(self.board, self.in_a_row))
 
     def move_names(self) -> list[str]:
         return [mark + cell for mark in "XO" for cell in self.cell_names()]
@@ -45,4 +49,6 @@ class YourChoice(SmallBoard):
         from firstmove.games.engines.your_choice import build
 
         lines = grid.lines(self.board, self.in_a_row)
-        return build(self.cells, lines, symmetries, avoid=self.goal == "avoid")
+        return build(
+            self.first_marks(), self.first_mover, lines, symmetries, avoid=self.goal == "avoid"
+        )
