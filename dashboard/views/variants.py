@@ -8,7 +8,7 @@ from firstmove.solvers.values import OPEN
 from firstmove.tables import variants
 from firstmove.tables.arms import runs
 from firstmove.tables.figures import Exact
-from firstmove.tables.heat_maps import share_cells, value_cells
+from firstmove.tables.heat_maps import are_all_drawn, share_cells, value_cells
 
 SHOWN_DISGUISES = 6
 
@@ -47,10 +47,10 @@ def show_openings() -> None:
                 cells = value_cells(rules, answer.reply_values(opening), opening)
                 st.markdown("**Each reply, with best play**")
                 st.altair_chart(value_map(cells), width="content")
-    st.caption(
-        "A number on a win is its length in plies, = is a draw, and ? is open. "
-        "Point at a cell for its fraction or its interval."
-    )
+    key = "A number on a win is its length in plies, = is a draw, and ? is open. " if values else ""
+    st.caption(f"{key}Point at a cell for its fraction or its interval.")
+    if not are_all_drawn(rules, [*values, *odds]):
+        st.caption("The maps leave out moves that touch several cells, which may be the best ones.")
     if answer and values:
         show_table(answer.openings_table())
 

@@ -93,6 +93,13 @@ def test_the_variants_stand_in_one_table_with_their_heat_maps(visit):
         assert len(chart_specs(checked(app.selectbox[0].select(game)))) == maps
 
 
+def test_a_map_says_when_it_leaves_moves_out(visit):
+    app = visit("variants")
+    for game, is_partial in {"last-one-wins": True, "movable-markers": False}.items():
+        captions = checked(app.selectbox[0].select(game)).caption
+        assert any("leave out" in caption.value for caption in captions) == is_partial
+
+
 def test_skill_and_seats(visit):
     app = visit("matches")
     assert "+0.0 (exact) for perfect" in text(app) and "Sixth wins" in text(app)

@@ -1,6 +1,6 @@
 """Figures for each move, laid out where the moves are made."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import polars as pl
 
@@ -10,6 +10,12 @@ from firstmove.tables.figures import Exact, Share
 
 _PLACE = {"panel": pl.String, "row": pl.Int64, "column": pl.Int64, "move": pl.String}
 _TEXTS = {"label": pl.String, "figure": pl.String}
+
+
+def are_all_drawn(rules: Rules, moves: Iterable[str]) -> bool:
+    """A move that touches several cells has no place on a map."""
+    names = rules.move_names()
+    return set(moves) <= {names[move] for move in rules.move_places()}
 
 
 def value_cells(
