@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import altair as alt
 
-from firstmove.games.outcomes import SEATS, outcome_events
+from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, SEATS
 
 _SEAT_COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
 OUTCOME_COLOURS = dict(zip(SEATS, _SEAT_COLOURS, strict=True)) | {"draw": "#999999"}
@@ -37,7 +37,7 @@ def outcome_colour(present: Iterable[str] = ()) -> alt.Color:
 
 def event_colour(events: Sequence[str]) -> alt.Color:
     """An event that is an outcome keeps that outcome's colour."""
-    fixed = {event: OUTCOME_COLOURS[name] for name, event in outcome_events(len(SEATS)).items()}
+    fixed = {event: OUTCOME_COLOURS[name] for name, event in ALL_OUTCOME_EVENTS.items()}
     others = itertools.cycle(_OTHER_COLOURS)
     colours = [fixed.get(event) or next(others) for event in events]
     legend = alt.Legend(

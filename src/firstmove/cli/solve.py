@@ -15,8 +15,6 @@ from firstmove.games.outcomes import SEATS
 from firstmove.kinds.base import Shard, Tables
 from firstmove.kinds.solve import Solve
 
-Count = Annotated[str | None, typer.Option(metavar="N", help="Past this, the answer is open.")]
-
 
 def solve(
     game: GameArgument,
@@ -30,7 +28,9 @@ def solve(
     search_openings: Annotated[
         bool, typer.Option("--search-openings", help="Value every move on a large board too.")
     ] = False,
-    max_nodes: Count = None,
+    max_nodes: Annotated[
+        str | None, typer.Option(metavar="N", help="Past this, the answer is open.")
+    ] = None,
     max_memory_mb: Annotated[
         str | None, typer.Option(metavar="N", help="The most that the solver's tables may take.")
     ] = None,

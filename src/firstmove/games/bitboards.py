@@ -63,6 +63,15 @@ def append_members(members: Bits, offset: int, moves: Array, count: int) -> int:
 
 
 @inline
+def list_members(words: Array, used: int, moves: Array) -> int:
+    """Write out the members of a set that takes the first `used` words, and count them."""
+    count = 0
+    for word in range(used):
+        count = append_members(words[word], 64 * word, moves, count)
+    return count
+
+
+@inline
 def select_among(words: Array, index: int) -> int:
     """Of a set that takes several words, the member that has `index` lesser ones."""
     word = 0

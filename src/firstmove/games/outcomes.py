@@ -19,3 +19,4 @@ def outcome_events(seats: int) -> dict[str, str]:
 
 OUTCOMES = outcomes(2)
 OUTCOME_EVENTS = outcome_events(2)
+ALL_OUTCOME_EVENTS = outcome_events(len(SEATS))

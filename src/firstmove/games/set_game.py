@@ -12,7 +12,7 @@ import numpy as np
 
 from firstmove.games import interface
 from firstmove.games.base import EMPTY
-from firstmove.games.bitboards import NO_KEYS, append_members, bitboard, key_images, select_among
+from firstmove.games.bitboards import NO_KEYS, bitboard, key_images, list_members, select_among
 from firstmove.games.grid import Line, Symmetry
 from firstmove.games.interface import implements, mover
 from firstmove.games.outcomes import MARKS, ONGOING, SEATS
@@ -136,10 +136,7 @@ def _holds_a_set_through(game: SetGame, position: Array, seat: int, cell: int) -
 
 @implements(interface.legal_moves, SetGame)
 def _legal_moves(game: SetGame, position: Array, moves: Array) -> int:
-    count = 0
-    for word in range(len(game.board)):
-        count = append_members(position[word], 64 * word, moves, count)
-    return count
+    return list_members(position, len(game.board), moves)
 
 
 @implements(interface.random_move, SetGame)

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, key_name
+from firstmove.games.base import Rules
 from firstmove.games.rules import FAMILIES, TIC_TAC_TOE, Game
 from firstmove.kinds.base import Experiment
 
@@ -22,8 +23,9 @@ class GameExperiment(Experiment):
         return typed
 
     def rehearse(self) -> None:
-        if self.game.moves:
-            try:
-                self.game.engine()
-            except BadKeyError as error:
-                raise BadKeyError("game", str(error)) from error
+        for key, value in self:
+            if isinstance(value, Rules) and value.moves:
+                try:
+                    value.engine()
+                except BadKeyError as error:
+                    raise BadKeyError(key, str(error)) from error

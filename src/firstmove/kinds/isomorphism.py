@@ -51,14 +51,6 @@ class Isomorphism(GameExperiment):
                 raise BadKeyError(key, f"{rules} is not a game of cells and winning sets.")
         return self
 
-    def rehearse(self) -> None:
-        super().rehearse()
-        if self.other.moves:
-            try:
-                self.other.engine()
-            except BadKeyError as error:
-                raise BadKeyError("other", str(error)) from error
-
     def seconds_for(self, shard: Shard) -> float:
         return 0.1
 

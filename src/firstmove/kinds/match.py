@@ -11,7 +11,7 @@ import polars as pl
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from firstmove.basics.fields import BadKeyError
-from firstmove.games.outcomes import SEATS, outcome_events, outcomes
+from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, SEATS, outcome_events, outcomes
 from firstmove.games.set_rules import SetRules
 from firstmove.kinds import convergence
 from firstmove.kinds.base import JOB_SECONDS, Shard, Table, Tables, frame
@@ -34,7 +34,7 @@ BREAKDOWNS = {"lengths": ("plies", "{} at ply {}"), "openings": ("opening", "{} 
 
 
 def _event(breakdown: str, number: int, outcome: str) -> str:
-    return BREAKDOWNS[breakdown][1].format(outcome_events(len(SEATS))[outcome], number)
+    return BREAKDOWNS[breakdown][1].format(ALL_OUTCOME_EVENTS[outcome], number)
 
 
 class Match(GameExperiment, CheckedSimulation):

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from firstmove.games.bitboards import append_members
+from firstmove.games.bitboards import list_members
 from firstmove.games.engines import unbounded
 from firstmove.games.engines.unbounded import UnboundedGame
 from firstmove.games.interface import Engine, copy, legal_moves, mover, play, seats_of
@@ -56,14 +56,6 @@ def _choose_by_trial(game: Engine, draw: int, work: Array, replies: Array, turn:
         turn.counts[row] = kept
 
 
-@inline
-def _list(found: Array, words: int, moves: Array) -> int:
-    count = 0
-    for word in range(words):
-        count = append_members(found[word], 64 * word, moves, count)
-    return count
-
-
 def _lone_cells(game: SetGame) -> Array:
     """The cells that are a winning set by themselves."""
     cells = np.zeros_like(game.board)
@@ -101,7 +93,7 @@ def _choose_by_sets(game: SetGame, lone: Array, found: Array, turn: Turn) -> Non
             _completing_cells(game, position, seat, lone, found)
             for word in range(len(found) if game.avoid else 0):
                 found[word] ^= position[word]
-            turn.counts[row] = _list(found, len(found), turn.favourites[row])
+            turn.counts[row] = list_members(found, len(found), turn.favourites[row])
             if turn.counts[row]:
                 break
             seat = seat_after(game, position, seat)
@@ -111,15 +103,15 @@ def _choose_by_sets(game: SetGame, lone: Array, found: Array, turn: Turn) -> Non
 def _choose_unbounded(game: UnboundedGame, found: Array, turn: Turn) -> None:
     for row in turn.rows:
         position, moves = turn.positions[row], turn.favourites[row]
-        known = as_int(position[unbounded.KNOWN])
+        known, words = as_int(position[unbounded.KNOWN]), unbounded.words_in_use(position)
         for seat in (mover(position), (mover(position) + 1) % game.seats):
-            for word in range((known + 63) >> 6):
+            for word in range(words):
                 found[word] = NONE
             # Such a cell touches one of the seat's marks, and is the first free one along a line.
             for cell in range(known):
                 if unbounded.owner_of(game, position, cell) == seat:
                     _note_line_ends(game, position, seat, cell, found)
-            turn.counts[row] = _list(found, (known + 63) >> 6, moves)
+            turn.counts[row] = list_members(found, words, moves)
             if turn.counts[row]:
                 break
 

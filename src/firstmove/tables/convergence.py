@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import polars as pl
 
-from firstmove.games.outcomes import SEATS, outcome_events
+from firstmove.games.outcomes import ALL_OUTCOME_EVENTS
 from firstmove.kinds.simulation import Simulation
 from firstmove.tables.arms import Run
 from firstmove.tables.estimates import as_float
@@ -94,8 +94,7 @@ def spread_sentence(table: pl.DataFrame) -> str:
 def main_events(run: Run[Simulation]) -> list[str]:
     """The events to show first: the outcomes if there are sides, or else the first few."""
     events = list(event_shares(run))
-    endings = outcome_events(len(SEATS)).values()
-    return [event for event in events if event in endings] or events[:6]
+    return [event for event in events if event in ALL_OUTCOME_EVENTS.values()] or events[:6]
 
 
 def settling_sentence(run: Run[Simulation], event: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from firstmove.games.grid import shape_name
-from firstmove.games.outcomes import SEATS, outcome_events
+from firstmove.games.outcomes import ALL_OUTCOME_EVENTS
 from firstmove.kinds.base import Experiment
 from firstmove.kinds.cats_game import CatsGame
 from firstmove.kinds.count import Count
@@ -48,8 +48,7 @@ def _exact_outcomes(run: Run[Count]) -> dict[str, Exact]:
 
 def _sampled_outcomes(run: Run[Simulation]) -> dict[str, Share]:
     shares = event_shares(run)
-    events = outcome_events(len(SEATS))
-    return {outcome: shares[event] for outcome, event in events.items() if event in shares}
+    return {name: shares[event] for name, event in ALL_OUTCOME_EVENTS.items() if event in shares}
 
 
 def count_sentence(run: Run[Count]) -> str:

@@ -31,7 +31,7 @@ def players_name(match: Match) -> str:
     return names.pop() if len(names) == 1 else line_up_name(match.line_up)
 
 
-def _largest_of_each(found: Sequence[Run[Match]]) -> list[Run[Match]]:
+def largest_of_each(found: Sequence[Run[Match]]) -> list[Run[Match]]:
     """Of the runs of one game by the same players, the one with most games."""
     best: dict[tuple[object, ...], Run[Match]] = {}
     for run in found:
@@ -51,7 +51,7 @@ def _strength(run: Run[Match]) -> tuple[object, ...]:
 def by_skill(results: Sequence[Result]) -> list[list[Run[Match]]]:
     """For each game for two that has been played other than at random: all its matches."""
     games: dict[Rules, list[Run[Match]]] = {}
-    for run in _largest_of_each(runs(results, Match)):
+    for run in largest_of_each(runs(results, Match)):
         if run.parameters.game.seats == 2:
             games.setdefault(run.parameters.game, []).append(run)
     found = [same for same in games.values() if not all(r.parameters.is_random for r in same)]
@@ -61,7 +61,7 @@ def by_skill(results: Sequence[Result]) -> list[list[Run[Match]]]:
 def by_seats(results: Sequence[Result]) -> dict[str, list[Run[Match]]]:
     """The matches for three or more, by their players."""
     found: dict[str, list[Run[Match]]] = {}
-    for run in _largest_of_each(runs(results, Match)):
+    for run in largest_of_each(runs(results, Match)):
         if run.parameters.game.seats > 2:
             found.setdefault(players_name(run.parameters), []).append(run)
     return found

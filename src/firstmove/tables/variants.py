@@ -19,7 +19,7 @@ from firstmove.solvers.values import OPEN, Value
 from firstmove.store.results import Result
 from firstmove.tables.arms import Run, runs
 from firstmove.tables.figures import Exact, Share, stacked
-from firstmove.tables.matches import Odds, game_name, odds_in
+from firstmove.tables.matches import Odds, game_name, largest_of_each, odds_in
 from firstmove.tables.solutions import Answer, listing
 
 
@@ -63,11 +63,7 @@ def variants(results: Sequence[Result]) -> list[Variant]:
         if not variant.answer or _knowledge(answer) > _knowledge(variant.answer):
             variant.answer = answer
     played = [run for run in runs(results, Match) if run.parameters.is_random]
-    most_games: dict[Rules, Run[Match]] = {}
-    for match in played:
-        known = most_games.get(match.parameters.game, match)
-        most_games[match.parameters.game] = max(known, match, key=lambda r: r.parameters.games)
-    sources: list[Run[Any]] = [*most_games.values(), *runs(results, Count)]
+    sources: list[Run[Any]] = [*largest_of_each(played), *runs(results, Count)]
     for source in sources:
         rules = source.parameters.game
         found.setdefault(rules, Variant(rules)).random_play = source

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from firstmove.games import interface
-from firstmove.games.bitboards import NO_KEYS, append_members, select_among
+from firstmove.games.bitboards import NO_KEYS, list_members, select_among
 from firstmove.games.interface import implements, mover
 from firstmove.games.outcomes import ONGOING
 from firstmove.jit.bits import ONE, bit
@@ -124,16 +124,13 @@ def _bring_within_reach(game: UnboundedGame, position: Array, point: int) -> Non
 
 
 @inline
-def _words_in_use(position: Array) -> int:
+def words_in_use(position: Array) -> int:
     return (as_int(position[KNOWN]) + 63) >> 6
 
 
 @implements(interface.legal_moves, UnboundedGame)
 def _legal_moves(game: UnboundedGame, position: Array, moves: Array) -> int:
-    count = 0
-    for word in range(_words_in_use(position)):
-        count = append_members(position[word], 64 * word, moves, count)
-    return count
+    return list_members(position, words_in_use(position), moves)
 
 
 @implements(interface.random_move, UnboundedGame)
@@ -160,7 +157,7 @@ def _play(game: UnboundedGame, position: Array, move: int) -> int:
 def _copy(game: UnboundedGame, source: Array, target: Array) -> None:
     for cell in range(as_int(target[KNOWN])):
         target[_slot_of(game, target, cell)] = 0
-    for word in range(max(_words_in_use(source), _words_in_use(target))):
+    for word in range(max(words_in_use(source), words_in_use(target))):
         target[word] = source[word]
     for cell in range(as_int(source[KNOWN])):
         target[game.records_from + cell] = source[game.records_from + cell]
