@@ -19,6 +19,7 @@ def test_planning_imports_no_numba(tmp_path):
     script = f"""
 import sys
 from pathlib import Path
+import firstmove.cli.app, firstmove.pipeline.workflow
 from firstmove.config.study import load_study
 from firstmove.pipeline.plan import Plan
 Plan(load_study(Path({str(ROOT / "config.yaml")!r})), Path("results"), Path())

@@ -171,13 +171,6 @@ def test_mistakes_get_one_message(firstmove, arguments, words):
     assert message.startswith("Error: ") and words in message and "\n" not in message
 
 
-def test_planning_does_not_import_numba(tmp_path):
-    (tmp_path / "probe.py").write_text(
-        "import sys, firstmove.cli.app, firstmove.pipeline.workflow\nprint('numba' in sys.modules)"
-    )
-    assert run_module("probe", cwd=tmp_path).stdout == "False\n"
-
-
 def test_a_bare_locale_stops_no_output():
     environment = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     assert "3×4" in run_module("firstmove", "solve", "{board: 3x4}", env=environment).stdout

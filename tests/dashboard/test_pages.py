@@ -61,7 +61,7 @@ def test_convergence_controls_change_the_chart(visit):
         toggle.set_value(not toggle.value)
     assert not any(word in chart_specs(checked(app))[0] for word in ('"log"', '"area"', '"rule"'))
     assert "“X has a row”" in text(checked(app.multiselect[0].set_value(["X has a row"])))
-    for option in app.selectbox[0].options[1::9]:
+    for option in app.selectbox[0].options[1:]:
         assert "“First wins”" in text(checked(app.selectbox[0].select(option)))
     assert "Pick at least one" in checked(app.multiselect[0].set_value([])).info[0].value
 
