@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: all install test lint dashboard bench lock
+.PHONY: all deep install test lint dashboard bench lock
 
 all: $(INSTALLED)
 	@$(BIN)/firstmove run
+
+deep: $(INSTALLED)
+	@$(BIN)/firstmove run --config deep.yaml
 
 install: $(INSTALLED)
 

@@ -177,6 +177,54 @@ experiments:
     sweep:
       players: [[greedy, greedy], [rare-letter, greedy]]
 
+  # He guessed that looking ahead on the last move would help only first.
+  oski_last_move:
+    kind: oski_selfplay
+    games: 10_000
+    sample: 10
+    sweep:
+      players:
+        - [greedy, greedy]
+        - [{endgame: 2}, greedy]  # the last two plies are one move for each side
+        - [greedy, {endgame: 2}]
+        - [greedy, {endgame: 3}]
+
+  # What komi is fair as the players get better? deep.yaml goes on from here.
+  oski_skill:
+    kind: oski_selfplay
+    games: 3_000
+    sample: 10
+    sweep:
+      players: [rare-letter, look-ahead, {name: look-ahead, endgame: 4}]
+
+  oski_players:
+    kind: oski_tournament
+    games: 400  # for each pairing, in each order
+    players: [greedy, rare-letter, endgame, look-ahead, {name: look-ahead, endgame: 4}]
+
+  # What is knowing more words worth, between greedy players?
+  oski_words_known:
+    kind: oski_tournament
+    games: 3_000
+    players:
+      - greedy
+      - {lexicon: twl06}
+      - {max_word_length: 9}
+      - {max_word_length: 7}
+      - {share: 50%}
+      - {share: 10%}
+
+  # How much hangs on our reading of the rules? Collins counted paths with words to 8 letters.
+  oski_rules:
+    kind: oski_selfplay
+    games: 5_000
+    max_word_length: 8
+    count_paths: true
+    sample: 10
+    sweep:
+      rules.min_neighbours: [2, 1]
+      rules.word_ban: [both, containing, repeats]
+
   # The games that Collins prints, rebuilt from their words to check what he says of them.
   collins_games_9:
     kind: oski_replay

@@ -8,7 +8,9 @@ from firstmove.tables import convergence
 from firstmove.tables.arms import runs
 
 results = begin("How fast does a simulation settle?")
-simulations = runs(results, Simulation) or lacking("`random_fill`, `match` or `oski_selfplay`")
+simulations = [run for run in runs(results, Simulation) if "events" in run.parameters.tables]
+if not simulations:
+    lacking("`random_fill`, `match` or `oski_selfplay`")
 simulations.sort(key=lambda run: not isinstance(run.parameters, CheckedSimulation))
 
 answer = st.container()

@@ -2,8 +2,10 @@
 
 import hashlib
 from collections import Counter
+from functools import cache
 
 from firstmove.oski.hexagon import neighbours
+from firstmove.oski.lineup import read_player
 from tests.plain.streams import Stream, scramble
 
 
@@ -12,6 +14,7 @@ class PlainOski:
         self.words, self.rules, self.near = set(words), rules, neighbours(rules.radius)
         self.prefixes = {word[:n] for word in words for n in range(len(word) + 1)}
         self.frequency = Counter("".join(w for w in words if len(w) >= rules.min_word_length))
+        self.unbanned = cache(self.unbanned)
 
     def allowed(self, word, played):
         ban = self.rules.word_ban
@@ -31,6 +34,10 @@ class PlainOski:
 
     def plays(self, board, played):
         """The number of paths for each (cell, word, letter)."""
+        found = self.unbanned(board).items()
+        return Counter({play: paths for play, paths in found if self.allowed(play[1], played)})
+
+    def unbanned(self, board):
         found = Counter()
         for cell, near in enumerate(self.near):
             if (
@@ -39,13 +46,47 @@ class PlainOski:
             ):
                 for letter in self.frequency:
                     for path, word in self.paths(board[:cell] + letter + board[cell + 1 :]):
-                        if cell in path and self.allowed(word, played):
+                        if cell in path:
                             found[cell, word, letter] += 1
         return found
 
-    def game(self, players, seed, number):
-        """The opener, the (cell, word, letter) of each play, and the paths at each ply reached."""
+    def gains(self, board, played, depth):
+        """Plain minimax, with no cut of any kind: what each play gains over `depth` plies."""
+        found = {}
+        for cell, word, letter in self.plays(board, played):
+            after = board[:cell] + letter + board[cell + 1 :]
+            replies = self.gains(after, [*played, word], depth - 1) if depth > 1 else {}
+            found[cell, word, letter] = len(word) - max(replies.values(), default=0)
+        return found
+
+    def choose(self, player, board, played, stream, numbers):
+        left = board.count(".")
+        depth = left if left <= player.endgame else min(left, player.plies_seen)
+        gains = self.gains(board, played, depth)
+        merits = {play: (gain, len(play[1])) for play, gain in gains.items()}
+        ties = sorted(play for play in merits if merits[play] == max(merits.values()))
+        if depth > 1:
+            stream.choice([0])
+
+            def ticket(play):
+                cell, word, letter = play
+                return scramble(stream.state ^ (cell << 40 | numbers[word] << 8 | numbers[letter]))
+
+            return min(ties, key=ticket, default=None)
+        if player.name == "rare-letter" and ties:
+            rarest = min(self.frequency[letter] for *_, letter in ties)
+            ties = [play for play in ties if self.frequency[play[2]] == rarest]
+        return stream.choice(ties) if ties else None
+
+    def game(self, players, seed, number, vocabularies=None):
+        """The opener, each ply's (cell, word, letter) but for passes, and the paths at each ply."""
         stream = Stream(seed, number)
+        sides = [PlainOski(known, self.rules) for known in vocabularies or []] or [self, self]
+        numbers = {
+            text: number
+            for texts in (self.words, set("".join(self.words)))
+            for number, text in enumerate(sorted(texts))
+        }
 
         def ticket(word):
             key = int.from_bytes(hashlib.sha256(word.encode()).digest()[:8])
@@ -53,17 +94,14 @@ class PlainOski:
 
         opener = min((word for word in self.words if len(word) == len(set(word)) == 3), key=ticket)
         board, made, paths = opener.center(self.rules.cells, "."), [], []
-        while "." in board:
-            plays = self.plays(board, [opener, *(word for _, word, _ in made)])
-            paths.append(plays.total())
-            if not plays:
-                break
-            longest = max(len(word) for _, word, _ in plays)
-            ties = sorted(play for play in plays if len(play[1]) == longest)
-            if players[len(made) % 2] == "rare-letter":
-                rarest = min(self.frequency[letter] for *_, letter in ties)
-                ties = [play for play in ties if self.frequency[play[2]] == rarest]
-            cell, _, letter = play = stream.choice(ties)
-            board = board[:cell] + letter + board[cell + 1 :]
-            made.append(play)
+        ending = [0] if sides[0].words == sides[1].words else [0, 0]
+        while "." in board and paths[-len(ending) :] != ending:
+            seat, played = len(paths) % 2, [opener, *(word for _, word, _ in made)]
+            paths.append(sides[seat].plays(board, played).total())
+            if play := sides[seat].choose(
+                read_player(players[seat]), board, played, stream, numbers
+            ):
+                cell, _, letter = play
+                board = board[:cell] + letter + board[cell + 1 :]
+                made.append(play)
         return opener, made, paths

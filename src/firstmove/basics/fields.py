@@ -53,6 +53,16 @@ def _whole_number(typed: object) -> object:
     return typed
 
 
+def percentage(typed: object) -> object:
+    """`5%` as 0.05, and anything else as it is."""
+    if isinstance(typed, str) and typed.endswith("%"):
+        try:
+            return round(float(typed[:-1]) / 100, 12)
+        except ValueError:
+            return typed
+    return typed
+
+
 Whole = Annotated[int, BeforeValidator(_whole_number)]
 Positive = Annotated[Whole, Field(ge=1)]
 Seed = Annotated[Whole, Field(ge=0, lt=2**63)]

@@ -12,6 +12,7 @@ from firstmove.games.base import Rules
 from firstmove.games.grid import shape_name
 from firstmove.kinds.base import Experiment
 from firstmove.kinds.match import Match
+from firstmove.kinds.oski_contest import OskiContest
 from firstmove.players.base import line_up_name
 
 MAX_ARMS = 2_000
@@ -57,7 +58,12 @@ def label(experiment: Experiment, path: str) -> Label:
     """A swept value as it stands in the tables: a whole number, text, or null for none."""
     value: Any = experiment
     written: Any = experiment.model_dump(mode="json")
-    for key in path.split("."):
+    keys = path.split(".")
+    if isinstance(experiment, OskiContest) and keys[0] == "players" and keys[1:]:
+        # Only one player for both seats is written as keys with values, so the first will do.
+        value, keys = experiment.line_up[0], keys[1:]
+        written = value.model_dump(mode="json")
+    for key in keys:
         if not isinstance(value, BaseModel) or key not in written:
             raise BadKeyError(path, "this cannot be swept. Set it outside the sweep.")
         value, written = getattr(value, key), written[key]
@@ -74,6 +80,8 @@ def label(experiment: Experiment, path: str) -> Label:
             return shape_name(value)
         case tuple() if path == "players" and isinstance(experiment, Match):
             return line_up_name(experiment.line_up)
+        case tuple() if path == "players" and isinstance(experiment, OskiContest):
+            return experiment.line_up_name
         case (str(), *_) if path == "players":
             return " v ".join(value)
         case (int() | str(), *_):

@@ -17,6 +17,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The cast to a plain integer inside a kernel. It also keeps a literal from compiling a callee anew.
 as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+# An unsigned index spares the test for a negative one.
+as_index: Callable[[Any], int] = np.uint32  # type: ignore[assignment]
 
 # Without Numba's runtime there is no reference counting, which costs more than most hot loops.
 LEAN = {"_nrt": False, "error_model": "numpy"}

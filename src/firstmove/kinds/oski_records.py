@@ -16,15 +16,16 @@ if TYPE_CHECKING:
     from firstmove.oski.selfplay import Games
 
 SAMPLE = "sample"
+PASS = "-"
 TABLES = {
     "records": Table("The games kept in full, and why each was kept.", "record"),
     "plays": Table("Every play of those games.", "record"),
 }
 
 
-def _merits(lengths: Any) -> Iterator[tuple[str, Any]]:
+def _merits(lengths: Any, plays: int) -> Iterator[tuple[str, Any]]:
     """Each reason to keep a game, with every game's merit for it. Only a positive merit counts."""
-    lead, halftime_lead = margins_at("final", lengths), margins_at("halftime", lengths)
+    lead, halftime_lead = margins_at("final", lengths), margins_at("halftime", lengths, plays)
     yield "largest upset (win for first)", lead
     yield "largest win for second", -lead
     yield "largest comeback after halftime", -halftime_lead * np.sign(lead)
@@ -45,14 +46,14 @@ def pick(
 ) -> Tables:
     """The candidates of one shard. Ties go to the earliest game, whatever the shards."""
     chosen = [(SAMPLE, row, 0) for row in range(min(len(numbers), sample - numbers.start))]
-    for reason, merit in _merits(games.lengths):
+    for reason, merit in _merits(games.lengths, rules.plies):
         if merit.max() > 0:
             chosen.append((reason, int(merit.argmax()), int(merit.max())))
     plays = {row: list(_plays(games, row, lexicon, rules)) for row in {row for _, row, _ in chosen}}
     scores = scores_at("final", games.lengths)
     records = []
     for reason, row, merit in chosen:
-        words = " ".join([lexicon.word(games.openers[row]), *(play[3] for play in plays[row])])
+        words = _words(games, row, lexicon)
         records.append((numbers[row], reason, *scores[row].tolist(), words, merit))
     rows = ((numbers[row], *play) for row in plays for play in plays[row])
     return {
@@ -61,6 +62,24 @@ def pick(
         ),
         "plays": frame(rows, game=int, ply=int, cell=int, letter=str, word=str, path=str),
     }
+
+
+def first_games(
+    games: "Games", numbers: range, lexicon: "Lexicon", sample: int, **labels: str
+) -> pl.DataFrame:
+    """A shard's part of the sample alone, after a column for each label."""
+    scores = scores_at("final", games.lengths).tolist()
+    rows = (
+        (*labels.values(), number, *scores[row], _words(games, row, lexicon))
+        for row, number in enumerate(range(numbers.start, min(numbers.stop, sample)))
+    )
+    return frame(rows, **dict.fromkeys(labels, str), game=int, first=int, second=int, words=str)
+
+
+def _words(games: "Games", row: int, lexicon: "Lexicon") -> str:
+    plies = zip(games.words[row], np.trim_zeros(games.lengths[row], "b"), strict=False)
+    played = (lexicon.word(word) if length else PASS for word, length in plies)
+    return " ".join([lexicon.word(games.openers[row]), *played])
 
 
 def _plays(

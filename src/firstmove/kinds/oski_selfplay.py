@@ -1,5 +1,6 @@
 """Many games of OSKI between two players."""
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -8,20 +9,18 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from firstmove.basics.fields import Whole
 from firstmove.games.outcomes import OUTCOME_EVENTS, OUTCOMES
 from firstmove.kinds import convergence, oski_records
 from firstmove.kinds.base import Shard, Table, Tables, add_up, frame, in_order
-from firstmove.kinds.oski_setting import OskiSetting
+from firstmove.kinds.oski_contest import SEARCHES, OskiContest, Pair, search_table
 from firstmove.kinds.simulation import Simulation
-from firstmove.oski.rules import Player
 from firstmove.oski.scoring import EVENTS, STAGES, events_of, scores_at
 
 if TYPE_CHECKING:
     from firstmove.oski.selfplay import Games
 
 
-class OskiSelfplay(OskiSetting, Simulation):
+class OskiSelfplay(OskiContest):
     kind: ClassVar[str] = "oski_selfplay"
     tables: ClassVar[dict[str, Table]] = {
         "outcomes": Table("Games by outcome, komi included.", "estimated", ()),
@@ -33,45 +32,45 @@ class OskiSelfplay(OskiSetting, Simulation):
         "vocabulary": Table("The words that can be played, and the openers.", "exact"),
         **oski_records.TABLES,
         **convergence.TABLES,
+        "searches": SEARCHES,
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {
         **Simulation.counts,
+        **OskiContest.counts,
         **dict.fromkeys(("scores", "word_lengths", "word_counts"), ("games",)),
     }
 
-    # A shard holds all its games in memory.
-    shard_size: Whole | None = Field(
-        None, ge=1, le=100_000, exclude=True, description="Games to a job. It changes no result."
-    )
-    players: tuple[Player, Player] = Field(("greedy", "greedy"), description="First, then second.")
+    players: Pair = Field(("greedy", "greedy"), description="First, then second.")
     count_paths: bool = Field(False, description="Count the paths available at each ply.")
-    sample: Whole = Field(100, ge=0, le=10_000, description="The first games to keep in full.")
 
-    def games_in_ten_seconds(self) -> int:
-        return {1: 100_000, 2: 25_000, 3: 4_000, 4: 1_000}[self.rules.radius]
+    def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:
+        from firstmove.oski.selfplay import play_seated
 
-    def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
-        from firstmove.oski.selfplay import play_games
-
-        lexicon, numbers = self.load_lexicon(inputs), range(shard.start, shard.stop)
-        games = play_games(
-            lexicon, self.rules, self.players, self.seed, numbers, count_paths=self.count_paths
+        lexicon, seats = self.seats(inputs)
+        games, searches = play_seated(
+            lexicon, self.rules, seats, self.seed, numbers, count_paths=self.count_paths
         )
-        hits, trials = events_of(games.lengths, self.rules.komi)
+        hits, trials = events_of(games.lengths, self.rules.komi, self.rules.plies)
 
         def count_events(start: int, stop: int) -> tuple[Any, Any]:
-            rows = slice(start - shard.start, stop - shard.start)
+            rows = slice(start - numbers.start, stop - numbers.start)
             return hits[rows].sum(axis=0), trials[rows].sum(axis=0)
 
-        playable = int((lexicon.word_lengths >= self.rules.min_word_length).sum())
+        is_known = seats[0].known | seats[1].known
+        playable = int((lexicon.word_lengths[is_known] >= self.rules.min_word_length).sum())
         vocabulary = {"words": playable, "openers": len(lexicon.trie.openers)}
         longest = min(self.max_word_length or self.rules.cells, self.rules.cells)
+        shard = Shard("games", numbers.start, numbers.stop)
         return {
-            **_tallies(games, range(self.rules.min_word_length, longest + 1)),
+            **_tallies(games, range(self.rules.min_word_length, longest + 1), self.rules.plies),
             **oski_records.pick(games, numbers, lexicon, self.rules, self.sample),
+            **search_table(self.line_up, searches),
             "vocabulary": frame(vocabulary.items(), figure=str, count=int),
             "convergence": convergence.increments(EVENTS, count_events, shard),
         }
+
+    def sample_of(self, records: pl.DataFrame) -> pl.DataFrame:
+        return records.filter(reason=oski_records.SAMPLE).drop("merit", strict=False)
 
     def combine(self, tables: Tables) -> Tables:
         sums = pl.col("games", "total", "squares").sum()
@@ -100,13 +99,11 @@ class OskiSelfplay(OskiSetting, Simulation):
         }
 
 
-def _tallies(games: "Games", possible_lengths: range) -> Tables:
+def _tallies(games: "Games", possible_lengths: range, plays: int) -> Tables:
     scores, lengths, counts, paths = [], [], [], []
     for stage in STAGES:
-        pairs, sizes = np.unique(scores_at(stage, games.lengths), axis=0, return_counts=True)
-        scores += [
-            (stage, *pair, n) for pair, n in zip(pairs.tolist(), sizes.tolist(), strict=True)
-        ]
+        pairs = Counter(zip(*scores_at(stage, games.lengths, plays).T.tolist(), strict=True))
+        scores += [(stage, *pair, n) for pair, n in pairs.items()]
     for ply, (played, available) in enumerate(zip(games.lengths.T, games.paths.T, strict=True), 1):
         lengths += [(ply, *row) for row in _histogram(played)]
         if len(seen := available[available >= 0]):

@@ -37,20 +37,25 @@ class OskiSetting(Experiment):
         return self
 
     def inputs(self, folder: Path) -> dict[str, Input]:
-        if built_in := wordlists.BUILT_IN.get(self.lexicon):
-            return {"lexicon": Input(self.lexicon, built_in.sha256, None)}
-        try:
-            path = wordlists.own_list(self.lexicon, folder)
-            sha256 = checksum(path)
-            warning = _check_list(path, sha256)
-        except UserError as error:
-            raise BadKeyError("lexicon", str(error)) from error
-        return {"lexicon": Input(wordlists.portable_name(self.lexicon), sha256, path, warning)}
+        return {"lexicon": word_list_input(self.lexicon, folder, "lexicon")}
 
     def load_lexicon(self, inputs: Mapping[str, Path]) -> "Lexicon":
         from firstmove.oski.lexicon import Lexicon
 
         return Lexicon.load(inputs["lexicon"], self.max_word_length)
+
+
+def word_list_input(name: str, folder: Path, key: str) -> Input:
+    """The list that a name stands for. A fault in it is laid at `key`."""
+    if built_in := wordlists.BUILT_IN.get(name):
+        return Input(name, built_in.sha256, None)
+    try:
+        path = wordlists.own_list(name, folder)
+        sha256 = checksum(path)
+        warning = _check_list(path, sha256)
+    except UserError as error:
+        raise BadKeyError(key, str(error)) from error
+    return Input(wordlists.portable_name(name), sha256, path, warning)
 
 
 @lru_cache

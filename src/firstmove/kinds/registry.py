@@ -5,8 +5,10 @@ from firstmove.kinds.cats_game import CatsGame
 from firstmove.kinds.count import Count
 from firstmove.kinds.isomorphism import Isomorphism
 from firstmove.kinds.match import Match
+from firstmove.kinds.oski_openers import OskiOpeners
 from firstmove.kinds.oski_replay import OskiReplay
 from firstmove.kinds.oski_selfplay import OskiSelfplay
+from firstmove.kinds.oski_tournament import OskiTournament
 from firstmove.kinds.random_fill import RandomFill
 from firstmove.kinds.solve import Solve
 
@@ -18,6 +20,8 @@ _ALL: list[type[Experiment]] = [
     Match,
     CatsGame,
     OskiSelfplay,
+    OskiTournament,
+    OskiOpeners,
     OskiReplay,
 ]
 KINDS = {kind.kind: kind for kind in _ALL}

@@ -2,8 +2,7 @@
 
 import bisect
 import hashlib
-import io
-import zipfile
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,17 +10,17 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from firstmove.basics.files import checksum, digest, write_atomically
+from firstmove.basics.arrays import read_arrays, write_arrays
+from firstmove.basics.files import checksum, digest
 from firstmove.basics.locations import cache_folder
 from firstmove.basics.sources import source_digest
 from firstmove.jit.bits import bit
-from firstmove.jit.compile import Array, inline, kernel
+from firstmove.jit.compile import Array, as_index, as_int, inline, kernel
+from firstmove.oski.gaps import MATCH, NO_WORD, with_gaps
 from firstmove.oski.rules import is_opener
 from firstmove.oski.wordlists import read_word_list
 
-NO_WORD = -1
-
-# A node's children are consecutive, in the order of their letters. Node 0 is the root.
+# A node's children are consecutive: in the order of their letters, then a gap. Node 0 is the root.
 NODE = np.dtype([("letters", np.uint64), ("children", np.uint32), ("word", np.int32)])
 
 
@@ -32,6 +31,7 @@ class Trie(NamedTuple):
     letter_sets: Array  # the set of letters in each word
     openers: Array
     opener_keys: Array  # a hash of each opener's text: the same in any word list
+    matches: Array = np.zeros(0, MATCH)
 
 
 @dataclass(frozen=True)
@@ -48,32 +48,35 @@ class Lexicon:
         spelling = np.searchsorted(_code_points(alphabet), _code_points("".join(words)))
         spelling = spelling.astype(np.uint8)
         spelling_from = np.cumsum([0, *map(len, words)], dtype=np.int64)
-        nodes = np.zeros(len(spelling) + 1, NODE)
+        nodes = np.zeros(2 * len(spelling) + 1, NODE)
         used = _grow(spelling, spelling_from, np.empty((len(nodes), 3), np.int32), nodes)
+        nodes, matches = with_gaps(nodes[:used], len(words))
         openers = [number for number, word in enumerate(words) if is_opener(word)]
         trie = Trie(
-            nodes[:used].copy(),
+            nodes,
             spelling,
             spelling_from,
             np.bitwise_or.reduceat(np.uint64(1) << spelling, spelling_from[:-1]),
             np.array(openers, np.int64),
             np.array([_text_hash(words[number]) for number in openers], np.uint64),
+            matches,
         )
         return cls(alphabet, trie)
 
     @classmethod
-    def load(cls, path: Path, max_word_length: int | None = None) -> Self:
-        """The lexicon of a file, compiled once and kept in the user's cache."""
-        key = digest(checksum(path), max_word_length, source_digest(__name__))
-        cached = cache_folder("lexicons") / f"{key}.npz"
-        try:
-            with np.load(cached) as arrays:
-                return cls(str(arrays["alphabet"]), Trie(*(arrays[name] for name in Trie._fields)))
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile):
-            lexicon = cls.from_words(read_word_list(path).words, max_word_length)
-        content = io.BytesIO()
-        np.savez(content, alphabet=lexicon.alphabet, **lexicon.trie._asdict())
-        write_atomically(cached, content.getvalue())
+    def load(
+        cls, path: Path, max_word_length: int | None = None, also: Sequence[Path] = ()
+    ) -> Self:
+        """The lexicon of a file, and of any others, compiled once and kept in the user's cache."""
+        files = {checksum(file): file for file in (path, *also)}
+        key = digest(sorted(files), max_word_length, source_digest(__name__))
+        cached = cache_folder("lexicons") / f"{key}.npy"
+        if arrays := read_arrays(cached):
+            alphabet = "".join(map(chr, arrays.pop("alphabet")))
+            return cls(alphabet, Trie(**arrays))
+        words = {word for file in files.values() for word in read_word_list(file).words}
+        lexicon = cls.from_words(sorted(words), max_word_length)
+        write_arrays(cached, {"alphabet": _code_points(lexicon.alphabet), **lexicon.trie._asdict()})
         return lexicon
 
     @property
@@ -84,16 +87,23 @@ class Lexicon:
         begin, end = self.trie.spelling_from[number : number + 2]
         return "".join(self.alphabet[letter] for letter in self.trie.spelling[begin:end])
 
+    def words(self) -> list[str]:
+        text = _code_points(self.alphabet)[self.trie.spelling].tobytes().decode("utf-32-le")
+        return [text[a:b] for a, b in itertools.pairwise(self.trie.spelling_from.tolist())]
+
+    def number(self, word: str) -> int | None:
+        number = bisect.bisect_left(range(len(self)), word, key=self.word)
+        return number if number < len(self) and self.word(number) == word else None
+
     def __contains__(self, word: object) -> bool:
-        number = bisect.bisect_left(range(len(self)), str(word), key=self.word)
-        return number < len(self) and self.word(number) == word
+        return isinstance(word, str) and self.number(word) is not None
 
     def __len__(self) -> int:
         return len(self.trie.letter_sets)
 
-    def letter_frequencies(self, min_word_length: int) -> Array:
-        """How often each letter occurs in the words that can be played."""
-        playable = np.repeat(self.word_lengths >= min_word_length, self.word_lengths)
+    def letter_frequencies(self, min_word_length: int, known: Array | bool = True) -> Array:
+        """How often each letter occurs in the known words that can be played."""
+        playable = np.repeat((self.word_lengths >= min_word_length) & known, self.word_lengths)
         return np.bincount(self.trie.spelling[playable], minlength=len(self.alphabet))
 
 
@@ -101,6 +111,16 @@ class Lexicon:
 def word_length(trie: Trie, word: int) -> int:
     length: int = trie.spelling_from[word + 1] - trie.spelling_from[word]
     return length
+
+
+@inline
+def spelt(trie: Trie, entry: int, letter: int) -> tuple[int, int, int]:
+    """The first word that a node's `word` stands for, its letter for the gap, and the entry that
+    stands for the rest, or 0. `letter` is the trail's, which is right if there is just one word."""
+    if entry < len(trie.letter_sets):
+        return as_int(entry), as_int(letter), 0
+    match = trie.matches[as_index(entry - len(trie.letter_sets))]
+    return as_int(match["word"]), as_int(match["letter"]), 0 if match["is_last"] else entry + 1
 
 
 def _code_points(text: str) -> Array:
@@ -128,6 +148,9 @@ def _grow(spelling: Array, spelling_from: Array, spans: Array, nodes: Array) -> 
                 word += 1
             nodes[node]["letters"] |= bit(letter)
             spans[used, 0], spans[used, 1], spans[used, 2] = first, word, depth + 1
+            used += 1
+        if nodes[node]["letters"]:
+            spans[used, 0] = spans[used, 1] = 0  # for the gap
             used += 1
         node += 1
     return used

@@ -6,20 +6,23 @@ rare-letter  the same, among those whose new letter is the rarest in the vocabul
 
 import numpy as np
 
-from firstmove.jit.compile import Array, inline
+from firstmove.jit.compile import Array, as_int, inline
 from firstmove.jit.streams import Stream, below
 from firstmove.oski.bans import is_banned
-from firstmove.oski.lexicon import Lexicon, Trie
+from firstmove.oski.lexicon import Lexicon, Trie, spelt
 from firstmove.oski.rules import OskiRules
 from firstmove.oski.trails import Board
 
 NO_PLAY = -1
 
 
-def letter_costs(player: str, lexicon: Lexicon, rules: OskiRules) -> Array:
+def letter_costs(
+    player: str, lexicon: Lexicon, rules: OskiRules, known: Array | bool = True
+) -> Array:
     """What a player minimises among the longest plays, by the letter put down."""
-    frequencies = lexicon.letter_frequencies(rules.min_word_length)
-    return frequencies if player == "rare-letter" else np.zeros_like(frequencies)
+    if player == "rare-letter":
+        return lexicon.letter_frequencies(rules.min_word_length, known)
+    return np.zeros(len(lexicon.alphabet), np.int64)
 
 
 @inline
@@ -49,21 +52,32 @@ def _insert(keys: Array, count: int, key: int) -> int:
 
 @inline
 def choose(
-    board: Board, trie: Trie, ban: int, played: Array, costs: Array, ties: Array, stream: Stream
+    board: Board,
+    trie: Trie,
+    ban: int,
+    played: Array,
+    costs: Array,
+    ties: Array,
+    stream: Stream,
+    known: Array | None = None,
 ) -> tuple[Stream, int]:
-    """The key of the player's play after these words, or NO_PLAY."""
-    longest = cheapest = tied = 0
-    # The newest plays tend to be the longest, so few others reach the test for a ban.
-    for index in range(board.state[0]["plays"] - 1, -1, -1):
-        play = board.plays[index]
-        if play["length"] < longest:
-            continue
-        cost = costs[play["letter"]]
-        better = play["length"] > longest or cost < cheapest
-        if (better or cost == cheapest) and not is_banned(ban, played, trie, play["word"]):
-            if better:
-                longest, cheapest, tied = play["length"], cost, 0
-            tied = _insert(ties, tied, play_key(play["cell"], play["word"], play["letter"]))
+    """The key of the player's play after these words, or NO_PLAY. By default it knows them all."""
+    plays = board.plays[: board.state[0]["plays"]]
+    length = cheapest = tied = 0
+    for play in plays:
+        length = max(length, play["length"])
+    while not tied and length >= board.min_word_length:
+        for play in plays:
+            entry, more = as_int(play["word"]), play["length"] == length
+            while more:
+                word, letter, entry = spelt(trie, entry, play["letter"])
+                more, cost = entry != 0, costs[letter]
+                if (tied and cost > cheapest) or (known is not None and not known[word]):
+                    continue
+                if not is_banned(ban, played, trie, word):
+                    key = play_key(play["cell"], word, letter)
+                    tied, cheapest = _insert(ties, tied * (cost == cheapest), key), cost
+        length -= 1
     if not tied:
         return stream, NO_PLAY
     stream, draw = below(stream, tied)

@@ -22,7 +22,9 @@ def legal_plays(
     lexicon: Lexicon, rules: OskiRules, letters: str, played: Sequence[str]
 ) -> list[Play]:
     """The plays on a board, given as a character for each cell; by cell, then word, then letter."""
-    board = _set_up(lexicon, rules, letters)
+    room = ROOM
+    while not set_up(board := new_board(rules, room), lexicon, rules, letters):
+        room *= 4
     found = board.plays[: board.state[0]["plays"]]
     paths = Counter(found[["cell", "word", "letter"]].tolist())
     plays = (
@@ -32,7 +34,8 @@ def legal_plays(
     return [play for play in plays if not rules.banned_by(play.word, played)]
 
 
-def _set_up(lexicon: Lexicon, rules: OskiRules, letters: str) -> Board:
+def set_up(board: Board, lexicon: Lexicon, rules: OskiRules, letters: str) -> bool:
+    """Put these letters, and no others, on a board. False if it has no room for their trails."""
     if len(letters) != rules.cells:
         raise UserError(f"The board needs {rules.cells} characters, but has {len(letters)}.")
     filled = {cell: letter for cell, letter in enumerate(letters) if letter != hexagon.EMPTY}
@@ -42,11 +45,8 @@ def _set_up(lexicon: Lexicon, rules: OskiRules, letters: str) -> Board:
                 f"Cell {cell + 1} holds '{letter}', which is not a letter of the word list. "
                 f"Use '{hexagon.EMPTY}' for an empty cell."
             )
-    placements = [(cell, lexicon.alphabet.index(letter)) for cell, letter in filled.items()]
-    room = ROOM
-    while True:
-        board = new_board(rules, room)
-        clear(board, lexicon.trie)
-        if all(place(board, lexicon.trie, *placement) for placement in placements):
-            return board
-        room *= 4
+    clear(board, lexicon.trie)
+    return all(
+        place(board, lexicon.trie, cell, lexicon.alphabet.index(letter))
+        for cell, letter in filled.items()
+    )

@@ -11,7 +11,11 @@ MAX_WAYS = 20_000
 
 
 class IllegalGameError(UserError):
-    """Names the first word that breaks a rule, and the rule."""
+    """Names the first word that breaks a rule, and how. `rule` states the rule."""
+
+    def __init__(self, fault: str, rule: str = "") -> None:
+        super().__init__(fault)
+        self.rule = rule
 
 
 class Rebuild(NamedTuple):
@@ -25,9 +29,14 @@ def rebuild(words: Sequence[str], vocabulary: Container[str], rules: OskiRules) 
         raise IllegalGameError(f"The opener {words[0]} is not a word of three different letters.")
     ways = [Rebuild((), (hexagon.opening_board(words[0], rules.radius),))]
     for ply, word in enumerate(words[1:], 1):
-        ways = [longer for way in ways for longer in _continuations(way, word, rules)]
-        if fault := _fault(word, words[:ply], vocabulary, rules, fits=bool(ways)):
-            raise IllegalGameError(f"{word}, at ply {ply}, {fault}.")
+        before, ways = ways, [new for way in ways for new in _continuations(way, word, rules)]
+        if fault := _word_fault(word, words[:ply], vocabulary, rules):
+            raise IllegalGameError(f"{word}, at ply {ply}, {fault[0]}.", fault[1])
+        if not ways:
+            rule = _placing_rule(before, word, rules)
+            raise IllegalGameError(
+                f"{word}, at ply {ply}, cannot be made by adding one letter.", rule
+            )
         if len(ways) > MAX_WAYS:
             raise UserError(f"Up to {word}, the words can be placed in over {MAX_WAYS:,} ways.")
     places = hexagon.coordinates(rules.radius)
@@ -35,16 +44,26 @@ def rebuild(words: Sequence[str], vocabulary: Container[str], rules: OskiRules) 
     return [way for way in ways if way.cells <= tuple(mirror[cell] for cell in way.cells)]
 
 
-def _fault(
-    word: str, played: Sequence[str], vocabulary: Container[str], rules: OskiRules, *, fits: bool
-) -> str | None:
+def _word_fault(
+    word: str, played: Sequence[str], vocabulary: Container[str], rules: OskiRules
+) -> tuple[str, str] | None:
     if len(word) < rules.min_word_length:
-        return f"has fewer than {rules.min_word_length} letters"
+        return f"has fewer than {rules.min_word_length} letters", ""
     if word not in vocabulary:
-        return "is not in the vocabulary"
+        return "is not in the vocabulary", ""
     if old := rules.banned_by(word, played):
-        return f"is banned by {old}"
-    return None if fits else "cannot be made by adding one letter"
+        breach = "repeat" if word == old else "contain" if old in word else "be part of"
+        return f"is banned by {old}", f"No word may {breach} an earlier one."
+    return None
+
+
+def _placing_rule(ways: Sequence[Rebuild], word: str, rules: OskiRules) -> str:
+    if hexagon.EMPTY not in ways[0].boards[-1]:
+        return f"The game ends when the board is full, after {rules.plies} plays."
+    relaxed = rules.model_copy(update={"min_neighbours": 1})
+    if any(next(_continuations(way, word, relaxed), None) for way in ways):
+        return f"The new letter must touch at least {rules.min_neighbours} others."
+    return "A word runs through the new letter, along touching cells, and uses no cell twice."
 
 
 def _continuations(way: Rebuild, word: str, rules: OskiRules) -> Iterator[Rebuild]:

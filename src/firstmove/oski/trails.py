@@ -1,9 +1,10 @@
 """Finds plays by carrying every begun word over from ply to ply.
 
 A trail is a path that spells the start of some word. A plain trail lies on letters only. A loose
-trail also crosses one open cell, its gap, with a letter that could be put there; if it spells a
-whole word, it is a play. Putting a letter down ends the trails with their gap on that cell, and
-the only new trails are those through it or through cells that it opens. So no path is walked twice.
+trail also crosses one open cell, its gap, whose letter is left undecided; each word that it spells
+in full is a play. Putting a letter down ends the trails with their gap on that cell, and the only
+new trails are those through it or through cells that it opens. So no path is walked twice, and
+since trails are only ever added, taking a letter back is a matter of restoring a few counts.
 """
 
 from typing import NamedTuple
@@ -11,26 +12,28 @@ from typing import NamedTuple
 import numpy as np
 
 from firstmove.basics.errors import UserError
-from firstmove.jit.bits import NONE, Bits, bit, has, lowest, rank, size, without_lowest
-from firstmove.jit.compile import Array, inline, kernel
-from firstmove.oski import hexagon
-from firstmove.oski.lexicon import NO_WORD, Trie
+from firstmove.jit.bits import NONE, Bits, bit, lowest, size, without_lowest
+from firstmove.jit.compile import Array, as_index, as_int, inline, kernel
+from firstmove.oski import hexagon, walks
+from firstmove.oski.lexicon import Trie, spelt
 from firstmove.oski.rules import OskiRules
 from firstmove.oski.wordlists import MAX_LETTERS
 
 START = 63  # not a cell: the end of the empty trail, which touches every cell
 ROOM = 1 << 15
 MAX_ROOM = 1 << 23
-STEP_ROOM = 64 * MAX_LETTERS  # no trail has more ways to go on
+STEP_ROOM = MAX_LETTERS  # no trail spells more words
 
 TRAIL = np.dtype(
     [
         ("cells", np.uint64),
-        ("letters", np.uint64),  # that can come next: the node's, kept here to spare the cache
-        ("node", np.uint32),
+        # The fields of its node, kept here to spare the cache.
+        ("letters", np.uint64),
+        ("children", np.uint32),
+        ("word", np.int32),
+        ("older", np.uint32),  # the trail before it that has the same end, or 0
         ("end", np.uint8),
         ("gap", np.uint8),
-        ("gap_letter", np.uint8),
     ],
     align=True,
 )
@@ -45,6 +48,9 @@ STATE = np.dtype(
         ("plain", np.int64),
         ("loose", np.int64),
         ("plays", np.int64),
+        # For each cell: the newest trail that ends there and may yet go on, or 0.
+        ("newest_plain", np.uint32, (START + 1,)),
+        ("newest_loose", np.uint32, (START + 1,)),
     ]
 )
 
@@ -62,6 +68,8 @@ class Board(NamedTuple):
     plain: Array
     loose: Array
     plays: Array  # one for each path, banned words included
+    hopeful: Array = np.zeros(0, np.uint32)  # this and the next are scratch space for walks
+    steps: Array = np.zeros(0, np.uint32)
 
 
 def new_board(rules: OskiRules, room: int = ROOM) -> Board:
@@ -86,6 +94,8 @@ def new_board(rules: OskiRules, room: int = ROOM) -> Board:
         plain=np.zeros(room + STEP_ROOM, TRAIL),
         loose=np.zeros(room + STEP_ROOM, TRAIL),
         plays=np.zeros(room + STEP_ROOM, PLAY),
+        hopeful=np.zeros(room + STEP_ROOM, np.uint32),
+        steps=np.zeros(room + STEP_ROOM, np.uint32),
     )
 
 
@@ -93,24 +103,86 @@ def new_board(rules: OskiRules, room: int = ROOM) -> Board:
 def clear(board: Board, trie: Trie) -> None:
     state, empty = board.state[0], board.plain[0]
     state["filled"] = state["open"] = NONE
-    state["plain"], state["loose"], state["plays"] = 1, 0, 0
+    state["plain"], state["loose"], state["plays"] = 1, 1, 0
     for index in range(MAX_LETTERS):
         board.cells_with[index] = board.letters_near[index] = NONE
-    empty["cells"], empty["node"], empty["end"] = NONE, 0, START
-    empty["letters"] = trie.nodes[0]["letters"]
+        state["newest_plain"][index] = state["newest_loose"][index] = 0
+    empty["cells"], empty["end"], empty["gap"] = NONE, START, START
+    empty["letters"], empty["children"] = trie.nodes[0]["letters"], trie.nodes[0]["children"]
 
 
 @kernel
 def place(board: Board, trie: Trie, cell: int, letter: int) -> bool:
     """Put a letter down and bring the plays up to date. False if there was no room to."""
+    return advance(board, trie, cell, letter) and unfold(board, trie)
+
+
+@inline
+def advance(board: Board, trie: Trie, cell: int, letter: int) -> bool:
+    """As `place`, but a new play may stand for several words: `spelt` tells them apart."""
+    kept = 0
+    for play in board.plays[: board.state[0]["plays"]]:
+        board.plays[as_index(kept)] = play
+        kept += play["cell"] != cell
+    board.state[0]["plays"] = kept
+    return try_letter(board, trie, as_int(cell), as_int(letter), as_int(0))
+
+
+@kernel
+def unfold(board: Board, trie: Trie) -> bool:
+    """Give every word a play of its own. False if there was no room to."""
+    count = board.state[0]["plays"]
+    for play in board.plays[:count]:
+        if count + STEP_ROOM > len(board.plays):
+            return False
+        word, letter, more = spelt(trie, play["word"], play["letter"])
+        play["word"], play["letter"] = word, letter
+        while more:
+            word, letter, more = spelt(trie, more, letter)
+            board.plays[count] = play
+            board.plays[count]["word"], board.plays[count]["letter"] = word, letter
+            count += 1
+    board.state[0]["plays"] = count
+    return True
+
+
+@kernel
+def try_letter(board: Board, trie: Trie, cell: int, letter: int, wanted: int) -> bool:
+    """Put a letter down and add the plays that it allows, in a way that `take_back` can undo.
+
+    If only plays of a `wanted` length or more are of interest, no letter can be tried after it.
+    """
+    state, plain, loose = board.state[0], board.plain, board.loose
+    old_plain, old_loose, room = state["plain"], state["loose"], len(loose)
+    if 2 * max(old_plain, old_loose) >= room:
+        return False
     opened = _mark(board, cell, letter)
-    _drop_plays(board, cell)
-    first_new = _carry_loose(board, trie, cell, letter)
-    return (
-        first_new >= 0
-        and _grow_plain(board, trie, cell, opened)
-        and _grow_loose(board, trie, first_new)
-    )
+    plains = walks.resume(board, trie, plain, state["newest_plain"], cell, old_plain)
+    plains = walks.spread(board, trie, plain, old_plain, walks.start(board, trie, cell, plains))
+    if plains == walks.NO_ROOM or 2 * old_loose + walks.SIDES * plains >= room:
+        return False
+    looses = walks.resume(board, trie, loose, state["newest_loose"], cell, old_loose)
+    looses = walks.cross(board, trie, opened, old_plain, plains, looses)
+    looses = walks.spread(board, trie, loose, old_loose, looses)
+    if looses == walks.NO_ROOM or state["plays"] + looses - old_loose >= room:
+        return False
+    walks.note_plays(board, old_loose, looses, max(wanted, board.min_word_length))
+    if not wanted:
+        state["plain"] = walks.keep(board, plain, state["newest_plain"], old_plain, plains)
+        state["loose"] = walks.keep(board, loose, state["newest_loose"], old_loose, looses)
+    return True
+
+
+@inline
+def take_back(board: Board, cell: int, before: Array) -> None:
+    """Undo `try_letter`, given a copy of the state from before it."""
+    board.state[0] = before
+    letter, near = board.letters[cell], board.touching[cell]
+    board.cells_with[letter] &= ~bit(cell)
+    while near:
+        other, near = lowest(near), without_lowest(near)
+        if not board.cells_with[letter] & board.touching[other]:
+            board.letters_near[other] &= ~bit(letter)
 
 
 @inline
@@ -129,104 +201,3 @@ def _mark(board: Board, cell: int, letter: int) -> Bits:
     opened &= ~state["filled"] & ~state["open"]
     state["open"] = (state["open"] | opened) & ~bit(cell)
     return opened
-
-
-@inline
-def _drop_plays(board: Board, cell: int) -> None:
-    kept = 0
-    for index in range(board.state[0]["plays"]):
-        board.plays[kept] = board.plays[index]
-        kept += board.plays[index]["cell"] != cell
-    board.state[0]["plays"] = kept
-
-
-@inline
-def _step(trie: Trie, trail: Array, cell: int, letter: int, longer: Array) -> None:
-    """Write `trail`, continued onto a cell, into `longer`."""
-    node = trie.nodes[trail["node"]]["children"] + rank(trail["letters"], letter)
-    longer["cells"], longer["end"] = trail["cells"] | bit(cell), cell
-    longer["node"], longer["letters"] = node, trie.nodes[node]["letters"]
-    longer["gap"], longer["gap_letter"] = trail["gap"], trail["gap_letter"]
-
-
-@inline
-def _carry_loose(board: Board, trie: Trie, cell: int, letter: int) -> int:
-    """Drop the loose trails that are over, and lead others onto the new letter.
-
-    Returns where the new ones begin, or -1 if there is no room.
-    """
-    state, loose = board.state[0], board.loose
-    empty, kept = ~state["filled"] | bit(cell), 0
-    for index in range(state["loose"]):
-        trail = loose[index]
-        can_go_on = board.touching[trail["end"]] & empty & ~trail["cells"] != NONE
-        alive = (trail["gap"] != cell) & (trail["letters"] != NONE) & can_go_on
-        loose[kept] = trail
-        kept += alive
-    count = kept
-    for index in range(kept):
-        trail = loose[index]
-        if has(board.touching[cell], trail["end"]) & has(trail["letters"], letter):
-            if count == len(loose):
-                return -1
-            _step(trie, trail, cell, letter, loose[count])
-            count += 1
-    state["loose"] = count
-    return kept
-
-
-@inline
-def _grow_plain(board: Board, trie: Trie, cell: int, opened: Bits) -> bool:
-    """Lead old plain trails onto what has changed, and new ones everywhere."""
-    state = board.state[0]
-    old = plain = state["plain"]
-    index, loose = 0, state["loose"]
-    while index < plain:
-        if max(plain, loose) > len(board.loose) - STEP_ROOM:
-            return False
-        trail = board.plain[index]
-        near = board.touching[trail["end"]] & ~trail["cells"]
-        cells = near & (bit(cell) if index < old else state["filled"])
-        while cells:
-            step, cells = lowest(cells), without_lowest(cells)
-            if has(trail["letters"], board.letters[step]):
-                _step(trie, trail, step, board.letters[step], board.plain[plain])
-                plain += 1
-        gaps = near & (opened if index < old else state["open"])
-        while gaps:
-            gap, gaps, letters = lowest(gaps), without_lowest(gaps), trail["letters"]
-            while letters:
-                letter, letters = lowest(letters), without_lowest(letters)
-                _step(trie, trail, gap, letter, board.loose[loose])
-                board.loose[loose]["gap"], board.loose[loose]["gap_letter"] = gap, letter
-                loose += 1
-        index += 1
-    state["plain"], state["loose"] = plain, loose
-    return True
-
-
-@inline
-def _grow_loose(board: Board, trie: Trie, index: int) -> bool:
-    """Lead the new loose trails over every letter in reach, and note those that are words."""
-    state = board.state[0]
-    loose, plays = state["loose"], state["plays"]
-    while index < loose:
-        if max(loose, plays) > len(board.loose) - STEP_ROOM:
-            return False
-        trail, play = board.loose[index], board.plays[plays]
-        word, length = trie.nodes[trail["node"]]["word"], size(trail["cells"])
-        # Writing first and counting after avoids a branch that cannot be predicted.
-        play["word"], play["length"] = word, length
-        play["cell"], play["letter"] = trail["gap"], trail["gap_letter"]
-        plays += (word != NO_WORD) & (length >= board.min_word_length)
-        letters = trail["letters"] & board.letters_near[trail["end"]]
-        while letters:
-            letter, letters = lowest(letters), without_lowest(letters)
-            cells = board.cells_with[letter] & board.touching[trail["end"]] & ~trail["cells"]
-            while cells:
-                step, cells = lowest(cells), without_lowest(cells)
-                _step(trie, trail, step, letter, board.loose[loose])
-                loose += 1
-        index += 1
-    state["loose"], state["plays"] = loose, plays
-    return True

@@ -18,7 +18,7 @@ def merge(experiment: Experiment, shards: Iterable[Tables]) -> Tables:
         if len(waiting) == BATCH:
             waiting = [experiment.combine(stack(waiting))]
     finished = experiment.finish(experiment.combine(stack(waiting)))
-    return {name: finished[name] for name in experiment.tables}
+    return {name: finished[name] for name in experiment.tables if name in finished}
 
 
 def join_arms(
@@ -28,7 +28,7 @@ def join_arms(
 
     A parameter that has the name of a column, such as `games`, gets `swept_` before it.
     """
-    taken = {column for table in tables[0].values() for column in table.columns}
+    taken = {column for own in tables for table in own.values() for column in table.columns}
     columns = {name: f"swept_{name}" if name in taken else name for name in arms[0].swept}
     types = {
         name: pl.String if any(isinstance(arm.swept[name], str) for arm in arms) else pl.Int64

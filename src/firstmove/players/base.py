@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from firstmove.basics.fields import Model
+from firstmove.basics.fields import Model, percentage
 from firstmove.games.base import Rules
 
 if TYPE_CHECKING:
@@ -15,15 +15,6 @@ if TYPE_CHECKING:
     from firstmove.players.turn import Chooser
 
 RATE_PLACES = 4
-
-
-def _share(typed: object) -> object:
-    if isinstance(typed, str) and typed.endswith("%"):
-        try:
-            return round(float(typed[:-1]) / 100, 12)
-        except ValueError:
-            return typed
-    return typed
 
 
 def _in_range(rate: float) -> float:
@@ -43,7 +34,7 @@ class Player(Model):
     # Whether positions that are images of each other get like favourites. It makes that quicker.
     is_symmetric: ClassVar[bool] = False
 
-    error_rate: Annotated[float, BeforeValidator(_share), AfterValidator(_in_range)] = Field(
+    error_rate: Annotated[float, BeforeValidator(percentage), AfterValidator(_in_range)] = Field(
         0.0, description="The share of its moves that it makes at random instead."
     )
 

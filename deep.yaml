@@ -1,0 +1,63 @@
+# The long experiments, which `make deep` runs. Their results are committed beside the others.
+# CI does not recompute them: it replays their sample games, so keep the samples small.
+# Start each name with deep_, which is how the dashboard knows to say so.
+
+seed: 3720
+
+experiments:
+  # What komi is fair between the strongest players that can play 2,000 games in a quarter hour?
+  deep_oski_strongest:
+    kind: oski_selfplay
+    games: 2_000
+    shard_size: 40
+    sample: 10
+    players: {name: look-ahead, depth: 4, endgame: 6}
+
+  deep_oski_skill:
+    kind: oski_selfplay
+    games: 3_000
+    sample: 10
+    players: {name: look-ahead, endgame: 4}
+    sweep: {players.depth: [3, 4]}
+
+  deep_oski_players:
+    kind: oski_tournament
+    games: 400
+    players:
+      - greedy
+      - {name: look-ahead, depth: 2, endgame: 4}
+      - {name: look-ahead, depth: 3, endgame: 4}
+      - {name: look-ahead, depth: 4, endgame: 4}
+
+  # Does look-ahead make a larger vocabulary worth more, or less?
+  deep_oski_words_known:
+    kind: oski_tournament
+    games: 3_000
+    players:
+      - look-ahead
+      - {name: look-ahead, lexicon: twl06}
+      - {name: look-ahead, share: 50%}
+
+  # Are some openers fairer than others? These games are for each of the 1,153.
+  deep_oski_openers:
+    kind: oski_openers
+    games: 1_000
+    sample: 10
+
+  deep_oski_openers_ahead:
+    kind: oski_openers
+    games: 40
+    sample: 10
+    players: {name: look-ahead, endgame: 4}
+
+  # Every reading of the rules, on 19 cells and on 37, with the whole list.
+  deep_oski_rules:
+    kind: oski_selfplay
+    games: 2_000
+    count_paths: true
+    sample: 3
+    sweep:
+      players: [greedy, {name: look-ahead, endgame: 4}]
+      rules.radius: [2, 3]
+      rules.min_neighbours: [2, 1]
+      rules.word_ban: [both, containing, repeats]

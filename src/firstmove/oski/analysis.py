@@ -1,0 +1,94 @@
+"""What the plays of a given position are worth."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from firstmove.jit.compile import Array
+from firstmove.oski import hexagon
+from firstmove.oski.lexicon import Lexicon
+from firstmove.oski.line import new_line
+from firstmove.oski.lookahead import NO_ROOM, look_ahead
+from firstmove.oski.players import NO_PLAY, key_parts
+from firstmove.oski.position import Play, legal_plays, set_up
+from firstmove.oski.rules import OskiRules
+from firstmove.oski.trails import ROOM, new_board
+
+
+class Choice(NamedTuple):
+    cell: hexagon.Cell
+    letter: str
+    word: str
+
+
+class Appraisal(NamedTuple):
+    best: Choice | None  # None if there is no play
+    gain: int  # the mover's points less the other side's, with best play by both
+    plies: int  # that the gain is over: fewer than were asked for, if the nodes ran out
+    nodes: int
+
+
+class Analyst:
+    """Searches one position after another, for two sides that know the whole lexicon."""
+
+    def __init__(self, lexicon: Lexicon, rules: OskiRules) -> None:
+        self.lexicon, self.rules = lexicon, rules
+        self._known: dict[tuple[str, ...], Array] = {(): np.ones(len(lexicon), bool)}
+        self._room, self._board, self._line = ROOM, new_board(rules), new_line(rules, ROOM)
+
+    def appraise(
+        self, letters: str, played: Sequence[str], depth: int, max_nodes: int
+    ) -> Appraisal:
+        """The best play, looking `depth` plies ahead or to the end, whichever is nearer."""
+        if not (depth := min(depth, letters.count(hexagon.EMPTY))):
+            return Appraisal(None, 0, 0, 0)
+        numbers = {word: self.lexicon.number(word) for word in played}
+        known = self._spared_by(tuple(word for word, n in numbers.items() if n is None))
+        listed = np.array([n for n in numbers.values() if n is not None], np.int64)
+        if len(listed) + depth > self._line.played.shape[1]:
+            self._line = new_line(self.rules, self._room, len(listed))
+        trie, plies = self.lexicon.trie, NO_ROOM
+        if set_up(self._board, self.lexicon, self.rules, letters):
+            key, gain, plies = look_ahead(
+                self._line, self._board, trie, known, listed, depth, max_nodes, np.uint64(0)
+            )
+        if plies == NO_ROOM:
+            self._room *= 4
+            self._board = new_board(self.rules, self._room)
+            self._line = new_line(self.rules, self._room)
+            return self.appraise(letters, played, depth, max_nodes)
+        nodes = max_nodes - max(0, int(self._line.progress[0]["nodes_left"]))
+        return Appraisal(None if key == NO_PLAY else self._choice(key), gain, plies, nodes)
+
+    def gain_of(
+        self, play: Choice | Play, letters: str, played: Sequence[str], depth: int, max_nodes: int
+    ) -> tuple[int | None, int]:
+        """One play's gain over `depth` plies, or None if the nodes ran out; and the nodes used."""
+        after = hexagon.with_letter(letters, play.cell, play.letter)
+        reply = self.appraise(after, [*played, play.word], depth - 1, max_nodes)
+        is_settled = reply.plies == min(depth - 1, after.count(hexagon.EMPTY))
+        return len(play.word) - reply.gain if is_settled else None, reply.nodes
+
+    def rank(
+        self, letters: str, played: Sequence[str], depth: int, max_nodes: int
+    ) -> list[tuple[Play, int | None]]:
+        """Every legal play with its gain, the best first. The nodes go to long words first."""
+        ranked = []
+        plays = legal_plays(self.lexicon, self.rules, letters, played)
+        for play in sorted(plays, key=lambda play: -len(play.word)):
+            gain, nodes = self.gain_of(play, letters, played, depth, max_nodes)
+            ranked.append((play, gain))
+            max_nodes -= nodes
+        return sorted(ranked, key=lambda each: (each[1] is None, -(each[1] or 0)))
+
+    def _spared_by(self, strangers: tuple[str, ...]) -> Array:
+        """The words left by played ones that are not in the lexicon, and so have no number."""
+        if strangers not in self._known:
+            left = [not self.rules.banned_by(word, strangers) for word in self.lexicon.words()]
+            self._known[strangers] = np.array(left)
+        return self._known[strangers]
+
+    def _choice(self, key: int) -> Choice:
+        cell, word, letter = key_parts(key)
+        return Choice(cell, self.lexicon.alphabet[letter], self.lexicon.word(word))
