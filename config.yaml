@@ -214,11 +214,12 @@ experiments:
       - {share: 50%}
       - {share: 10%}
 
-  # How much hangs on our reading of the rules? Collins counted paths with words to 8 letters.
+  # How much hangs on our reading of the rules? This is the setting in which Collins counted paths.
   oski_rules:
     kind: oski_selfplay
     games: 5_000
     max_word_length: 8
+    players: [rare-letter, greedy]
     count_paths: true
     sample: 10
     sweep:

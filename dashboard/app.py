@@ -2,16 +2,25 @@
 
 import streamlit as st
 
-PAGES = {
-    "overview": "Overview",
-    "variants": "Variants",
-    "matches": "Skill and seats",
-    "convergence": "Convergence",
-    "margins": "OSKI win margins",
-    "random_play": "Random play",
-    "claims": "Claims",
+SECTIONS = {
+    "": {"overview": "Overview", "convergence": "Convergence", "claims": "Claims"},
+    "OSKI": {
+        "komi": "Fair komi",
+        "margins": "Win margins",
+        "tournaments": "Players and words",
+        "openers": "Openers",
+        "oski_rules": "Rules",
+    },
+    "Tic-tac-toe and kin": {
+        "variants": "Variants",
+        "matches": "Skill and seats",
+        "random_play": "Random play",
+    },
 }
 
 st.set_page_config(page_title="firstmove", layout="wide")
-pages = [st.Page(f"views/{name}.py", title=title) for name, title in PAGES.items()]
+pages = {
+    section: [st.Page(f"views/{name}.py", title=title) for name, title in titles.items()]
+    for section, titles in SECTIONS.items()
+}
 st.navigation(pages, position="top").run()

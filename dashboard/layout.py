@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -53,6 +53,14 @@ def lacking(kinds: str) -> NoReturn:
 def pick(label: str, runs: Sequence[AnyRun], first: AnyRun | None = None) -> AnyRun:
     by_title = {run.title: run for run in runs}
     return by_title[st.selectbox(label, list(by_title), runs.index(first) if first else 0)]
+
+
+def note_deep(runs: Iterable[Run[Any]]) -> None:
+    if names := sorted({run.arm.result.name for run in runs if run.is_deep}):
+        st.caption(
+            f"From `make deep`: {plain(', '.join(names))}. CI does not recompute such results; "
+            "it replays their sample games."
+        )
 
 
 def show_table(table: pl.DataFrame) -> None:

@@ -1,6 +1,6 @@
 import polars as pl
 import streamlit as st
-from layout import begin, lacking, pick, say, show_table
+from layout import begin, lacking, note_deep, pick, say, show_table
 
 from firstmove.charts.convergence import coverage_chart, error_chart, running_chart
 from firstmove.kinds.simulation import CheckedSimulation, Simulation
@@ -11,7 +11,7 @@ results = begin("How fast does a simulation settle?")
 simulations = [run for run in runs(results, Simulation) if "events" in run.parameters.tables]
 if not simulations:
     lacking("`random_fill`, `match` or `oski_selfplay`")
-simulations.sort(key=lambda run: not isinstance(run.parameters, CheckedSimulation))
+simulations.sort(key=lambda run: (not isinstance(run.parameters, CheckedSimulation), run.is_deep))
 
 answer = st.container()
 left, right = st.columns([1, 3])
@@ -41,6 +41,7 @@ else:
     )
 show_table(convergence.final_estimates(run, events))
 st.caption("The intervals are Wilson's. By design, one in twenty misses the exact value.")
+note_deep([run])
 
 spread = convergence.spread(run, events)
 if not spread.is_empty():

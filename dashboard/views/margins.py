@@ -1,6 +1,6 @@
 import polars as pl
 import streamlit as st
-from layout import begin, lacking, pick, say, show_margin_table, show_table
+from layout import begin, lacking, note_deep, pick, say, show_margin_table, show_table
 
 from firstmove.charts.outcomes import margin_chart, word_length_chart
 from firstmove.claims.margin_table import margin_table
@@ -8,7 +8,7 @@ from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.oski.scoring import STAGES
 from firstmove.tables import oski
 from firstmove.tables.arms import runs
-from firstmove.tables.headlines import oski_sentence, widest
+from firstmove.tables.headlines import oski_sentence, prominence, widest
 
 SIDE_BY_SIDE = 6
 
@@ -19,7 +19,7 @@ if not experiments:
 
 answer = st.container()
 left, right = st.columns([1, 2], vertical_alignment="bottom")
-names = sorted(experiments, key=lambda name: -len(experiments[name]))
+names = sorted(experiments, key=lambda name: prominence(experiments[name]))
 arms = experiments[left.selectbox("Experiment", names)]
 stage = right.radio("Charts show", STAGES, format_func=str.capitalize, horizontal=True)
 if len(arms) > SIDE_BY_SIDE:
@@ -50,3 +50,4 @@ st.subheader("Words and notable games", anchor=False)
 run = pick("Setting", arms, widest(arms))
 st.altair_chart(word_length_chart(oski.length_shares(run)), width="stretch")
 show_table(oski.notable_games(run))
+note_deep(arms)

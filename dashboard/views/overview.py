@@ -1,5 +1,5 @@
 import streamlit as st
-from layout import begin, say
+from layout import begin, note_deep, say
 
 from firstmove.charts.outcomes import outcome_bars
 from firstmove.claims.ledger import ledger, tally_sentence
@@ -14,6 +14,7 @@ for headline in headlines(results):
         say(answer)
     if not headline.outcomes.is_empty():
         st.altair_chart(outcome_bars(headline.outcomes), width="stretch")
+    note_deep(headline.sources)
 
 st.subheader("Do the published figures hold?", anchor=False)
 say(tally_sentence(ledger(results)))

@@ -40,6 +40,16 @@ def event_colour(events: Sequence[str]) -> alt.Color:
     fixed = {event: OUTCOME_COLOURS[name] for name, event in ALL_OUTCOME_EVENTS.items()}
     others = itertools.cycle(_OTHER_COLOURS)
     colours = [fixed.get(event) or next(others) for event in events]
+    return _lines("event", events, colours, None)
+
+
+def series_colour(column: str, names: Sequence[str], title: str | None = None) -> alt.Color:
+    """For lines that stand for neither side."""
+    colours = list(itertools.islice(itertools.cycle(_OTHER_COLOURS), len(names)))
+    return _lines(column, names, colours, title)
+
+
+def _lines(column: str, names: Sequence[str], colours: list[str], title: str | None) -> alt.Color:
     legend = alt.Legend(
         orient="top",
         columns=3,
@@ -48,8 +58,8 @@ def event_colour(events: Sequence[str]) -> alt.Color:
         symbolOpacity=1,
         symbolStrokeWidth=4,
     )
-    scale = alt.Scale(domain=list(events), range=colours)
-    return alt.Color("event:N", scale=scale, title=None, legend=legend)
+    scale = alt.Scale(domain=list(names), range=colours)
+    return alt.Color(f"{column}:N", scale=scale, title=title, legend=legend)
 
 
 def games_axis(most: int, *, log: bool, least: int = 1) -> alt.X:

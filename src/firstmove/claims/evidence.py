@@ -22,9 +22,10 @@ class Trend:
 
     holds: bool
     p_value: float
+    detail: str = ""
 
     def __str__(self) -> str:
-        return "yes" if self.holds else "no"
+        return ", ".join(filter(None, ("yes" if self.holds else "no", self.detail)))
 
 
 Figure = Exact | Estimate | Trend

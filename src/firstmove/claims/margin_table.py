@@ -6,8 +6,9 @@ from typing import NamedTuple
 from firstmove.claims.oski_samples import setting_of
 from firstmove.claims.published import claims, collins_games
 from firstmove.kinds.oski_selfplay import OskiSelfplay
+from firstmove.oski.rules import OskiRules
 from firstmove.tables.arms import Run
-from firstmove.tables.oski import figures, sections
+from firstmove.tables.oski import PATHS, figures, sections
 
 
 class Entry(NamedTuple):
@@ -21,8 +22,24 @@ class MarginTable(NamedTuple):
     sections: dict[str, dict[str, list[Entry]]]  # by heading, then row: an entry for each run
 
 
+def _printed() -> dict[tuple[str, ...], str]:
+    """His figures, by setting and row."""
+    return {claim.ours[1:]: claim.published for claim in claims() if claim.in_table}
+
+
+def published_paths(found: Sequence[Run[OskiSelfplay]]) -> dict[int, float]:
+    """His mean paths by ply, if he counted them in the setting of one of these runs."""
+    printed, settings = _printed(), {setting_of(run) for run in found} - {None}
+    return {
+        ply: float(printed[key])
+        for setting in settings
+        for ply in range(1, OskiRules().plies + 1)
+        if (key := (str(setting), PATHS.format(ply))) in printed
+    }
+
+
 def margin_table(found: Sequence[Run[OskiSelfplay]]) -> MarginTable:
-    printed = {claim.ours[1:]: claim.published for claim in claims() if claim.in_table}
+    printed = _printed()
     columns = [(setting_of(run) or "", figures(run)) for run in found]
     played = []
     for run, (setting, _) in zip(found, columns, strict=True):

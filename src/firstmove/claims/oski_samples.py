@@ -25,9 +25,9 @@ def plays_as_collins(run: Run[Any]) -> bool:
 def setting_of(run: Run[OskiSelfplay]) -> str | None:
     """The run's setting as the data file names it, if Collins could have run it."""
     first, second = run.parameters.players
-    if not plays_as_collins(run) or second != "greedy":
+    if not plays_as_collins(run) or second != "greedy" or not isinstance(first, str):
         return None
-    return f"{run.parameters.max_word_length} {first}".removesuffix(" greedy")
+    return f"{run.parameters.max_word_length or 'any'} {first}".removesuffix(" greedy")
 
 
 def _run(

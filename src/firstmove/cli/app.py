@@ -6,7 +6,7 @@ import sys
 import typer
 
 from firstmove.basics.errors import UserError
-from firstmove.cli import browse, games, oski, solve, study
+from firstmove.cli import browse, games, oski, oski_review, solve, study
 
 app = typer.Typer(
     help="Who has the edge in a small game, by how much, and how sure we are.",
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(study.init)
 app.command()(study.run)
+app.command()(study.replay)
 app.command()(browse.show)
 app.command()(browse.claims)
 app.command()(browse.dashboard)
@@ -27,6 +28,8 @@ app.command()(games.cats_game)
 
 oski_app = typer.Typer(help="The word game OSKI.", no_args_is_help=True, rich_markup_mode=None)
 oski_app.command()(oski.plays)
+oski_app.command()(oski_review.review)
+oski_app.command()(browse.komi)
 app.add_typer(oski_app, name="oski")
 
 

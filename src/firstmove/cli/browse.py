@@ -8,6 +8,7 @@ from typing import Annotated
 import polars as pl
 import typer
 
+from firstmove.basics.errors import UserError
 from firstmove.basics.locations import bundle
 from firstmove.cli.options import Format, FormatOption, ResultsOption
 from firstmove.cli.output import print_data, print_rows
@@ -73,6 +74,20 @@ def claims(results: ResultsOption = Path("results"), form: FormatOption = Format
     for claim, note in table.select("claim", "note").drop_nulls().iter_rows():
         print(f"{claim}: {note}")
     print(f"\n{tally_sentence(table)}")
+
+
+def komi(results: ResultsOption = Path("results")) -> None:
+    """Give the fairest komi at each level of skill, from the results."""
+    from firstmove.tables.komi import by_setting, komi_sentence, summary
+
+    settings = by_setting(_survey(results))
+    if not settings:
+        raise UserError(f"No result in {results} has one OSKI player in both seats.")
+    setting, levels = next(iter(settings.items()))
+    table = summary(levels).select(pl.all().str.replace(r"\n(.*)", " ($1)"))
+    print(f"{setting}\n")
+    print_rows(table.columns, table.rows())
+    print(f"\n{komi_sentence(levels)}")
 
 
 def dashboard(

@@ -1,4 +1,4 @@
-"""Commands that start and run a study."""
+"""Commands that start, run and check a study."""
 
 import shlex
 import sys
@@ -16,7 +16,14 @@ from firstmove.config.study import load_study
 from firstmove.pipeline import work
 from firstmove.pipeline.launch import launch
 from firstmove.pipeline.plan import Plan
+from firstmove.pipeline.replay import replay as replay_experiment
 from firstmove.pipeline.summary import summary
+from firstmove.store.results import Results
+
+ExperimentsArgument = Annotated[
+    list[str] | None, typer.Argument(metavar="[EXPERIMENT]...", help="By default, all.")
+]
+ConfigOption = Annotated[Path, typer.Option(help="The experiments.")]
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if need be.")]) -> None:
@@ -31,10 +38,8 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if nee
 
 
 def run(
-    experiments: Annotated[
-        list[str] | None, typer.Argument(metavar="[EXPERIMENT]...", help="By default, all.")
-    ] = None,
-    config: Annotated[Path, typer.Option(help="The experiments.")] = Path("config.yaml"),
+    experiments: ExperimentsArgument = None,
+    config: ConfigOption = Path("config.yaml"),
     results: ResultsOption = Path("results"),
     cores: Annotated[int | None, typer.Option(min=1, help="By default, all.")] = None,
 ) -> None:
@@ -59,3 +64,19 @@ def run(
             f"Snakemake's log is {plan.root / work.SNAKEMAKE_LOG}"
         )
     print(f"Done in {time.monotonic() - began:.0f} s. The results are in {results}.")
+
+
+def replay(
+    experiments: ExperimentsArgument = None,
+    config: ConfigOption = Path("config.yaml"),
+    results: ResultsOption = Path("results"),
+) -> None:
+    """Check that results are the config's, and play their sample games of OSKI again."""
+    study = load_study(config).only(experiments or [])
+    width = max(map(len, study.experiments))
+    for name, arms in study.experiments.items():
+        games = replay_experiment(name, arms, Results(results))
+        status = (
+            f"replayed {games:,} games as stored" if games else "whole, with no games to replay"
+        )
+        print(f"{name:<{width}}  {status}", flush=True)

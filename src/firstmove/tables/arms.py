@@ -24,7 +24,17 @@ class Run(NamedTuple, Generic[Kind_co]):
     @property
     def setting(self) -> str:
         """What sets this arm apart from the others of its sweep."""
-        return ", ".join(_phrase(*swept) for swept in self.arm.stored.swept.items())
+        return self.setting_without("")
+
+    def setting_without(self, parameter: str) -> str:
+        """The same, leaving out a parameter and those inside it."""
+        swept = self.arm.stored.swept.items()
+        return ", ".join(_phrase(c, value) for c, value in swept if c.split(".")[0] != parameter)
+
+    @property
+    def is_deep(self) -> bool:
+        """Whether it is one of the long experiments, which go by this prefix."""
+        return self.arm.result.name.startswith("deep_")
 
     @property
     def label(self) -> str:

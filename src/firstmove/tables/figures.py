@@ -1,5 +1,6 @@
 """A figure knows how it is known: exactly, or as an estimate with a 95% interval."""
 
+import copy
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -103,14 +104,17 @@ class Share(Estimate):
 
 
 class Mean(Estimate):
-    """The mean of a whole number, such as a score, over some games."""
+    """The mean of a whole number, such as a score, over some games.
 
-    def __init__(self, games: int, total: int, squares: int) -> None:
+    `among` widens the interval, so that this many of them all hold at once (Bonferroni).
+    """
+
+    def __init__(self, games: int, total: int, squares: int, among: int = 1) -> None:
         self.games, self.value = games, total / games
         # As if one more game were a point away: a few equal games don't make the mean certain.
         self.variance = (squares - total * total / games + 1) / max(games - 1, 1)
         self.variance_of_value = self.variance / games
-        student = float(stdtrit(max(games - 1, 1), (1 + CONFIDENCE) / 2))
+        student = float(stdtrit(max(games - 1, 1), 1 - (1 - CONFIDENCE) / (2 * among)))
         reach = student * math.sqrt(self.variance_of_value)
         self.interval = self.value - reach, self.value + reach
 
@@ -119,6 +123,15 @@ class Mean(Estimate):
         """From (value, games) pairs."""
         rows = [(games, games * value, games * value * value) for value, games in histogram]
         return cls(*map(sum, zip(*rows, strict=True)))
+
+    def scaled(self, factor: float) -> Self:
+        """The mean of the number times a positive factor."""
+        other = copy.copy(self)
+        other.value = factor * self.value
+        other.interval = factor * self.interval[0], factor * self.interval[1]
+        other.variance = factor**2 * self.variance
+        other.variance_of_value = factor**2 * self.variance_of_value
+        return other
 
     def texts(self) -> tuple[str, str]:
         low, high = self.interval

@@ -16,19 +16,21 @@ from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.kinds.random_fill import RandomFill
 from firstmove.kinds.simulation import Simulation
 from firstmove.store.results import Result
-from firstmove.tables import matches, variants
+from firstmove.tables import komi, matches, variants
 from firstmove.tables.arms import Run, runs, vocabulary_phrase
 from firstmove.tables.convergence import event_shares, exact_chances
 from firstmove.tables.figures import Exact, Share
-from firstmove.tables.oski import mean_lead
+from firstmove.tables.oski import cut_short, mean_lead
 
 MOST_RUNS = 16  # of one kind; a large sweep would bury the other answers
+MOST_OSKI = 2
 
 
 class Headline(NamedTuple):
     question: str
     answers: list[str]
     outcomes: pl.DataFrame  # setting, outcome, share, figure: for a chart, if there are sides
+    sources: Sequence[Run[Any]] = ()  # those that may be deep
 
 
 def _fill(run: Run[RandomFill]) -> str:
@@ -79,7 +81,7 @@ def _cats_game(run: Run[CatsGame]) -> str:
 def oski_sentence(run: Run[OskiSelfplay]) -> str:
     wins, setting = _sampled_outcomes(run), run.parameters
     ahead, behind = sorted(("second", "first"), key=lambda side: -wins[side].value)
-    players = "{} against {}".format(*setting.players)
+    players = "{} against {}".format(*setting.line_up)
     changes = setting.model_dump(mode="json", include={"lexicon"}, exclude_defaults=True)
     changes |= setting.rules.model_dump(exclude_defaults=True)
     changed = "".join(f", {name.replace('_', ' ')} {value}" for name, value in changes.items())
@@ -87,13 +89,18 @@ def oski_sentence(run: Run[OskiSelfplay]) -> str:
         f"With {vocabulary_phrase(setting.max_word_length)}, {players}{changed}, {ahead} wins "
         f"{wins[ahead]} of {setting.games:,} games and {behind} wins {wins[behind]}. "
         f"{ahead.title()}'s mean lead is {mean_lead(run, ahead)} points"
-        f"{', before komi' if setting.rules.komi else ''}."
-    )
+        f"{', before komi' if setting.rules.komi else ''}. {cut_short(run)}"
+    ).strip()
 
 
 def widest(found: Sequence[Run[OskiSelfplay]]) -> Run[OskiSelfplay]:
     """The run to lead with: the largest vocabulary, and of those the last."""
     return max(reversed(found), key=lambda run: run.parameters.max_word_length or float("inf"))
+
+
+def prominence(arms: Sequence[Run[OskiSelfplay]]) -> tuple[bool, int]:
+    """To sort experiments by: the deep ones last, and otherwise those with most games first."""
+    return arms[0].is_deep, -sum(run.parameters.games for run in arms)
 
 
 def outcome_shares(found: Sequence[Run[Any]]) -> pl.DataFrame:
@@ -117,7 +124,9 @@ def headlines(results: Sequence[Result]) -> list[Headline]:
         return [sentence(run) for run in runs(results, kind)[:MOST_RUNS]]
 
     oski = [runs([result], OskiSelfplay) for result in results if result.kind == OskiSelfplay.kind]
-    oski.sort(key=len, reverse=True)
+    # OSKI's other experiments have pages of their own.
+    oski = sorted(oski, key=prominence)[:MOST_OSKI]
+    levels = next(iter(komi.by_setting(results).values()), [])
     # Sweeps of matches have pages of their own.
     random = [run for run in runs(results, Match) if run.parameters.is_random]
     random = [run for run in random if not run.arm.stored.swept] or random[:MOST_RUNS]
@@ -126,6 +135,13 @@ def headlines(results: Sequence[Result]) -> list[Headline]:
             "Who has the edge in OSKI?",
             [oski_sentence(widest(arms)) for arms in oski],
             outcome_shares([run for arms in oski for run in arms]),
+            [arms[0] for arms in oski],
+        ),
+        Headline(
+            "What komi would make OSKI fair?",
+            [komi.komi_sentence(levels)] if levels else [],
+            pl.DataFrame(),
+            [level.run for level in levels],
         ),
         Headline("Who wins with best play?", variants.answers(results), pl.DataFrame()),
         Headline(

@@ -4,10 +4,12 @@ from functools import lru_cache
 
 import polars as pl
 
+from firstmove.kinds.oski_contest import OskiContest
 from firstmove.kinds.oski_records import SAMPLE
 from firstmove.kinds.oski_selfplay import OskiSelfplay
+from firstmove.oski.lineup import OskiPlayer
 from firstmove.oski.scoring import MARGIN_EVENTS, STAGE_EVENTS
-from firstmove.tables.arms import Run
+from firstmove.tables.arms import Run, vocabulary_phrase
 from firstmove.tables.convergence import event_shares
 from firstmove.tables.figures import Estimate, Mean, share_columns
 
@@ -48,6 +50,27 @@ def mean_lead(run: Run[OskiSelfplay], side: str) -> Mean:
     """A side's mean final lead, before komi."""
     rows = run.table("margins").filter(stage="final").select("margin", "games").iter_rows()
     return Mean.of((margin if side == "first" else -margin, games) for margin, games in rows)
+
+
+def setting_name(contest: OskiContest, player: OskiPlayer) -> str:
+    """The words that a player knows there, and any changes to the rules but the komi."""
+    limits = filter(None, (contest.max_word_length, player.max_word_length))
+    phrases = [player.lexicon or contest.lexicon, vocabulary_phrase(min(limits, default=None))]
+    changes = player.model_dump(include={"share", "share_seed"}, exclude_defaults=True)
+    changes |= contest.rules.model_dump(exclude={"komi"}, exclude_defaults=True)
+    return ", ".join(phrases + [f"{key.replace('_', ' ')} {v}" for key, v in changes.items()])
+
+
+def cut_short(run: Run[OskiContest]) -> str:
+    """A warning if any search ran out of nodes; otherwise nothing."""
+    if "searches" not in run.arm.result.manifest.tables:
+        return ""
+    searches = run.table("searches")
+    short = searches.filter(pl.col("reached") < pl.col("aimed"))["searches"].sum()
+    if not short:
+        return ""
+    total = searches["searches"].sum()
+    return f"{short:,} of {total:,} searches ran out of nodes, and looked less far than stated."
 
 
 def margin_shares(run: Run[OskiSelfplay], stage: str) -> pl.DataFrame:

@@ -115,6 +115,12 @@ claims:
   - {claim: "First's mean score after 800 games (8 letters, rare-letter first)", published: "51.11", of: 800, ours: [row, 8 rare-letter, First's mean score]}
   - {claim: "More paths are available at plies 2 to 16 when first is not playing rare letters", published: "yes", ours: [more paths, "8", 8 rare-letter]}
 
+  # His two guesses.
+  - {claim: "Words past 9 letters barely change second's share of wins", published: "yes", ours: [long words and wins]}
+  - {claim: "Words past 9 letters barely change second's mean lead", published: "yes", ours: [long words and lead]}
+  - {claim: "Looking ahead on its last move raises first's mean lead", published: "yes", ours: [last move helps, first]}
+  - {claim: "Looking ahead on its last move does not raise second's", published: "yes", ours: [last move is no help, second]}
+
   # From what he says of the games that he prints.
   - {claim: "First-chance game 1 is legal, and each word is a longest one", published: "yes", ours: [greedy, "9", first chance 1]}
   - {claim: "First-chance game 2 is legal, and each word is a longest one", published: "yes", ours: [greedy, "9", first chance 2]}

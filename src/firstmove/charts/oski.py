@@ -1,0 +1,101 @@
+"""OSKI's komi, players, openers and rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import altair as alt
+import polars as pl
+
+from firstmove.charts.style import OUTCOME_COLOURS, series_colour, share_tips
+from firstmove.tables.komi import LITTLE_GOLEM
+
+
+def _rule(**position: Any) -> alt.Chart:
+    rule: alt.Chart = alt.Chart().mark_rule(color="gray", strokeDash=[4, 4]).encode(**position)
+    return rule
+
+
+def komi_chart(table: pl.DataFrame) -> alt.LayerChart:
+    """From `tables.komi.curves`."""
+    x = alt.X("komi:Q", title="Komi: points added to first's score").axis(tickMinStep=0.5)
+    y = alt.Y("share:Q", title="First's wins, and half of the draws").axis(format="%")
+    colour = series_colour("player", table["player"].unique(maintain_order=True).to_list())
+    base = alt.Chart(table).encode(x=x.scale(nice=False), color=colour)
+    tips = [alt.Tooltip("player:N", title="Both play"), alt.Tooltip("komi:Q", title="Komi")]
+    note = alt.Chart().mark_text(text="Little Golem", align="left", dx=5, dy=-8, color="gray")
+    layers = [
+        _rule(y=alt.datum(0.5)),
+        _rule(x=alt.datum(LITTLE_GOLEM)),
+        note.encode(x=alt.datum(LITTLE_GOLEM), y=alt.datum(0)),
+        base.mark_area(opacity=0.2).encode(y="low:Q", y2="high:Q", color=colour.legend(None)),
+        base.mark_line().encode(y=y),
+        base.mark_circle(size=45, opacity=1).encode(
+            y=y, color=colour.legend(None), tooltip=[*tips, *share_tips(places=1)]
+        ),
+    ]
+    return alt.LayerChart(
+        layer=layers, height=480, resolve=alt.Resolve(scale={"color": "independent"})
+    )
+
+
+def lead_grid_chart(table: pl.DataFrame) -> alt.LayerChart:
+    """From `tables.tournaments.lead_grid`."""
+    players = table["player"].unique(maintain_order=True).to_list()
+    reach = max(0.1, *table["lead"])
+    x = alt.X("opponent:N", title="Against", sort=players).axis(
+        orient="top", labelAngle=0, labelExpr="split(replace(datum.label, ' (', '|('), '|')"
+    )
+    base = alt.Chart(table).encode(
+        x=x,
+        y=alt.Y("player:N", title=None, sort=players).axis(labelLimit=280),
+        tooltip=[alt.Tooltip("figure:N", title="Lead a game")],
+    )
+    # Half of the scale, so that black text shows on every shade.
+    scale = alt.Scale(scheme="purplegreen", domain=[-1.8 * reach, 1.8 * reach])
+    layers = [
+        base.mark_rect().encode(color=alt.Color("lead:Q", scale=scale, legend=None)),
+        base.mark_text(color="black").encode(text=alt.Text("lead:Q", format="+.2f")),
+    ]
+    return alt.LayerChart(layer=layers, height=alt.Step(40))
+
+
+def openers_chart(table: pl.DataFrame, overall: float, marked: list[str]) -> alt.LayerChart:
+    """From `tables.openers.opener_leads`, with a line at the overall lead and some named."""
+    x = alt.X("rank:Q", title="Openers, by second's lead").scale(nice=False, padding=24)
+    y = alt.Y("lead:Q", title="Second's mean lead, in points")
+    titles = {"lead": "Lead", "low": "Interval from", "high": "Interval to"}
+    tips = [alt.Tooltip(f"{name}:Q", title=text, format=".2f") for name, text in titles.items()]
+    base = alt.Chart(table).encode(x=x, tooltip=[alt.Tooltip("opener:N", title="Opener"), *tips])
+    named = base.transform_filter(alt.FieldOneOfPredicate(field="opener", oneOf=marked))
+    colour = OUTCOME_COLOURS["second"]
+    layers = [
+        base.mark_rule(color=colour, opacity=0.25).encode(y="low:Q", y2="high:Q"),
+        base.mark_circle(color=colour, size=14, opacity=1).encode(y=y),
+        _rule(y=alt.datum(overall)),
+        named.mark_rule(color="gray", strokeWidth=2).encode(y="low:Q", y2="high:Q"),
+        named.mark_text(dy=-9, color="gray", fontWeight="bold").encode(y="high:Q", text="opener:N"),
+    ]
+    return alt.LayerChart(layer=layers, height=400)
+
+
+def paths_chart(table: pl.DataFrame, published: Mapping[int, float]) -> alt.LayerChart:
+    """From `tables.oski_rules.paths_by_ply`, with a ring for each published figure."""
+    x = alt.X("ply:Q", title="Ply").axis(tickMinStep=1).scale(nice=False, zero=False, padding=12)
+    y = alt.Y("paths:Q", title="Mean paths available")
+    touches = alt.StrokeDash("touch:N", title="Letters to touch", sort="descending")
+    lines = (
+        alt.Chart(table)
+        .mark_line()
+        .encode(
+            x=x,
+            y=y,
+            color=series_colour("ban", table["ban"].unique(maintain_order=True).to_list(), "Ban"),
+            strokeDash=touches.legend(orient="top", symbolStrokeColor="gray"),
+            detail="rules:N",
+            tooltip=[alt.Tooltip("rules:N", title="Rules"), alt.Tooltip("figure:N", title="Paths")],
+        )
+    )
+    his = pl.DataFrame({"ply": list(published), "paths": list(published.values())})
+    rings = alt.Chart(his).mark_point(color="gray", size=70, opacity=1)
+    rings = rings.encode(x=x, y=y, tooltip=[alt.Tooltip("paths:Q", title="Collins")])
+    return alt.LayerChart(layer=[lines, rings] if published else [lines], height=420)
