@@ -6,6 +6,7 @@ from firstmove.config.study import load_study
 from firstmove.games.events import Event
 from firstmove.games.rules import FAMILIES
 from firstmove.kinds.registry import KINDS
+from firstmove.oski.lineup import OskiPlayer
 from firstmove.oski.rules import OskiRules
 from firstmove.players.registry import PLAYERS
 from tests.helpers import ROOT, write_config
@@ -29,7 +30,7 @@ def test_every_parameter_and_table_is_documented():
         (ROOT / "docs" / f"{name}.md").read_text() for name in ("config", "games", "results")
     )
     for page, models in (
-        (config, (*KINDS.values(), *PLAYERS.values(), OskiRules, Event)),
+        (config, (*KINDS.values(), *PLAYERS.values(), OskiRules, OskiPlayer, Event)),
         (games, FAMILIES),
     ):
         for model in models:

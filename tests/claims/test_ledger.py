@@ -116,6 +116,20 @@ def test_a_users_own_games_are_not_taken_for_collins(
     assert ledger([*mine, *committed]).equals(ledger(committed))
 
 
+def test_collins_guesses_fail_on_results_that_belie_them(committed):
+    def guesses(name, one, other):
+        (result,) = (result for result in committed if result.name == name)
+        manifest = result.manifest.model_copy(deep=True)
+        a, b = manifest.arms[one], manifest.arms[other]
+        a.swept, b.swept = b.swept, a.swept
+        table = ledger([type(result)(result.name, result.folder, manifest)])
+        return table.filter(pl.col("claim").str.contains("past 9|last move"), verdict="differs")
+
+    assert len(guesses("oski_vocabulary", 1, 5)) == 2
+    assert len(guesses("oski_last_move", 0, 1)) == 1
+    assert len(guesses("oski_last_move", 2, 3)) == 1
+
+
 def test_wrong_results_are_caught(committed):
     """Give the 5-letter games the 8-letter label, and the other way round."""
     (result,) = (result for result in committed if result.name == "oski_vocabulary")

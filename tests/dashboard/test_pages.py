@@ -107,6 +107,33 @@ def test_skill_and_seats(visit):
     assert "of 8 settings" in text(checked(app.selectbox[1].select("win-or-block")))
 
 
+def test_the_komi_page_has_every_level_and_every_komi(visit):
+    app = visit("komi")
+    assert "When both sides play look-ahead 4 (endgame 6)" in text(app)
+    assert any("deep\\_oski\\_strongest" in caption.value for caption in app.caption)
+    assert "79.37%" in text(checked(app.selectbox[1].select("greedy"))).split("<table")[-1]
+    assert "play greedy" in text(checked(app.selectbox[0].select("sowpods, words to 5 letters")))
+
+
+def test_the_table_of_players(visit):
+    app = visit("tournaments")
+    assert "Of 5 players, look-ahead 2 (endgame 4) does best" in text(app)
+    assert "v greedy (twl06)" in text(checked(app.selectbox[0].select("oski_words_known")))
+
+
+def test_an_opener_can_be_found(visit):
+    app = visit("openers")
+    assert "each of 1,153 openers" in text(app) and len(app.dataframe[0].value) == 1153
+    assert list(checked(app.multiselect[0].select("SAW")).dataframe[0].value["opener"]) == ["SAW"]
+
+
+def test_the_rules_page_sets_collins_paths_beside_ours(visit):
+    app = visit("oski_rules")
+    assert "touch 1" in text(app) and '"Collins"' in chart_specs(app)[0]
+    app = checked(checked(app.selectbox[0].select_index(1)).radio[0].set_value(37))
+    assert "37 cells" in text(app) and '"Collins"' not in chart_specs(app)[0]
+
+
 def test_claims_can_be_filtered(visit):
     app = checked(visit("claims").multiselect[0].select("NSA"))
     assert set(app.dataframe[0].value["Source"]) == {"NSA"}
@@ -131,6 +158,8 @@ def test_without_results_a_page_says_how_to_make_them(visit, tmp_path, page):
         "{kind: random_fill, games: 5, replicates: 2, events: {never: {x: 9}}}",
         f"{{{OSKI}, sweep: {{seed: [1, 2, 3, 4], rules.radius: [1, 3]}}}}",
         "{kind: oski_selfplay, games: 2, lexicon: no_plays.txt, rules: {komi: 2.5}}",
+        "{kind: oski_openers, games: 1, lexicon: no_plays.txt, players: look-ahead}",
+        "{kind: oski_tournament, games: 1, lexicon: words.txt, players: [greedy, {share: 1%}]}",
     ],
 )
 def test_pages_cope_with_any_study(visit, tmp_path, monkeypatch, word_file, experiment):

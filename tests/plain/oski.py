@@ -14,7 +14,7 @@ class PlainOski:
         self.words, self.rules, self.near = set(words), rules, neighbours(rules.radius)
         self.prefixes = {word[:n] for word in words for n in range(len(word) + 1)}
         self.frequency = Counter("".join(w for w in words if len(w) >= rules.min_word_length))
-        self.unbanned = cache(self.unbanned)
+        self.unbanned, self.value = cache(self.unbanned), cache(self.value)
 
     def allowed(self, word, played):
         ban = self.rules.word_ban
@@ -52,12 +52,16 @@ class PlainOski:
 
     def gains(self, board, played, depth):
         """Plain minimax, with no cut of any kind: what each play gains over `depth` plies."""
-        found = {}
-        for cell, word, letter in self.plays(board, played):
-            after = board[:cell] + letter + board[cell + 1 :]
-            replies = self.gains(after, [*played, word], depth - 1) if depth > 1 else {}
-            found[cell, word, letter] = len(word) - max(replies.values(), default=0)
-        return found
+        return {
+            (cell, word, letter): len(word)
+            - self.value(
+                board[:cell] + letter + board[cell + 1 :], frozenset([*played, word]), depth - 1
+            )
+            for cell, word, letter in self.plays(board, played)
+        }
+
+    def value(self, board, played, depth):
+        return max(self.gains(board, played, depth).values(), default=0) if depth else 0
 
     def choose(self, player, board, played, stream, numbers):
         left = board.count(".")

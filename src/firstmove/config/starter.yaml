@@ -46,5 +46,5 @@ experiments:
     games: 5_000
     max_word_length: 7         # leave out for the whole list
     lexicon: sowpods           # or twl06, or the path of a file with one word a line
-    players: [greedy, greedy]  # or rare-letter
+    players: [greedy, greedy]  # or rare-letter, look-ahead, {name: look-ahead, endgame: 4}
     rules: {komi: 0}           # points added to first's score, such as 2.5

@@ -35,7 +35,7 @@ class Analyst:
     def __init__(self, lexicon: Lexicon, rules: OskiRules) -> None:
         self.lexicon, self.rules = lexicon, rules
         self._known: dict[tuple[str, ...], Array] = {(): np.ones(len(lexicon), bool)}
-        self._room, self._board, self._line = ROOM, new_board(rules), new_line(rules, ROOM)
+        self._room, self._board, self._line = ROOM, new_board(rules, ROOM), new_line(rules, ROOM)
 
     def appraise(
         self, letters: str, played: Sequence[str], depth: int, max_nodes: int

@@ -61,12 +61,16 @@ class OskiPlayer(Model):
     def seconds(self, rules: OskiRules) -> float:
         """Roughly what its half of a game takes. It sizes the jobs."""
 
-        def search(plies: int) -> float:
+        def search(plies: int, breadth: float) -> float:
             plies = min(plies, rules.plies)
-            return float(min(10.0**plies * 6e-7 * breadth ** (plies / 2), self.max_nodes * 7e-6))
+            return float(min(5e-7 * (10 * breadth) ** plies, self.max_nodes * 7e-6))
 
-        breadth = {1: 0.3, 2: 1, 3: 2, 4: 4}[rules.radius] * (3 - rules.min_neighbours)
-        return rules.plies / 2 * (6e-6 * breadth + search(self.plies_seen)) + search(self.endgame)
+        # An endgame is as narrow on any board.
+        breadth = {1: 0.5, 2: 1, 3: 1.4, 4: 2}[rules.radius] * (
+            1 if rules.min_neighbours > 1 else 1.2
+        )
+        each_play = 6e-6 * breadth**3 + search(self.plies_seen, breadth)
+        return rules.plies / 2 * each_play + search(self.endgame, 0.95)
 
     def __str__(self) -> str:
         phrases = {

@@ -1,0 +1,148 @@
+"""The search and its cuts, against plain minimax."""
+
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from firstmove.oski import analysis, selfplay
+from firstmove.oski.analysis import Analyst
+from firstmove.oski.lexicon import Lexicon
+from firstmove.oski.lineup import OskiPlayer, read_player
+from firstmove.oski.rules import OskiRules
+from firstmove.oski.selfplay import play_games, play_seated
+from firstmove.oski.vocabularies import Seat
+from firstmove.oski.wordlists import read_word_list
+from tests.helpers import made_up_words
+from tests.oski.test_engine import as_plain
+from tests.plain.oski import PlainOski
+
+PLENTY = 10**9
+
+
+def small_position(seed):
+    """A few words over few letters, so that bans decide games and plays run out."""
+    chance = random.Random(seed)
+    words = made_up_words(seed, chance.choice(["AB", "ABC", "ABC"]), 5, chance.choice([0.1, 0.3]))
+    words = sorted(chance.sample(words, min(len(words), chance.randint(8, 20))))
+    rules = OskiRules(
+        radius=chance.choice([1, 2]),
+        min_neighbours=chance.choice([1, 2]),
+        word_ban=chance.choice(["both", "both", "containing", "repeats"]),
+        min_word_length=chance.choice([2, 3]),
+    )
+    # Q is in no word, and the open part of the board is small, so plain minimax can go deep.
+    board, empty = ["Q"] * rules.cells, chance.randint(3, 5)
+    cells = chance.sample(
+        range(min(rules.cells, 12)), min(rules.cells, empty + chance.randint(3, 6))
+    )
+    for index, cell in enumerate(cells):
+        board[cell] = "." if index < empty else chance.choice("".join(words))
+    played = chance.sample(words, min(len(words), chance.randint(0, 1)))
+    return [*words, "Q"], rules, "".join(board), played, chance.choice([2, 3, 4, 4, 5, 5])
+
+
+def check_against_minimax(words, rules, board, played, depth, lexicon=None):
+    gains = PlainOski(words, rules).gains(board, played, depth)
+    analyst = Analyst(lexicon or Lexicon.from_words(words), rules)
+    ranked = analyst.rank(board, played, depth, PLENTY)
+    assert {(play.cell, play.word, play.letter): gain for play, gain in ranked} == gains
+    best, gain, *_ = analyst.appraise(board, played, depth, PLENTY)
+    assert gain == max(gains.values(), default=0)
+    assert gains[best.cell, best.word, best.letter] == gain if gains else best is None
+    return ranked
+
+
+def test_every_play_has_its_minimax_value():
+    for seed in range(150):
+        check_against_minimax(*small_position(seed))
+
+
+def test_a_shorter_word_can_be_best_since_it_bans_the_reply():
+    # A D on cell 12 makes ABCD, or BCD. Only BCD bans the reply, EBCDF.
+    words, board = ["ABCD", "BCD", "EBCDF"], "....E.G.ABC........"
+    ranked = check_against_minimax([*words, "GG"], OskiRules(), board, [], 2)
+    assert {play.word: gain for play, gain in ranked if play.cell == 11} == {"BCD": 3, "ABCD": -1}
+
+
+def test_real_positions_have_their_minimax_values(sowpods, sowpods_file):
+    words = read_word_list(sowpods_file).words
+    played = "NEB BEEN BEER GREEN AGREE ANGRY BEANERY DEANERY GREEDY RENEW TWEEDY BETWEEN"
+    board = "YYSRED.GNEBEAAWT.ES"
+    ranked = check_against_minimax(words, OskiRules(), board, played.split(), 2, sowpods)
+    assert len(ranked) > 100
+
+
+def test_played_words_from_outside_the_list_still_ban():
+    words, rules, board, *_ = small_position(3)
+    longest = max(words, key=len)
+    check_against_minimax(words, rules, board, [f"Z{longest}Z"], 3)
+    check_against_minimax(words, rules, board, words[:1] * 30 + ["ZZZ"], 3)
+
+
+any_player = st.one_of(
+    st.builds(OskiPlayer, name=st.just("look-ahead"), depth=st.integers(1, 3)),
+    st.builds(
+        OskiPlayer, name=st.sampled_from(["greedy", "rare-letter"]), endgame=st.integers(0, 4)
+    ),
+)
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 999), any_player, any_player, st.sampled_from([1, 2]), st.booleans())
+def test_games_match_the_plain_ones_whatever_each_side_knows(seed, first, second, radius, same):
+    chance, rules = random.Random(seed), OskiRules(radius=radius, min_word_length=2)
+    words = sorted({"ABC", *chance.sample(made_up_words(seed, "ABC", 5, 0.3), 14)})
+    lexicon = Lexicon.from_words(words)
+    known = [[same or chance.random() < share for _ in words] for share in (0.5, 0.8)]
+    seats = [
+        Seat(player, np.array(row)) for player, row in zip((first, second), known, strict=True)
+    ]
+    games, _ = play_seated(lexicon, rules, seats, seed, range(7, 8), count_paths=True)
+    vocabularies = [np.array(words)[row].tolist() for row in known]
+    plain = PlainOski(words, rules).game([first, second], seed, 7, vocabularies)
+    assert as_plain(lexicon, games, 0) == plain
+
+
+def test_a_search_that_runs_out_of_nodes_says_how_far_it_saw(sowpods):
+    analyst, position = Analyst(sowpods, OskiRules()), ("....P...SAW........", ["SAW", "WASP"])
+    deep, shallow = (analyst.appraise(*position, depth, PLENTY) for depth in (4, 2))
+    assert analyst.appraise(*position, 4, deep.nodes) == deep
+    assert analyst.appraise(*position, 4, deep.nodes - 1)[:3] == shallow[:3]
+    assert analyst.appraise(*position, 4, 0).plies == 1
+    gains = [gain for _, gain in analyst.rank(*position, 3, 200)]
+    assert gains[0] is not None and gains[-1] is None
+
+
+def test_a_player_short_of_nodes_plays_on_and_is_counted(sowpods):
+    def searches(nodes):
+        seat = Seat(
+            OskiPlayer(name="look-ahead", depth=4, max_nodes=nodes), np.ones(len(sowpods), bool)
+        )
+        games, counts = play_seated(sowpods, OskiRules(), [seat, seat], 1, range(1))
+        assert games.lengths.all()
+        return counts.sum(axis=0)
+
+    assert searches(PLENTY)[4, 4] == 13 and searches(30)[4, :4].sum() == 13
+
+
+def test_running_out_of_room_changes_no_search(monkeypatch, sowpods):
+    players = [read_player({"depth": 3, "endgame": 4})] * 2
+    position = "....P...SAW........", ["SAW", "WASP"], 4, PLENTY
+
+    def work():
+        games = play_games(sowpods, OskiRules(), players, 1, range(2))
+        return games.words.tolist(), Analyst(sowpods, OskiRules()).appraise(*position)
+
+    roomy = work()
+    for room in (2, 3):
+        monkeypatch.setattr(selfplay, "ROOM", room)
+        monkeypatch.setattr(analysis, "ROOM", room)
+        assert work() == roomy
+
+
+def test_play_games_refuses_a_vocabulary_that_it_would_ignore(sowpods):
+    with pytest.raises(ValueError, match="play_seated"):
+        play_games(sowpods, OskiRules(), ["greedy", OskiPlayer(share=0.5)], 1, range(1))
