@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from benchmarks import peers, solving
+from benchmarks import oski_search, peers, solving
 from firstmove.cli.output import print_rows
 from firstmove.games.events import Event
 from firstmove.games.rules import read_game
@@ -77,12 +77,16 @@ def races(oski_peer: Path | None) -> Iterator[Race]:
     yield Race("Random fills", fills, "vectorised NumPy", timed(peers.numpy_fills, 4 * 10**6), 10)
 
     sowpods, work = retrieve("sowpods"), "Greedy OSKI, whole list"
-    oski = shard_of(OskiSelfplay(), 5_000, lexicon=sowpods)
+    oski = shard_of(OskiSelfplay(), 20_000, lexicon=sowpods)
     plain = peers.python_oski(read_word_list(sowpods).words)
     yield Race(work, oski, "a plain Python walk", timed(plain, 20))
     if oski_peer:
         yield Race(
-            work, oski, oski_peer.name, partial(peers.outside_oski_rate, oski_peer, sowpods, 3_000)
+            work,
+            oski,
+            oski_peer.name,
+            partial(peers.outside_oski_rate, oski_peer, sowpods, 3_000),
+            2,
         )
 
 
@@ -107,6 +111,9 @@ def main(
     print_rows(headings, rows, right=["ours a second", "peer a second", "ratio"])
     print()
     print_rows(solving.HEADINGS, list(solving.rows(ROUNDS)), right=solving.NUMBERS)
+    print()
+    print_rows(oski_search.HEADINGS, list(oski_search.rows()), right=oski_search.NUMBERS)
+    print(f"\nThe compiled SOWPODS opens in {oski_search.load_seconds():.3f} s; the aim is 0.2.")
 
 
 if __name__ == "__main__":

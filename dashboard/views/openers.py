@@ -28,10 +28,9 @@ points = {"lead": "Second's mean lead", "low": "Interval from", "high": "Interva
 columns = {
     name: st.column_config.NumberColumn(text, format="%.2f") for name, text in points.items()
 }
-wins = st.column_config.NumberColumn("Second wins, as sampled", format="percent")
 st.dataframe(
     table.filter(table["opener"].is_in(chosen)) if chosen else table,
-    column_config={"rank": "Rank", "opener": "Opener", "wins": wins, **columns},
+    column_config={"rank": "Rank", "opener": "Opener", **columns},
     hide_index=True,
 )
 note_deep([run])

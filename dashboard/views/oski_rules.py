@@ -18,7 +18,8 @@ st.caption("We read the rules as: 19 cells, touch 2, ban containing or contained
 paths = oski_rules.paths_by_ply(found)
 if not paths.is_empty():
     st.subheader("Paths available at each ply", anchor=False)
-    cells = st.radio("Cells", paths["cells"].unique().sort().to_list(), horizontal=True)
+    boards = paths["cells"].unique().sort().to_list()
+    cells = st.radio("Cells", boards, horizontal=True) if len(boards) > 1 else boards[0]
     published = published_paths([run for run in found if run.parameters.rules.cells == cells])
     st.altair_chart(paths_chart(paths.filter(cells=cells), published), width="stretch")
     st.caption(

@@ -88,8 +88,7 @@ def test_a_game_can_be_piped_in(sowpods_file):
         ("saw wasp asp", "ASP, at ply 2, is banned by WASP. No word may be part of"),
         ("saw wasp wasp", "No word may repeat"),
         ("saw sawp", "SAWP, at ply 1, is not in the vocabulary"),
-        ("saw zebra", "ZEBRA, at ply 1, cannot be made by adding one letter. A word runs"),
-        ("cat talc clot colt", "PLACEHOLDER"),
+        ("saw zebra", "ZEBRA, at ply 1, cannot be made by adding one letter. Each new letter"),
         ("eel keel", "The opener EEL"),
         (
             f"{LITTLE_GOLEM} saw",

@@ -56,7 +56,8 @@ def check_against_minimax(words, rules, board, played, depth, lexicon=None):
 
 
 def test_every_play_has_its_minimax_value():
-    for seed in range(150):
+    # In the last few, a side runs out of plays under one word but not another. That is rare.
+    for seed in (*range(200), 1428, 12610, 12983, 23307):
         check_against_minimax(*small_position(seed))
 
 

@@ -44,6 +44,7 @@ def test_the_true_fairest_komi_is_among_those_that_fit():
     assert sum(each.komi != best for each in found) > 20
     assert sum(best in (each.komi, *each.rivals) for each in found) >= 186
     assert level({m: 1000 * n for m, n in truth.items()}).fairest() == (best, [])
+    assert level({-1: 1}).fairest() == (1, None)
 
 
 def test_a_komi_moves_wins_and_draws():

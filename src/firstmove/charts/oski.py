@@ -16,10 +16,12 @@ def _rule(**position: Any) -> alt.Chart:
 
 
 def komi_chart(table: pl.DataFrame) -> alt.LayerChart:
-    """From `tables.komi.curves`."""
+    """From `tables.komi.curves`. The last player, who looks furthest, stands out."""
+    players = table["player"].unique(maintain_order=True).reverse().to_list()
     x = alt.X("komi:Q", title="Komi: points added to first's score").axis(tickMinStep=0.5)
     y = alt.Y("share:Q", title="First's wins, and half of the draws").axis(format="%")
-    colour = series_colour("player", table["player"].unique(maintain_order=True).to_list())
+    colour = series_colour("player", players)
+    width = alt.when(alt.datum.player == players[0]).then(alt.value(4)).otherwise(alt.value(1.5))
     base = alt.Chart(table).encode(x=x.scale(nice=False), color=colour)
     tips = [alt.Tooltip("player:N", title="Both play"), alt.Tooltip("komi:Q", title="Komi")]
     note = alt.Chart().mark_text(text="Little Golem", align="left", dx=5, dy=-8, color="gray")
@@ -28,7 +30,7 @@ def komi_chart(table: pl.DataFrame) -> alt.LayerChart:
         _rule(x=alt.datum(LITTLE_GOLEM)),
         note.encode(x=alt.datum(LITTLE_GOLEM), y=alt.datum(0)),
         base.mark_area(opacity=0.2).encode(y="low:Q", y2="high:Q", color=colour.legend(None)),
-        base.mark_line().encode(y=y),
+        base.mark_line().encode(y=y, strokeWidth=width),
         base.mark_circle(size=45, opacity=1).encode(
             y=y, color=colour.legend(None), tooltip=[*tips, *share_tips(places=1)]
         ),
@@ -43,11 +45,15 @@ def lead_grid_chart(table: pl.DataFrame) -> alt.LayerChart:
     players = table["player"].unique(maintain_order=True).to_list()
     reach = max(0.1, *table["lead"])
     x = alt.X("opponent:N", title="Against", sort=players).axis(
-        orient="top", labelAngle=0, labelExpr="split(replace(datum.label, ' (', '|('), '|')"
+        orient="top",
+        labelAngle=0,
+        labelFlush=False,
+        labelPadding=18,
+        labelExpr="split(replace(datum.label, ' (', '|('), '|')",
     )
     base = alt.Chart(table).encode(
         x=x,
-        y=alt.Y("player:N", title=None, sort=players).axis(labelLimit=280),
+        y=alt.Y("player:N", title=None, sort=players).axis(labelLimit=280, labelFlush=False),
         tooltip=[alt.Tooltip("figure:N", title="Lead a game")],
     )
     # Half of the scale, so that black text shows on every shade.

@@ -29,14 +29,12 @@ def rebuild(words: Sequence[str], vocabulary: Container[str], rules: OskiRules) 
         raise IllegalGameError(f"The opener {words[0]} is not a word of three different letters.")
     ways = [Rebuild((), (hexagon.opening_board(words[0], rules.radius),))]
     for ply, word in enumerate(words[1:], 1):
-        before, ways = ways, [new for way in ways for new in _continuations(way, word, rules)]
+        ways = [new for way in ways for new in _continuations(way, word, rules)]
         if fault := _word_fault(word, words[:ply], vocabulary, rules):
             raise IllegalGameError(f"{word}, at ply {ply}, {fault[0]}.", fault[1])
         if not ways:
-            rule = _placing_rule(before, word, rules)
-            raise IllegalGameError(
-                f"{word}, at ply {ply}, cannot be made by adding one letter.", rule
-            )
+            unmade = f"{word}, at ply {ply}, cannot be made by adding one letter."
+            raise IllegalGameError(unmade, _placing_rule(ply, rules))
         if len(ways) > MAX_WAYS:
             raise UserError(f"Up to {word}, the words can be placed in over {MAX_WAYS:,} ways.")
     places = hexagon.coordinates(rules.radius)
@@ -57,13 +55,13 @@ def _word_fault(
     return None
 
 
-def _placing_rule(ways: Sequence[Rebuild], word: str, rules: OskiRules) -> str:
-    if hexagon.EMPTY not in ways[0].boards[-1]:
+def _placing_rule(ply: int, rules: OskiRules) -> str:
+    if ply > rules.plies:
         return f"The game ends when the board is full, after {rules.plies} plays."
-    relaxed = rules.model_copy(update={"min_neighbours": 1})
-    if any(next(_continuations(way, word, relaxed), None) for way in ways):
-        return f"The new letter must touch at least {rules.min_neighbours} others."
-    return "A word runs through the new letter, along touching cells, and uses no cell twice."
+    return (
+        f"Each new letter must touch at least {rules.min_neighbours} on the board, and its word "
+        "must run through it along touching cells, using none twice."
+    )
 
 
 def _continuations(way: Rebuild, word: str, rules: OskiRules) -> Iterator[Rebuild]:

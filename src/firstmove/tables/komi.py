@@ -22,9 +22,11 @@ _WORDS = {"lexicon": None, "max_word_length": None, "share": 1.0, "share_seed": 
 
 class Fairest(NamedTuple):
     komi: float
-    rivals: list[float]  # that the games cannot tell from it, at 95%
+    rivals: list[float] | None  # that the games cannot rule out, at 95%; None if any might do
 
     def texts(self) -> tuple[str, str]:
+        if self.rivals is None:
+            return f"{self.komi:g}", "too few games to rule any out"
         others = " or ".join(f"{komi:g}" for komi in self.rivals)
         return f"{self.komi:g}", f"or perhaps {others}" if others else "no other fits"
 
@@ -70,6 +72,8 @@ class Level:
         step, least, most = 0.5 if draws else 1, -max(self.margins) - 0.5, -min(self.margins) + 0.5
         komis = [least + n * step for n in range(round((most - least) / step) + 1)]
         best = next(komi for komi in komis if self.edge(komi, komi + step).value >= 0)
+        if self.edge(least, least).interval[1] >= 0:
+            return Fairest(best, None)
         fitting = (
             komi
             for komi in komis

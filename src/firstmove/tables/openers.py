@@ -15,7 +15,7 @@ def overall_lead(run: Run[OskiOpeners]) -> Mean:
 
 
 def opener_leads(run: Run[OskiOpeners]) -> pl.DataFrame:
-    """rank, opener, lead, low, high, and second's share of wins; the smallest lead first.
+    """rank, opener, lead, low, high; the smallest lead first.
 
     All the intervals hold at once, 95 times in 100.
     """
@@ -27,14 +27,13 @@ def opener_leads(run: Run[OskiOpeners]) -> pl.DataFrame:
             games.sum(),
             total=(-margin * games).sum(),
             squares=(margin * margin * games).sum(),
-            wins=games.filter(margin + run.parameters.rules.komi < 0).sum(),
         )
     )
     rows = []
-    for opener, played, total, squares, wins in sums.iter_rows():
+    for opener, played, total, squares in sums.iter_rows():
         lead = Mean(played, total, squares, among=len(sums))
-        rows.append((opener, lead.value, *lead.interval, wins / played))
-    table = pl.DataFrame(rows, ["opener", "lead", "low", "high", "wins"], orient="row")
+        rows.append((opener, lead.value, *lead.interval))
+    table = pl.DataFrame(rows, ["opener", "lead", "low", "high"], orient="row")
     return table.sort("lead", "opener").with_row_index("rank", offset=1)
 
 
