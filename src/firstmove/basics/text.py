@@ -13,9 +13,14 @@ def read_text(path: Path) -> str:
         raw = path.read_bytes()
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    return as_text(raw, str(path))
+
+
+def as_text(raw: bytes, source: str) -> str:
+    """The same for bytes, such as those piped in."""
     text = _decode(raw)
     if text is None or "\0" in text:
-        raise UserError(f"{path} is not plain text. Save it as UTF-8.")
+        raise UserError(f"{source} is not plain text. Save it as UTF-8.")
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from firstmove.basics.errors import UserError
-from firstmove.basics.text import read_text
+from firstmove.basics.text import as_text, read_text
 from firstmove.cli import oski_options as options
 from firstmove.cli.options import JsonOption, checked
 from firstmove.cli.output import print_json, print_rows
@@ -77,7 +77,9 @@ def _text(words: list[str] | None, file: Path | None) -> str:
         raise UserError("Give the words or --file, but not both.")
     if file:
         return read_text(file)
-    return " ".join(words or []) if words or sys.stdin.isatty() else read_text(Path("/dev/stdin"))
+    if words or sys.stdin.isatty():
+        return " ".join(words or [])
+    return as_text(sys.stdin.buffer.read(), "The input")
 
 
 def _place(cell: int, letter: str) -> str:

@@ -41,7 +41,7 @@ class OskiPlayer(Model):
 
     @model_validator(mode="after")
     def _only_look_ahead_has_depth(self) -> Self:
-        if self.depth != 2 and self.name != "look-ahead":
+        if "depth" in self.model_fields_set and self.name != "look-ahead":
             raise BadKeyError("depth", f"{self.name} sees one ply only. Use name: look-ahead.")
         return self
 

@@ -74,14 +74,12 @@ class Level:
         best = next(komi for komi in komis if self.edge(komi, komi + step).value >= 0)
         if self.edge(least, least).interval[1] >= 0:
             return Fairest(best, None)
-        fitting = (
-            komi
-            for komi in komis
-            if self.edge(komi - step, komi).interval[0]
-            <= 0
-            <= self.edge(komi, komi + step).interval[1]
-        )
-        return Fairest(best, [komi for komi in fitting if komi != best])
+        rivals = []
+        for komi in komis:
+            below, above = self.edge(komi - step, komi), self.edge(komi, komi + step)
+            if komi != best and below.interval[0] <= 0 <= above.interval[1]:
+                rivals.append(komi)
+        return Fairest(best, rivals)
 
 
 def _sign(lead: float) -> int:
@@ -92,11 +90,8 @@ def _levels(results: Sequence[Result]) -> Iterator[Level]:
     for run in runs(results, OskiSelfplay):
         first, second = run.parameters.line_up
         if first == second:
-            yield Level(
-                first,
-                dict(run.table("margins").filter(stage="final")["margin", "games"].rows()),
-                run,
-            )
+            final = run.table("margins").filter(stage="final")
+            yield Level(first, dict(final["margin", "games"].rows()), run)
     for event in runs(results, OskiTournament):
         for player in event.parameters.line_up:
             own = event.table("margins").filter(first_player=str(player), second_player=str(player))
