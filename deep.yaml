@@ -6,21 +6,29 @@
 seed: 3720
 
 experiments:
-  # What komi is fair between the strongest players that can play 2,000 games in twenty minutes?
+  # What komi is fair between the strongest of our players?
   deep_oski_strongest:
     kind: oski_selfplay
     games: 2_000
-    shard_size: 40
+    shard_size: 100
     sample: 10
-    players: {name: look-ahead, depth: 4, endgame: 6}
+    players: {name: look-ahead, depth: 4, endgame: 5}
 
-  deep_oski_skill:
+  # An odd depth gives the mover the last word, and makes for a bolder game.
+  deep_oski_odd_depth:
     kind: oski_selfplay
     games: 2_000
     shard_size: 500
     sample: 10
-    players: {name: look-ahead, endgame: 4}
-    sweep: {players.depth: [3, 4]}
+    players: {name: look-ahead, depth: 3, endgame: 4}
+
+  # Does a longer endgame change the answer?
+  deep_oski_endgame:
+    kind: oski_selfplay
+    games: 300
+    shard_size: 30
+    sample: 5
+    players: {name: look-ahead, endgame: 6}
 
   deep_oski_players:
     kind: oski_tournament

@@ -14,7 +14,7 @@ with answer:
 st.altair_chart(komi_chart(komi.curves(levels)), width="stretch")
 show_table(komi.summary(levels))
 st.caption(
-    "Look-ahead 4 weighs four plies, its own included; endgame 6 plays the last six exactly. "
+    "Look-ahead 4 weighs four plies, its own included; endgame 5 plays the last five exactly. "
     "The fairest komi brings the two sides' wins nearest. Intervals and rival komis are at 95%."
 )
 

@@ -126,7 +126,7 @@ def test_collins_guesses_fail_on_results_that_belie_them(committed):
         return table.filter(pl.col("claim").str.contains("past 9|last move"), verdict="differs")
 
     assert len(guesses("oski_vocabulary", 1, 5)) == 2
-    assert len(guesses("oski_last_move", 0, 1)) == 1
+    assert len(guesses("oski_last_move", 0, 1)) == 2
     assert len(guesses("oski_last_move", 2, 3)) == 1
 
 

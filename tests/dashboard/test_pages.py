@@ -109,7 +109,7 @@ def test_skill_and_seats(visit):
 
 def test_the_komi_page_has_every_level_and_every_komi(visit):
     app = visit("komi")
-    assert "When both sides play look-ahead 4 (endgame 6)" in text(app)
+    assert "When both sides play look-ahead 4 (endgame 5)" in text(app)
     assert any("deep\\_oski\\_strongest" in caption.value for caption in app.caption)
     assert "79.37%" in text(checked(app.selectbox[1].select("greedy"))).split("<table")[-1]
     assert "play greedy" in text(checked(app.selectbox[0].select("sowpods, words to 5 letters")))

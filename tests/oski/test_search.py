@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firstmove.oski import analysis, selfplay
+from firstmove.oski import analysis, hexagon, selfplay
 from firstmove.oski.analysis import Analyst
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.lineup import OskiPlayer, read_player
@@ -84,7 +84,7 @@ def test_played_words_from_outside_the_list_still_ban():
 
 
 any_player = st.one_of(
-    st.builds(OskiPlayer, name=st.just("look-ahead"), depth=st.integers(1, 3)),
+    st.builds(OskiPlayer, name=st.just("look-ahead"), depth=st.sampled_from([3, 2, 1])),
     st.builds(
         OskiPlayer, name=st.sampled_from(["greedy", "rare-letter"]), endgame=st.integers(0, 4)
     ),
@@ -105,6 +105,18 @@ def test_games_match_the_plain_ones_whatever_each_side_knows(seed, first, second
     vocabularies = [np.array(words)[row].tolist() for row in known]
     plain = PlainOski(words, rules).game([first, second], seed, 7, vocabularies)
     assert as_plain(lexicon, games, 0) == plain
+
+
+def test_of_equal_plays_a_deep_search_takes_the_one_with_most_points_in_hand(sowpods):
+    analyst, mattered = Analyst(sowpods, OskiRules()), 0
+    for opener in ("SAW", "NEB", "CIT", "RAD"):
+        position = hexagon.opening_board(opener, 2), [opener]
+        best, gain, *_ = analyst.appraise(*position, 4, PLENTY)
+        tied = [play for play, value in analyst.rank(*position, 4, PLENTY) if value == gain]
+        near = {play[:3]: analyst.gain_of(play, *position, 2, PLENTY)[0] for play in tied}
+        assert near[best] == max(near.values())
+        mattered += len(set(near.values())) > 1
+    assert mattered
 
 
 def test_a_search_that_runs_out_of_nodes_says_how_far_it_saw(sowpods):

@@ -67,7 +67,8 @@ class PlainOski:
         left = board.count(".")
         depth = left if left <= player.endgame else min(left, player.plies_seen)
         gains = self.gains(board, played, depth)
-        merits = {play: (gain, len(play[1])) for play, gain in gains.items()}
+        near = self.gains(board, played, 2) if 2 < depth < left else {}
+        merits = {play: (gain, near.get(play, 0), len(play[1])) for play, gain in gains.items()}
         ties = sorted(play for play in merits if merits[play] == max(merits.values()))
         if depth > 1:
             stream.choice([0])

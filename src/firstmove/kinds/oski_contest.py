@@ -65,7 +65,7 @@ class OskiContest(OskiSetting, Simulation):
 
     def games_in_ten_seconds(self) -> int:
         games = min(MAX_SHARD_GAMES, max(1, int(JOB_SECONDS / self.game_seconds())))
-        return round(games, 1 - len(str(games)))
+        return int(str(games)[0].ljust(len(str(games)), "0"))  # a round number
 
     def inputs(self, folder: Path) -> dict[str, Input]:
         found = super().inputs(folder)

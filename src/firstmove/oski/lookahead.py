@@ -9,9 +9,10 @@ from firstmove.oski.line import OUT_OF_ROOM, RUNNING, Line, bind, is_legal
 from firstmove.oski.offers import NO_OFFER, first_offer, next_offer, stock
 from firstmove.oski.players import NO_PLAY, play_key
 from firstmove.oski.search import reaches
-from firstmove.oski.trails import Board
+from firstmove.oski.trails import Board, empty_cells
 
 NO_ROOM = -1
+ANY_GAIN = -1000
 
 
 @kernel
@@ -48,7 +49,10 @@ def look_ahead(
         plies = seen + (2 if seen and (depth - seen) % 2 == 0 else 1)
         guess = 0 if plies == 2 else gain
         best, value = _best_offer(line, board, trie, known, plies, guess, first)
-        best = _draw_tie(line, board, trie, known, plies, value, best, stream)
+        near = ANY_GAIN
+        if 2 < plies <= depth < empty_cells(board):
+            best, near = _soundest(line, board, trie, known, plies, value, first)
+        best = _draw_tie(line, board, trie, known, plies, value, near, best, stream)
         if progress["status"] != RUNNING:
             break
         key, gain, seen = _key(line, best), value, plies
@@ -83,6 +87,29 @@ def _best_offer(
 
 
 @inline
+def _soundest(
+    line: Line, board: Board, trie: Trie, known: Array, depth: int, gain: int, first: int
+) -> tuple[int, int]:
+    """Of the offers with this gain, the first that gains most over two plies, and how much.
+
+    Points in hand are safe, and those at the horizon are not. A player that took the longest of
+    these offers would lose, at four plies, to one that sees only two.
+    """
+    progress, root, two = line.progress[0], as_int(0), as_int(2)
+    index, near = _best_offer(line, board, trie, known, two, root, first)
+    while progress["status"] == RUNNING:
+        progress["grounds"] = 0
+        if index and reaches(line, board, trie, known, root, two, near, index, as_int(NO_OFFER)):
+            index = line.frames[root]["best"]
+            if reaches(line, board, trie, known, root, depth, gain, index, index):
+                break
+            index = next_offer(line.offers, root, board, index)
+        else:
+            index, near = first, near - 1
+    return index, near
+
+
+@inline
 def _draw_tie(
     line: Line,
     board: Board,
@@ -90,6 +117,7 @@ def _draw_tie(
     known: Array,
     depth: int,
     gain: int,
+    near: int,
     best: int,
     stream: Stream,
 ) -> int:
@@ -97,13 +125,17 @@ def _draw_tie(
 
     That is a fair draw in which the search's order has no say, and most rivals need no search.
     """
-    progress, root, offers = line.progress[0], as_int(0), line.offers.all
+    progress, root, two, offers = line.progress[0], as_int(0), as_int(2), line.offers.all
     rival = next_offer(line.offers, root, board, best)
     while progress["status"] == RUNNING and offers[rival]["length"] == offers[best]["length"]:
         progress["grounds"] = 0
         theirs, ours = np.uint64(_key(line, rival)), np.uint64(_key(line, best))
-        if scramble(stream ^ theirs) < scramble(stream ^ ours) and reaches(
-            line, board, trie, known, root, depth, gain, rival, rival
+        if (
+            scramble(stream ^ theirs) < scramble(stream ^ ours)
+            and (
+                near == ANY_GAIN or reaches(line, board, trie, known, root, two, near, rival, rival)
+            )
+            and reaches(line, board, trie, known, root, depth, gain, rival, rival)
         ):
             best = rival
         rival = next_offer(line.offers, root, board, rival)

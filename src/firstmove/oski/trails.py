@@ -186,6 +186,11 @@ def take_back(board: Board, cell: int, before: Array) -> None:
 
 
 @inline
+def empty_cells(board: Board) -> int:
+    return size(board.touching[START] & ~board.state[0]["filled"])
+
+
+@inline
 def _mark(board: Board, cell: int, letter: int) -> Bits:
     """Record the letter, and return the cells that it opens."""
     state = board.state[0]
