@@ -6,7 +6,7 @@
 seed: 3720
 
 experiments:
-  # What komi is fair between the strongest of our players?
+  # What komi is fair between the players that look furthest?
   deep_oski_strongest:
     kind: oski_selfplay
     games: 2_000
@@ -14,7 +14,7 @@ experiments:
     sample: 10
     players: {name: look-ahead, depth: 4, endgame: 5}
 
-  # An odd depth gives the mover the last word, and makes for a bolder game.
+  # An odd depth gives the mover the last word, and so a rosier view.
   deep_oski_odd_depth:
     kind: oski_selfplay
     games: 2_000
