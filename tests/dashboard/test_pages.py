@@ -111,6 +111,8 @@ def test_the_komi_page_has_every_level_and_every_komi(visit):
     app = visit("komi")
     assert "When both sides play look-ahead 4 (endgame 5)" in text(app)
     assert any("deep\\_oski\\_strongest" in caption.value for caption in app.caption)
+    assert "rare-letter" not in chart_specs(app)[0]
+    assert "rare-letter" in chart_specs(checked(app.multiselect[0].select("rare-letter")))[0]
     assert "79.37%" in text(checked(app.selectbox[1].select("greedy"))).split("<table")[-1]
     assert "play greedy" in text(checked(app.selectbox[0].select("sowpods, words to 5 letters")))
 

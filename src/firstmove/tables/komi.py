@@ -1,5 +1,6 @@
 """What komi would be fair, at each level of skill."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -113,6 +114,12 @@ def by_setting(results: Sequence[Result]) -> dict[str, list[Level]]:
 
 def _strength(level: Level) -> tuple[Any, ...]:
     return level.player.plies_seen, level.player.endgame, str(level.player)
+
+
+def one_for_each_depth(levels: Sequence[Level]) -> list[Level]:
+    """That with most games; a chart of every level would be a tangle."""
+    depths = itertools.groupby(levels, key=lambda level: level.player.plies_seen)
+    return [max(reversed(list(same)), key=lambda level: level.games) for _, same in depths]
 
 
 def komi_range(levels: Sequence[Level]) -> list[float]:
