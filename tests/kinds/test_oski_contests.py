@@ -90,3 +90,16 @@ def test_replay_notices_other_games_and_another_definition(tmp_path, monkeypatch
     )
     with pytest.raises(UserError, match="of b no longer goes as it is stored"):
         replay("b", study["b"], results)
+
+
+def test_only_an_optional_table_may_be_missing(word_file, monkeypatch):
+    monkeypatch.setattr(OskiOpeners, "finish", lambda _, tables: {"records": tables["records"]})
+    with pytest.raises(KeyError, match="margins"):
+        compute(OskiOpeners(games=1), lexicon=word_file)
+
+
+def test_players_lists_share_one_limit_of_letters(tmp_path):
+    (tmp_path / "own.txt").write_text("\n".join(["saw", *map(chr, range(0x4E00, 0x4E27))]), "utf-8")
+    text = "experiments: {a: {kind: oski_selfplay, players: [greedy, {lexicon: own.txt}]}}"
+    with pytest.raises(UserError, match="65 letters in all"):
+        load_study(write_config(tmp_path, text))

@@ -19,6 +19,7 @@ class Table(NamedTuple):
     basis: Literal["exact", "estimated", "record"]
     # If its `games` column is a sample to take shares of: the columns that part it into wholes.
     shares_within: tuple[str, ...] | None = None
+    is_optional: bool = False  # whether an experiment may have no such table
 
 
 class Shard(NamedTuple):

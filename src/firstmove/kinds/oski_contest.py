@@ -11,10 +11,10 @@ from pydantic import BeforeValidator, Field
 
 from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.kinds.base import JOB_SECONDS, Input, Shard, Table, Tables, frame
-from firstmove.kinds.oski_setting import OskiSetting, word_list_input
+from firstmove.kinds.oski_setting import OskiSetting, alphabet_of, word_list_input
 from firstmove.kinds.simulation import Simulation
 from firstmove.oski.lineup import Entry, OskiPlayer, read_player
-from firstmove.oski.wordlists import MAX_LETTERS, alphabet_of
+from firstmove.oski.wordlists import MAX_LETTERS
 
 if TYPE_CHECKING:
     from firstmove.jit.compile import Array
@@ -25,6 +25,7 @@ MAX_SHARD_GAMES = 100_000  # a shard holds all its games in memory
 SEARCHES = Table(
     "If a player looks ahead: its searches, by the plies that they aimed for and reached.",
     "record",
+    is_optional=True,
 )
 
 
@@ -65,7 +66,7 @@ class OskiContest(OskiSetting, Simulation):
 
     def games_in_ten_seconds(self) -> int:
         games = min(MAX_SHARD_GAMES, max(1, int(JOB_SECONDS / self.game_seconds())))
-        return int(str(games)[0].ljust(len(str(games)), "0"))  # a round number
+        return games - games % int(10 ** (len(str(games)) - 1))  # a round number
 
     def inputs(self, folder: Path) -> dict[str, Input]:
         found = super().inputs(folder)
@@ -73,7 +74,7 @@ class OskiContest(OskiSetting, Simulation):
             if player.lexicon:
                 found[_own_list(index)] = word_list_input(player.lexicon, folder, "players")
         if len(found) > 1:
-            letters = set().union(*(alphabet_of(file.path) for file in found.values()))
+            letters = set().union(*(alphabet_of(file) for file in found.values()))
             if len(letters) > MAX_LETTERS:
                 message = f"their lists use {len(letters)} letters in all; the limit is"
                 raise BadKeyError("players", f"{message} {MAX_LETTERS}.")

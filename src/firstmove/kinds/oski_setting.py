@@ -1,5 +1,6 @@
 """What the OSKI kinds share: a word list and the rules."""
 
+import string
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -52,13 +53,20 @@ def word_list_input(name: str, folder: Path, key: str) -> Input:
     try:
         path = wordlists.own_list(name, folder)
         sha256 = checksum(path)
-        warning = _check_list(path, sha256)
+        warning, _ = _check_list(path, sha256)
     except UserError as error:
         raise BadKeyError(key, str(error)) from error
     return Input(wordlists.portable_name(name), sha256, path, warning)
 
 
+def alphabet_of(word_list: Input) -> frozenset[str]:
+    if word_list.path is None:
+        return frozenset(string.ascii_uppercase)
+    return _check_list(word_list.path, word_list.sha256)[1]
+
+
 @lru_cache
-def _check_list(path: Path, _sha256: str) -> str | None:
-    """Read a list once for all the arms of a sweep."""
-    return wordlists.read_word_list(path).warning
+def _check_list(path: Path, _sha256: str) -> tuple[str | None, frozenset[str]]:
+    """Any warning, and the letters. It reads a list once for all the arms of a sweep."""
+    words, warning = wordlists.read_word_list(path)
+    return warning, frozenset("".join(words))

@@ -6,7 +6,7 @@ from firstmove.basics.errors import UserError
 from firstmove.oski.rules import split_words
 
 _COMMENT_OR_BULLET = re.compile(r"^\s*(#.*|[-*•]\s)", re.MULTILINE)
-_NUMBER = re.compile(r"\d+[.):]?|\(\d+\)")
+_NUMBER = re.compile(r"^(\d+[.):]?|\(\d+\))")
 _AROUND_WORDS = "\"'“”‘’.\ufeff"  # noqa: RUF001
 
 
@@ -14,11 +14,7 @@ def posted_words(text: str) -> list[str]:
     """The words, without any numbering, scores in brackets, bullets, quotes and # comments."""
     words = []
     for token in split_words(_COMMENT_OR_BULLET.sub("", text)):
-        if (
-            word := _NUMBER.sub("", token, count=1)
-            if token[0].isdigit() or token[0] == "("
-            else token
-        ):
+        if word := _NUMBER.sub("", token):
             if not word.strip(_AROUND_WORDS).isalpha():
                 raise UserError(
                     f"{token[:40]!r} is not a word. Part the words with commas, spaces or lines."

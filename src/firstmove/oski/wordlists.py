@@ -1,7 +1,6 @@
 """Word lists: the built-in ones, and reading a user's own."""
 
 import os
-import string
 from pathlib import Path, PurePath
 from typing import Annotated, NamedTuple
 
@@ -60,11 +59,6 @@ def own_list(name: str, folder: Path) -> Path:
 class WordList(NamedTuple):
     words: list[str]  # upper case, sorted, each once
     warning: str | None
-
-
-def alphabet_of(path: Path | None) -> set[str]:
-    """The letters of a user's list, or with None, of the built-in ones."""
-    return set("".join(read_word_list(path).words) if path else string.ascii_uppercase)
 
 
 def read_word_list(path: Path) -> WordList:

@@ -18,7 +18,8 @@ def merge(experiment: Experiment, shards: Iterable[Tables]) -> Tables:
         if len(waiting) == BATCH:
             waiting = [experiment.combine(stack(waiting))]
     finished = experiment.finish(experiment.combine(stack(waiting)))
-    return {name: finished[name] for name in experiment.tables if name in finished}
+    listed = experiment.tables.items()
+    return {name: finished[name] for name, it in listed if name in finished or not it.is_optional}
 
 
 def join_arms(

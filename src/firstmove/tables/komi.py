@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from firstmove.games.outcomes import OUTCOMES
+from firstmove.games.outcomes import OUTCOME_EVENTS, OUTCOMES
 from firstmove.kinds.oski_contest import OskiContest
 from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.kinds.oski_tournament import OskiTournament
@@ -130,9 +130,9 @@ def komi_range(levels: Sequence[Level]) -> list[float]:
 
 def curves(levels: Sequence[Level]) -> pl.DataFrame:
     """player, komi, share, low, high: first's wins and half of the draws."""
-    rows = []
+    rows, komis = [], komi_range(levels)
     for level in levels:
-        for komi in komi_range(levels):
+        for komi in komis:
             edge = level.edge(komi)
             shares = (min(1.0, max(0.0, (1 + value) / 2)) for value in (edge.value, *edge.interval))
             rows.append((str(level.player), komi, *shares))
@@ -157,7 +157,7 @@ def summary(levels: Sequence[Level]) -> pl.DataFrame:
 
 def rates(level: Level, komis: Sequence[float]) -> pl.DataFrame:
     """As text: a row for each komi."""
-    headings = {"first": "First wins", "draw": "Draw", "second": "Second wins"}
+    headings = {name: OUTCOME_EVENTS[name] for name in ("first", "draw", "second")}
     return pl.DataFrame(
         {"Komi": f"{komi:g}"}
         | {heading: stacked(level.outcomes(komi)[name]) for name, heading in headings.items()}
