@@ -1,9 +1,12 @@
 """The dashboard's entry point. Pages lay out what the package computes from results/."""
 
 import streamlit as st
+from layout import prepare, problem
+
+from firstmove.basics.errors import UserError
 
 SECTIONS = {
-    "": {"overview": "Overview", "convergence": "Convergence", "claims": "Claims"},
+    "": {"overview": "Overview", "experiments": "Experiments", "convergence": "Convergence"},
     "OSKI": {
         "komi": "Fair komi",
         "margins": "Win margins",
@@ -11,12 +14,20 @@ SECTIONS = {
         "openers": "Openers",
         "oski_rules": "Rules",
     },
+    "OSKI board": {
+        "board": "Step through a game",
+        "review": "Review your game",
+        "best_plays": "Best plays",
+        "play_oski": "Play OSKI",
+    },
     "Tic-tac-toe and kin": {
         "variants": "Variants",
         "animals": "Animals and proofs",
         "matches": "Skill and seats",
         "random_play": "Random play",
     },
+    "Play": {"explore": "Explore a game", "challenge": "Beat a proof", "cats_game": "Cat's game"},
+    "Study": {"claims": "Claims", "versions": "Versions", "new_experiment": "New experiment"},
 }
 
 st.set_page_config(page_title="firstmove", layout="wide")
@@ -24,4 +35,9 @@ pages = {
     section: [st.Page(f"views/{name}.py", title=title) for name, title in titles.items()]
     for section, titles in SECTIONS.items()
 }
-st.navigation(pages, position="top").run()
+page = st.navigation(pages, position="top")
+prepare()
+try:
+    page.run()
+except UserError as fault:
+    problem(f"{fault} {getattr(fault, 'rule', '')}".strip())

@@ -1,116 +1,150 @@
-"""What the pages share. Users' text goes through `plain` or `html.escape`, so it stays text."""
+"""How every page looks. Users' text goes only into escaped HTML, never into Markdown."""
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import polars as pl
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from firstmove.charts.style import OUTCOME_COLOURS
-from firstmove.claims.margin_table import Entry, MarginTable
-from firstmove.kinds.certified import Certified
+from firstmove.charts.export import Chart, spec_of, to_png, to_svg
+from firstmove.findings.base import Finding, Sheet
+from firstmove.findings.markup import STYLE, paragraph
+from firstmove.findings.shelf import survey
 from firstmove.store.results import Result, Results
-from firstmove.tables.arms import Run
+from firstmove.tables.export import to_csv, to_parquet, with_notes_apart
 
-AnyRun = TypeVar("AnyRun", bound=Run[Any])
-
-
-def plain(text: str) -> str:
-    """Text that Markdown will show as it is."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
-
-
-def say(text: str) -> None:
-    st.html(f'<p class="answer">{escape(text)}</p>')
+WATCH_SECONDS = 3
+TYPES = {
+    "CSV": "text/csv",
+    "Parquet": "application/vnd.apache.parquet",
+    "SVG": "image/svg+xml",
+    "PNG": "image/png",
+}
 
 
-def begin(question: str) -> list[Result]:
-    """Start a page, and return the current results. With none, say how to make them, and stop."""
+def folder() -> Path:
+    return Path(os.environ.get("FIRSTMOVE_RESULTS", "results"))
+
+
+def prepare() -> None:
+    """Before any page."""
+    st.html(STYLE)
     st.html(Path(__file__).with_name("style.css"))
+    st.session_state["downloads"] = 0
+    with st.container(key="watch"):
+        _watch(Results(folder()).stamp())
+
+
+@st.fragment(run_every=WATCH_SECONDS)
+def _watch(seen: tuple[object, ...]) -> None:
+    if Results(folder()).stamp() != seen:
+        st.rerun()
+
+
+def begin(question: str, *, needs_results: bool = True) -> tuple[list[Result], DeltaGenerator]:
+    """Start a page. It returns the current results, and the place for the answer."""
     st.title(question, anchor=False)
-    folder = Path(os.environ.get("FIRSTMOVE_RESULTS", "results"))
-    results, faults = Results(folder).survey()
+    results, faults = survey(folder())
     for fault in faults:
-        st.warning(plain(fault))
-    if not results:
+        problem(fault)
+    if needs_results and not results:
         st.info(
-            f"There are no results in {plain(str(folder))} yet. To make them, run `make` in a "
-            "checkout, or `firstmove run` beside a config.yaml, then reload this page. "
-            "`firstmove init DIR` writes a config to start from."
+            "There are no results yet. To make them, run `make` in a checkout, or `firstmove run` "
+            "beside a config.yaml; they will appear here. `firstmove init DIR` writes a config to "
+            "start from."
         )
+        note(f"The results folder is {folder()}.")
         st.stop()
-    return results
+    return results, st.container()
 
 
 def lacking(kinds: str) -> NoReturn:
     st.info(f"This page needs an experiment of kind {kinds}. Add one to config.yaml and run it.")
+    st.page_link("views/new_experiment.py", label="Write one with the form", icon=":material/add:")
     st.stop()
 
 
-def pick(label: str, runs: Sequence[AnyRun], first: AnyRun | None = None) -> AnyRun:
-    by_title = {run.title: run for run in runs}
-    return by_title[st.selectbox(label, list(by_title), runs.index(first) if first else 0)]
+def ask(question: str) -> DeltaGenerator:
+    """Start a section. It returns the place for the answer, so that controls can follow that."""
+    st.html(f'<h3 class="question">{escape(question)}</h3>')
+    return st.container()
 
 
-def note_deep(runs: Iterable[Run[Any]]) -> None:
-    deep = [run for run in runs if run.is_deep]
-    if names := sorted({run.arm.result.name for run in deep}):
-        is_certified = all(isinstance(run.parameters, Certified) for run in deep)
-        check = "checks their certificates" if is_certified else "replays their sample games"
-        st.caption(
-            f"From `make deep`: {plain(', '.join(names))}. CI does not recompute such results; "
-            f"it {check}."
-        )
+def _write(texts: Iterable[str], style: str, place: Any = st) -> None:
+    if markup := "".join(paragraph(text, style) for text in texts if text):
+        place.html(markup)
 
 
-def show_table(table: pl.DataFrame) -> None:
-    """A small table of text, whole. In a cell, lines after the first are notes."""
-
-    def cell(value: object) -> str:
-        text, *notes = str(value or "").split("\n")
-        colour = OUTCOME_COLOURS.get(text.partition(" wins")[0])
-        style = f' class="side" style="--side: {colour}"' if colour else ""
-        small = "".join(f"<small>{escape(note)}</small>" for note in notes)
-        return f"<td{style}>{escape(text)}{small}</td>"
-
-    head = "".join(f"<th>{escape(name)}</th>" for name in table.columns)
-    rows = ("".join(map(cell, row)) for row in table.rows())
-    html_table("plain", head, "".join(f"<tr>{row}</tr>" for row in rows))
+def say(place: DeltaGenerator, *answers: str) -> None:
+    _write(answers, "answer", place)
 
 
-def show_margin_table(table: MarginTable) -> None:
-    def cell(entry: Entry) -> str:
-        his = f'<span class="published">{escape(entry.published)}</span>' if entry.published else ""
-        return f"<td><b>{entry.ours}</b> <small>{entry.interval}</small>{his}</td>"
-
-    body = ""
-    for heading, rows in table.sections.items():
-        body += f'<tr class="section"><th colspan="{len(table.headings) + 1}">{heading}</th></tr>'
-        for name, entries in rows.items():
-            body += f"<tr><th>{name}</th>{''.join(map(cell, entries))}</tr>"
-    head = "".join(f"<th>{escape(heading)}</th>" for heading in ["", *table.headings])
-    html_table("margins", head, body)
+def note(*texts: str) -> None:
+    _write(texts, "note")
 
 
-def show_boards(boards: Sequence[Sequence[str]], columns: int, *, marks: bool = True) -> None:
-    """Boards side by side. With `marks`, a cell's text starts with its mark, X or O."""
-
-    def span(cell: str) -> str:
-        return f'<span class="{escape(cell[0]) if marks else "name"}">{escape(cell)}</span>'
-
-    grids = (
-        f'<div class="board" style="grid-template-columns: repeat({columns}, auto)">'
-        + "".join(map(span, board))
-        + "</div>"
-        for board in boards
-    )
-    st.html(f'<div class="boards">{"".join(grids)}</div>')
+def problem(text: str) -> None:
+    _write([text], "problem")
 
 
-def html_table(style: str, head: str, body: str) -> None:
-    table = f'<table class="{style}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-    st.html(f'<div class="scrolls">{table}</div>')
+def show(finding: Finding | None, answer: DeltaGenerator | None = None) -> None:
+    """With the place for its answer, its question has been asked already."""
+    if finding is None:
+        return
+    say(answer or ask(finding.question), *finding.answers)
+    if finding.drawing:
+        st.html(finding.drawing)
+    if charts := finding.charts:
+        across = 3 if len(charts) > 2 else len(charts)
+        grid = st.grid(across, min_column_width=340, gap="medium") if across > 1 else st
+        for chart in charts:
+            with grid.container():
+                show_chart(chart, finding.question)
+    show_sheet(finding.sheet, finding.question)
+    note(*finding.notes)
+
+
+def show_chart(chart: Chart, name: str, **options: Any) -> None:
+    spec = spec_of(chart)
+    with st.container(width="content" if "facet" in spec else "stretch"):
+        # Streamlit takes the data out of the copy that it is given.
+        st.vega_lite_chart(spec=dict(spec), alt=f"Chart: {name}", **options)
+        offer_picture(name, lambda: to_svg(spec))
+
+
+def show_sheet(sheet: Sheet | None, name: str) -> None:
+    if sheet:
+        st.html(sheet.markup)
+        offer_table(name, lambda: with_notes_apart(sheet.table))
+
+
+def offer_table(name: str, table: Callable[[], pl.DataFrame]) -> None:
+    _offer(name, {"CSV": lambda: to_csv(table()), "Parquet": lambda: to_parquet(table())})
+
+
+def offer_picture(name: str, svg: Callable[[], str]) -> None:
+    _offer(name, {"SVG": svg, "PNG": lambda: to_png(svg())})
+
+
+def _offer(name: str, makers: Mapping[str, Callable[[], str | bytes]]) -> None:
+    """A file is made only when its button is clicked."""
+    st.session_state["downloads"] += 1
+    key = f"downloads-{st.session_state['downloads']}"
+    stem = "-".join(re.findall(r"\w+", name.lower().replace("'", "")))[:80]
+    with st.container(horizontal=True, horizontal_alignment="right", key=key):
+        for form, make in makers.items():
+            st.download_button(
+                form,
+                make,
+                f"{stem}.{form.lower()}",
+                TYPES[form],
+                key=f"{form}-{st.session_state['downloads']}",
+                on_click="ignore",
+                type="tertiary",
+                icon=":material/download:",
+            )

@@ -1,40 +1,25 @@
-import polars as pl
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlencode
+
 import streamlit as st
-from layout import begin, plain, say, show_table
+from controls import IN_ADDRESS, address_of, choose_some, row
+from layout import begin, show
 
-from firstmove.claims.comparison import DIFFERS, SLIP, VERDICTS
-from firstmove.claims.ledger import ledger, tally_sentence
+from firstmove.claims.comparison import VERDICTS
 from firstmove.claims.published import citations
+from firstmove.findings import claims
+from firstmove.tables.arms import Run
 
-results = begin("Do the published figures hold?")
-table = ledger(results)
-say(tally_sentence(table))
 
-headings = ["source", "claim", "published", "ours", "verdict"]
-for verdict, title in {
-    DIFFERS: "Where we differ",
-    SLIP: "Where a source contradicts itself",
-}.items():
-    if len(rows := table.filter(verdict=verdict)):
-        st.subheader(title, anchor=False)
-        show_table(rows.select(*headings[:-1], "note").rename(str.capitalize))
+def address(name: str, behind: Sequence[Run[Any]]) -> str:
+    own = (address_of(run) for run in behind if run.arm.result.name == name)
+    return f"experiments?{urlencode(next(own, {'experiment': name}))}"
 
-st.subheader("Every claim", anchor=False)
-left, right = st.columns(2)
-sources = left.multiselect("Source", list(citations()), placeholder="All")
-verdicts = right.multiselect("Verdict", VERDICTS, placeholder="All")
-chosen = table.filter(
-    pl.col("source").is_in(sources or list(citations())),
-    pl.col("verdict").is_in(verdicts or VERDICTS),
-)
-st.dataframe(
-    chosen.select(*headings, "basis", "result").fill_null("").rename(str.capitalize),
-    height=600,
-    hide_index=True,
-)
-st.caption(
-    "A sampled figure is tested with both sample sizes. It differs if its p-value is under 0.05 "
-    "after Holm's correction for the number of comparisons. Brackets hold our 95% intervals."
-)
-for source, citation in citations().items():
-    st.caption(f"**{plain(source)}**: {plain(citation)}")
+
+results, answer = begin(claims.QUESTION)
+with row():
+    sources = choose_some("Source", list(citations()), "source", placeholder="All", width=300)
+    verdicts = choose_some("Verdict", VERDICTS, "verdict", placeholder="All", width=300)
+    words = st.text_input("Words in the claim", key="find", width=300, **IN_ADDRESS)
+show(claims.claims(results, address, sources, verdicts, words), answer)

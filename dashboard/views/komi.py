@@ -1,29 +1,20 @@
-import streamlit as st
-from layout import begin, lacking, note_deep, say, show_table
+from controls import choose, choose_some, row
+from layout import ask, begin, lacking, show, show_sheet
 
-from firstmove.charts.oski import komi_chart
+from firstmove.findings import oski
+from firstmove.findings.base import sheet
 from firstmove.tables import komi
 
-results = begin("What komi is fair?")
+results, answer = begin(oski.KOMI)
 settings = komi.by_setting(results) or lacking("`oski_selfplay`, with one player in both seats")
 
-answer = st.container()
-left, right = st.columns([1, 2])
-levels = settings[left.selectbox("Words and rules", list(settings))]
-players = {str(level.player): level for level in levels}
-usual = [str(level.player) for level in komi.one_for_each_depth(levels)]
-chosen = right.multiselect("Curves for", list(players), usual) or usual
-with answer:
-    say(komi.komi_sentence(levels))
-curves = komi.curves([level for name, level in players.items() if name in chosen])
-st.altair_chart(komi_chart(curves), width="stretch")
-show_table(komi.summary(levels))
-st.caption(
-    "Look-ahead 4 weighs four plies, its own included; endgame 5 plays the last five exactly. "
-    "The fairest komi brings the two sides' wins nearest. Intervals and rival komis are at 95%."
-)
+with row():
+    levels = choose("Words and rules", settings, "setting")
+    players = {str(level.player): level for level in levels}
+    usual = [str(level.player) for level in komi.one_for_each_depth(levels)]
+    chosen = choose_some("Curves for", list(players), "curves", usual)
+show(oski.fair_komi(levels, [level for name, level in players.items() if name in chosen]), answer)
 
-st.subheader("The result at every komi", anchor=False)
-level = players[st.selectbox("Both play", list(players)[::-1], width=400)]
-show_table(komi.rates(level, komi.komi_range(levels)))
-note_deep(level.run for level in levels)
+ask(question := "Who wins at each komi?")
+level = choose("Both play", dict(reversed(players.items())), "players")
+show_sheet(sheet(komi.rates(level, komi.komi_range(levels))), question)

@@ -1,53 +1,75 @@
-import polars as pl
 import streamlit as st
-from layout import begin, lacking, note_deep, pick, say, show_margin_table, show_table
+from boards import show_hexes
+from controls import (
+    IN_ADDRESS,
+    address_of,
+    choose,
+    choose_arm,
+    choose_experiment,
+    link,
+    row,
+    switch,
+    toggle,
+)
+from layout import begin, lacking, note, say, show, show_chart
 
-from firstmove.charts.outcomes import margin_chart, word_length_chart
-from firstmove.claims.margin_table import margin_table
+from firstmove.charts.hex_board import step_board
+from firstmove.charts.outcomes import CLICKED
+from firstmove.findings import margins
 from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.oski.scoring import STAGES
-from firstmove.tables import oski
+from firstmove.tables import oski, stored_games
 from firstmove.tables.arms import runs
-from firstmove.tables.headlines import oski_sentence, prominence, widest
+from firstmove.tables.headlines import prominence, widest
 
 SIDE_BY_SIDE = 6
 
-results = begin("By how much is OSKI won?")
-experiments = {r.name: found for r in results if (found := runs([r], OskiSelfplay))}
+
+def open_clicked() -> None:
+    for point in st.session_state["bars"].selection.get(CLICKED, []):
+        st.session_state["lead"] = f"{point['lead']:+}"
+
+
+results, answer = begin(margins.QUESTION)
+experiments = [found for result in results if (found := runs([result], OskiSelfplay))]
 if not experiments:
     lacking("`oski_selfplay`")
 
-answer = st.container()
-left, right = st.columns([1, 2], vertical_alignment="bottom")
-names = sorted(experiments, key=lambda name: prominence(experiments[name]))
-arms = experiments[left.selectbox("Experiment", names)]
-stage = right.radio("Charts show", STAGES, format_func=str.capitalize, horizontal=True)
-if len(arms) > SIDE_BY_SIDE:
-    settings = {run.setting: run for run in arms}
-    shown = st.multiselect("Settings", list(settings), list(settings)[:SIDE_BY_SIDE])
-    arms = [settings[setting] for setting in shown] or arms[:1]
-with answer:
-    say(oski_sentence(widest(arms)))
+with row():
+    arms = choose_experiment([run for same in sorted(experiments, key=prominence) for run in same])
+    run = choose_arm(arms, widest(arms))
+    stage = switch("Lead", {name.capitalize(): name for name in STAGES}, "stage")
+    counts = switch("Figures", {"Percentages": False, "Counts": True}, "figures")
+with row():
+    has_own = any(arm.parameters.rules.komi for arm in arms)
+    label = "Komi for first, on top of the experiment's own" if has_own else "Komi for first"
+    komi = st.slider(f"{label}, in points", -10.0, 10.0, 0.0, 0.5, "%g", "komi", **IN_ADDRESS)
+    published = toggle("Collins's figures", "collins", on=True)
 
-margins = [oski.margin_shares(run, stage) for run in arms]
-seen = pl.concat(margins)["margin"]
-reach = min(seen), max(seen)
-across = min(3, len(margins))
-for index, table in enumerate(margins):
-    if index % across == 0:
-        row = st.columns(across)
-    row[index % across].altair_chart(margin_chart(table, reach=reach), width="stretch")
-st.caption("Orange: second is ahead. Grey: level. Blue: first is ahead.")
+left, right = st.columns([5, 2], gap="large")
+with right:
+    shares = oski.margin_shares(run, stage)
+    leads = {f"{lead:+}": lead for lead in shares["lead"]}
+    usual = f"{shares.sort('games')['lead'][-1]:+}"
+    lead = choose("A game with first's lead, before komi", leads, "lead", usual)
+    if name := stored_games.games_by_lead(run, stage).get(lead):
+        (game,) = stored_games.stored_games(run)[name].ways()
+        show_hexes(step_board(game, len(game.plays)))
+        note(f"{name}. It ends {game.score_text()}: {' '.join(game.words)}")
+        link("board", "Step through this game", address_of(run) | {"game": name})
+    else:
+        note("No stored game had this lead at that stage. Every final lead has one.")
+with left:
+    finding = margins.margins(run, stage, komi, counts=counts, chosen=lead)
+    say(answer, *finding.answers)
+    show_chart(finding.charts[0], finding.question, key="bars", on_select=open_clicked)
+    note("Click a margin to open a game that had it.", *finding.notes)
 
-st.subheader("Beside Collins's tables", anchor=False)
-st.caption(
-    "**Our estimate**, then its 95% interval. Below it, where he ran the same setting, is "
-    "*Collins's figure* from 2010. A margin is a share of that side's wins."
-)
-show_margin_table(margin_table(arms))
-
-st.subheader("Words and notable games", anchor=False)
-run = pick("Setting", arms, widest(arms))
-st.altair_chart(word_length_chart(oski.length_shares(run)), width="stretch")
-show_table(oski.notable_games(run))
-note_deep(arms)
+start = arms.index(run) // SIDE_BY_SIDE * SIDE_BY_SIDE
+beside = arms[start : start + SIDE_BY_SIDE]
+show(margins.collins_table(beside, komi, counts=counts, published=published))
+if beside != arms:
+    note(f"These are the {len(beside)} settings around the chosen one, of {len(arms):,}.")
+if beside[1:] and toggle("Chart these settings side by side", "all"):
+    show(margins.side_by_side(beside, stage, komi, counts=counts))
+show(margins.words(run))

@@ -7,7 +7,7 @@ import polars as pl
 
 from firstmove.charts.style import outcome_colour
 
-SIDE = 400  # pixels across, for all panels together
+SIDE = 330  # pixels across, for all panels together
 
 
 def _heat_map(table: pl.DataFrame, colour: Any, ink: Any, title: str) -> alt.FacetChart:

@@ -8,29 +8,37 @@ from typing import Any
 import altair as alt
 import polars as pl
 
-from firstmove.charts.style import event_colour, games_axis, share_tips
+from firstmove.charts.style import event_colour, games_axis, share_tips, top_legend
 from firstmove.tables.figures import CONFIDENCE
 
 
 def running_chart(
     table: pl.DataFrame, events: list[str], *, log: bool, band: bool, exact: bool
 ) -> alt.LayerChart:
-    """From `tables.convergence.running`."""
-    colour = event_colour(events)
-    base = alt.Chart().encode(x=games_axis(max(table["games"]), log=log), color=colour)
-    y: dict[str, Any] = {"title": "Share of games", "axis": alt.Axis(format="%")}
+    """From `tables.convergence.running`, or `overlaid`. Both axes fit the rows that it is given."""
+    colour, games = event_colour(events), table["games"]
+    base = alt.Chart().encode(x=games_axis(max(games), log=log, least=min(games)), color=colour)
+    scale = alt.Scale(zero=False)
+    y: dict[str, Any] = {"title": "Share of games", "axis": alt.Axis(format="~%"), "scale": scale}
+    names = table["run"].unique(maintain_order=True).to_list() if "run" in table.columns else []
     tips = [
         alt.Tooltip("event:N", title="Event"),
         alt.Tooltip("games:Q", title="Games", format=","),
     ]
-    layers = []
+    layers, line = [], base.mark_line(strokeWidth=1.8, point=games.n_unique() == 1)
+    if len(names) > 1:
+        legend = top_legend(2, labelLimit=360, symbolStrokeColor="gray", symbolSize=600)
+        dashes = alt.StrokeDash("run:N", title=None, sort=names, legend=legend)
+        base, line = base.encode(detail="run:N"), line.encode(strokeDash=dashes)
+        tips.append(alt.Tooltip("run:N", title="Run"))
     if band:
         layers.append(base.mark_area(opacity=0.15).encode(y=alt.Y("low:Q", **y), y2="high:Q"))
-    line = base.mark_line(strokeWidth=1.8)
     layers.append(line.encode(y=alt.Y("share:Q", **y), tooltip=[*tips, *share_tips(places=3)]))
     truths = table.select("event", "truth").drop_nulls().unique(maintain_order=True)
     if exact and not truths.is_empty():
-        rule = alt.Chart(truths).mark_rule(strokeDash=[5, 4])
+        rule = alt.Chart(truths).mark_rule(
+            opacity=0.7, strokeDash=[1, 3], strokeCap="round", strokeWidth=2
+        )
         tip = alt.Tooltip("truth:Q", title="Exact", format=".4%")
         layers.append(rule.encode(y=alt.Y("truth:Q", **y), color=colour, tooltip=[tips[0], tip]))
     return alt.LayerChart(layer=layers, data=table, height=480)
@@ -38,15 +46,19 @@ def running_chart(
 
 def _by_games(table: pl.DataFrame, events: list[str]) -> alt.Chart:
     x = games_axis(max(table["games"]), log=True, least=min(table["games"]))
-    return alt.Chart(table, height=340).encode(x=x, color=event_colour(events).legend(None))
+    return alt.Chart(table, height=340).encode(x=x, color=event_colour(events))
 
 
-def error_chart(table: pl.DataFrame, events: list[str]) -> alt.LayerChart:
-    """From `tables.convergence.spread`: measured errors as dots, on the lines that theory gives."""
+def error_chart(
+    table: pl.DataFrame, events: list[str], title: str = "Root-mean-square error"
+) -> alt.LayerChart:
+    """From `tables.convergence.spread` or `own_errors`: errors as dots, and theory as lines."""
     base = _by_games(table.filter(pl.col("error") > 0), events)
-    axis = alt.Axis(format="~%", values=[s * 10.0**-p for p in range(7) for s in (1, 0.3)])
+    axis = alt.Axis(
+        format="~%", values=[s * 10.0**-p for p in range(10) for s in (1, 0.3)], labelOverlap=True
+    )
     y: dict[str, Any] = {
-        "title": "Root-mean-square error",
+        "title": f"{title}, as a share of games",
         "scale": alt.Scale(type="log", nice=False),
         "axis": axis,
     }
@@ -56,7 +68,9 @@ def error_chart(table: pl.DataFrame, events: list[str]) -> alt.LayerChart:
         alt.Tooltip("theory:Q", title="Theory", format=".3%"),
     ]
     theory = base.mark_line(strokeWidth=1).encode(y=alt.Y("theory:Q", **y))
-    measured = base.mark_circle(size=45, opacity=1).encode(y=alt.Y("error:Q", **y), tooltip=tips)
+    measured = base.mark_circle(size=45 if len(table) < 200 else 14, opacity=0.9).encode(
+        y=alt.Y("error:Q", **y), tooltip=tips
+    )
     return alt.LayerChart(layer=[theory, measured])
 
 

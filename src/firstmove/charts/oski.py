@@ -6,7 +6,9 @@ from typing import Any
 import altair as alt
 import polars as pl
 
-from firstmove.charts.style import OUTCOME_COLOURS, series_colour, share_tips
+from firstmove.charts.style import OUTCOME_COLOURS, series_colour, share_tips, top_legend
+from firstmove.games.outcomes import SEATS
+from firstmove.oski.transcript import Transcript
 from firstmove.tables.komi import LITTLE_GOLEM
 
 
@@ -44,16 +46,16 @@ def lead_grid_chart(table: pl.DataFrame) -> alt.LayerChart:
     """From `tables.tournaments.lead_grid`."""
     players = table["player"].unique(maintain_order=True).to_list()
     reach = max(0.1, *table["lead"])
-    x = alt.X("opponent:N", title="Against", sort=players).axis(
-        orient="top",
-        labelAngle=0,
+    two_lines = "split(replace(datum.label, ' (', '|('), '|')"
+    x = alt.X("opponent:N", title="Lead against, in points a game", sort=players).axis(
+        orient="bottom",
+        labelAngle=alt.ExprRef("windowSize()[0] < 700 ? 270 : 0"),
         labelFlush=False,
-        labelPadding=18,
-        labelExpr="split(replace(datum.label, ' (', '|('), '|')",
+        labelExpr=two_lines,
     )
     base = alt.Chart(table).encode(
         x=x,
-        y=alt.Y("player:N", title=None, sort=players).axis(labelLimit=280, labelFlush=False),
+        y=alt.Y("player:N", title=None, sort=players).axis(labelExpr=two_lines, labelFlush=False),
         tooltip=[alt.Tooltip("figure:N", title="Lead a game")],
     )
     # Half of the scale, so that black text shows on every shade.
@@ -84,6 +86,31 @@ def openers_chart(table: pl.DataFrame, overall: float, marked: list[str]) -> alt
     return alt.LayerChart(layer=layers, height=400)
 
 
+def score_chart(game: Transcript, plies: int) -> alt.LayerChart:
+    """First's lead after each ply, before komi. The plies after this one are faint."""
+    rows = [
+        (ply, first - second, step.play.word if step.play else "pass", SEATS[step.seat])
+        for ply, step in enumerate(game.steps)
+        if step.seat is not None
+        for first, second in [step.scores]
+    ]
+    schema = {"ply": pl.Int64, "lead": pl.Int64, "word": pl.String, "outcome": pl.String}
+    base = alt.Chart(pl.DataFrame(rows, schema, orient="row")).encode(
+        x=alt.X("ply:Q", title="Ply")
+        .scale(domain=[0.5, max(game.rules.plies, len(rows)) + 0.5], nice=False)
+        .axis(tickMinStep=1, grid=False),
+        y=alt.Y("lead:Q", title="First's lead, in points").axis(tickMinStep=1, tickCount=4),
+    )
+    seats = alt.Scale(domain=SEATS[:2], range=[OUTCOME_COLOURS[seat] for seat in SEATS[:2]])
+    dots = base.mark_circle(size=110).encode(
+        color=alt.Color("outcome:N", scale=seats, title=None, legend=top_legend()),
+        opacity=alt.when(alt.datum.ply <= plies).then(alt.value(1)).otherwise(alt.value(0.25)),
+        tooltip=[alt.Tooltip("word:N", title="Word"), alt.Tooltip("lead:Q", title="Lead")],
+    )
+    line = base.transform_filter(alt.datum.ply <= plies).mark_line(color="gray", strokeWidth=1)
+    return alt.LayerChart(layer=[_rule(y=alt.datum(0)), line, dots], height=300)
+
+
 def paths_chart(table: pl.DataFrame, published: Mapping[int, float]) -> alt.LayerChart:
     """From `tables.oski_rules.paths_by_ply`, with a ring for each published figure."""
     x = alt.X("ply:Q", title="Ply").axis(tickMinStep=1).scale(nice=False, zero=False, padding=12)
@@ -96,7 +123,7 @@ def paths_chart(table: pl.DataFrame, published: Mapping[int, float]) -> alt.Laye
             x=x,
             y=y,
             color=series_colour("ban", table["ban"].unique(maintain_order=True).to_list(), "Ban"),
-            strokeDash=touches.legend(orient="top", symbolStrokeColor="gray"),
+            strokeDash=touches.legend(orient="bottom", symbolStrokeColor="gray"),
             detail="rules:N",
             tooltip=[alt.Tooltip("rules:N", title="Rules"), alt.Tooltip("figure:N", title="Paths")],
         )

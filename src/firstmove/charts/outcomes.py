@@ -3,55 +3,91 @@
 import altair as alt
 import polars as pl
 
-from firstmove.charts.style import OUTCOME_COLOURS, outcome_colour, outcome_order, share_tips
+from firstmove.charts.style import (
+    NEUTRAL,
+    OUTCOME_COLOURS,
+    outcome_colour,
+    outcome_order,
+    row_axis,
+    share_tips,
+)
+from firstmove.charts.tallies import intervals
+
+CLICKED = "clicked"  # the name of a chart's selection
 
 
 def outcome_bars(table: pl.DataFrame) -> alt.LayerChart:
     """A bar for each setting, from columns setting, outcome, share and figure."""
-    settings = table["setting"].unique(maintain_order=True).to_list()
     end = pl.col("share").cum_sum().over("setting")
     stacked = table.sort(
         pl.col("outcome").cast(pl.Enum(outcome_order(table["outcome"])))
     ).with_columns(start=end - pl.col("share"), end=end, middle=end - pl.col("share") / 2)
-    y = alt.Y("setting:N", title=None, sort=settings).axis(
-        labelLimit=280, ticks=False, domain=False
-    )
+    y = row_axis("setting", table)
     tips = [alt.Tooltip("outcome:N", title="Outcome"), alt.Tooltip("figure:N", title="Share")]
     base = alt.Chart(stacked).encode(y=y, tooltip=tips)
     x = alt.X("start:Q", title="Share of games").scale(domain=[0, 1]).axis(format="%", tickCount=5)
-    bars = base.mark_bar().encode(x=x, x2="end:Q", color=outcome_colour(table["outcome"]))
+    bars = base.mark_bar(size=22).encode(x=x, x2="end:Q", color=outcome_colour(table["outcome"]))
     ink = (
         alt.when(alt.datum.outcome == "first")
         .then(alt.value("white"))
         .otherwise(alt.value("black"))
     )
-    labels = base.transform_filter(alt.datum.share >= 0.05).mark_text()
+    labels = base.transform_filter("datum.share * width >= 38").mark_text()
     labels = labels.encode(x="middle:Q", text=alt.Text("share:Q", format=".1%"), color=ink)
-    return alt.LayerChart(layer=[bars, labels], height=alt.Step(30))
+    return alt.LayerChart(layer=[bars, labels], height=alt.Step(46))
 
 
-def margin_chart(table: pl.DataFrame, *, reach: tuple[float, float]) -> alt.LayerChart:
-    """From `tables.oski.margin_shares`. Charts with the same `reach` of margins line up."""
+def margin_chart(
+    table: pl.DataFrame,
+    *,
+    reach: tuple[float, float],
+    counts: bool = False,
+    outline: pl.DataFrame | None = None,
+    chosen: int | None = None,
+) -> alt.LayerChart:
+    """From `tables.oski.margin_shares`. Charts with the same `reach` of margins line up.
+
+    `outline` is another stage's. With a `chosen` lead, a click on a column selects its own.
+    """
     x = alt.X("left:Q", title="First's lead, in points").axis(tickMinStep=1, grid=False)
     x = x.scale(domain=[reach[0] - 0.5, reach[1] + 0.5], nice=False)
-    y = alt.Y("share:Q", title="Share of games").axis(format="%", tickCount=4)
+    whole = table["games"].sum() if counts else 1
+    y = alt.Y("height:Q", title="Games" if counts else "Share of games")
+    y = y.axis(format=",d" if counts else "%", tickCount=4)
+
+    def laid_out(rows: pl.DataFrame, half_width: float) -> alt.Chart:
+        heights = {"height": "share", "bottom": "low", "top": "high"}
+        return alt.Chart(
+            rows.with_columns(
+                *((whole * pl.col(source)).alias(name) for name, source in heights.items()),
+                left=pl.col("margin") - half_width,
+                right=pl.col("margin") + half_width,
+            )
+        )
+
     tips = [
         alt.Tooltip("margin:Q", title="Lead"),
         alt.Tooltip("games:Q", title="Games", format=","),
+        *share_tips(),
     ]
-    base = alt.Chart(
-        table.with_columns(left=pl.col("margin") - 0.42, right=pl.col("margin") + 0.42)
-    )
-    bars = base.mark_rect().encode(
-        x=x,
-        x2="right:Q",
-        y=y,
-        y2=alt.datum(0),
-        color=outcome_colour().legend(None),
-        tooltip=[*tips, *share_tips()],
-    )
-    whiskers = base.mark_rule(color="gray").encode(x="margin:Q", y="low:Q", y2="high:Q")
-    return alt.LayerChart(layer=[bars, whiskers], height=260, title=table["setting"][0])
+    base = laid_out(table, 0.42)
+    colour = outcome_colour() if chosen is not None else outcome_colour().legend(None)
+    layers = [
+        base.mark_rect().encode(
+            x=x, x2="right:Q", y=y, y2=alt.datum(0), color=colour, tooltip=tips
+        ),
+        base.mark_rule(color="gray").encode(x="margin:Q", y="bottom:Q", y2="top:Q"),
+    ]
+    if outline is not None:
+        line = laid_out(outline, 0).mark_line(interpolate="step", color=NEUTRAL, strokeWidth=2)
+        layers.append(line.encode(x=x, y=y))
+    if chosen is None:
+        return alt.LayerChart(layer=layers, height=220, title=table["setting"][0])
+    shade = alt.when(alt.datum.lead == chosen).then(alt.value(0.16)).otherwise(alt.value(0.001))
+    columns = laid_out(table, 0.5).mark_rect(color="gray", cursor="pointer")
+    columns = columns.encode(x=x, x2="right:Q", opacity=shade, tooltip=tips)
+    click = alt.selection_point(name=CLICKED, fields=["lead"], toggle=False)
+    return alt.layer(*layers, columns.add_params(click), height=420)  # type: ignore[return-value]
 
 
 def ending_chart(table: pl.DataFrame) -> alt.Chart:
@@ -91,16 +127,5 @@ def word_length_chart(table: pl.DataFrame) -> alt.Chart:
 
 def edge_chart(table: pl.DataFrame) -> alt.LayerChart:
     """From `tables.matches.edges`: a dot for each setting, with its interval."""
-    y = alt.Y("setting:N", title=None, sort=table["setting"].to_list())
-    base = alt.Chart(table).encode(
-        y=y.axis(labelLimit=280, ticks=False, domain=False, labelFlush=False, grid=True),
-        tooltip=[alt.Tooltip("figure:N", title="In every 100 games")],
-    )
-    x = alt.X("edge:Q", title="First's wins less second's, as a share of games").axis(format="%")
-    colour = OUTCOME_COLOURS["first"]
-    layers = [
-        alt.Chart().mark_rule(color="gray").encode(x=alt.datum(0)),
-        base.mark_rule(color=colour, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
-        base.mark_circle(color=colour, size=90, opacity=1).encode(x=x),
-    ]
-    return alt.LayerChart(layer=layers, height=alt.Step(30))
+    unit = "First's wins less second's, as a share of games"
+    return intervals(table.rename({"edge": "value"}), unit, OUTCOME_COLOURS["first"], "%")

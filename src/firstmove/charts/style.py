@@ -2,8 +2,10 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import altair as alt
+import polars as pl
 
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, SEATS
 
@@ -21,6 +23,23 @@ _OTHER_COLOURS = (
     "#A6761D",
     "#44AA99",
 )
+NEUTRAL = _OTHER_COLOURS[0]
+OPEN_COLOUR = "#CC79A7"
+
+
+def top_legend(columns: int = 0, **options: Any) -> alt.Legend:
+    """On a phone it has one column, unless its labels are short. 0 columns is one row."""
+    fitting = alt.ExprRef(f"windowSize()[0] < 700 ? {1 if columns else 3} : {columns}")
+    return alt.Legend(orient="top", columns=fitting, **options)
+
+
+def row_axis(column: str, table: pl.DataFrame, *, grid: bool = False) -> alt.Y:
+    """Each row's name stands above it, so that a long one leaves room for the chart on a phone."""
+    above: dict[str, Any] = {"labelAlign": "left", "labelOffset": -19, "labelPadding": -3}
+    plain: dict[str, Any] = {"ticks": False, "domain": False, "labelFlush": False}
+    axis = alt.Axis(**above, **plain, grid=grid, labelLimit=0, maxExtent=0, zindex=int(not grid))
+    order = table[column].unique(maintain_order=True).to_list()
+    return alt.Y(f"{column}:N", title=None, sort=order, axis=axis)
 
 
 def outcome_order(present: Iterable[str] = ()) -> list[str]:
@@ -32,7 +51,7 @@ def outcome_order(present: Iterable[str] = ()) -> list[str]:
 def outcome_colour(present: Iterable[str] = ()) -> alt.Color:
     order = outcome_order(present)
     scale = alt.Scale(domain=order, range=[OUTCOME_COLOURS[outcome] for outcome in order])
-    return alt.Color("outcome:N", scale=scale, title=None, legend=alt.Legend(orient="top"))
+    return alt.Color("outcome:N", scale=scale, title=None, legend=top_legend())
 
 
 def event_colour(events: Sequence[str]) -> alt.Color:
@@ -50,14 +69,8 @@ def series_colour(column: str, names: Sequence[str], title: str | None = None) -
 
 
 def _lines(column: str, names: Sequence[str], colours: list[str], title: str | None) -> alt.Color:
-    legend = alt.Legend(
-        orient="top",
-        columns=3,
-        labelLimit=260,
-        symbolType="stroke",
-        symbolOpacity=1,
-        symbolStrokeWidth=4,
-    )
+    stroke = {"symbolType": "stroke", "symbolOpacity": 1, "symbolStrokeWidth": 4}
+    legend = top_legend(3, labelLimit=260, **stroke)
     scale = alt.Scale(domain=list(names), range=colours)
     return alt.Color(f"{column}:N", scale=scale, title=title, legend=legend)
 
@@ -67,7 +80,9 @@ def games_axis(most: int, *, log: bool, least: int = 1) -> alt.X:
     axis = alt.Axis(format=",d")
     if log:
         decades = [10**power for power in range(13) if least <= 10**power <= most]
-        axis = alt.Axis(format=",d", values=decades)
+        axis = alt.Axis(
+            format=",d", values=decades if decades[1:] else alt.Undefined, labelOverlap=True
+        )
     return alt.X("games:Q", title="Games played", scale=scale, axis=axis)
 
 

@@ -40,6 +40,7 @@ class Evidence:
     results: Sequence[Result]
     used: list[str] = field(default_factory=list)  # the results behind the latest measurement
     _runs: dict[type[Experiment], list[Run[Any]]] = field(default_factory=dict)
+    used_runs: list[Run[Any]] = field(default_factory=list)  # the arms of those, where known
 
     def run(self, kind: type[Kind], fits: Callable[[Run[Kind]], bool]) -> Run[Kind]:
         """Of the runs that fit, the one with the most games."""
@@ -49,5 +50,6 @@ class Evidence:
         for run in by_size:
             if fits(run):
                 self.used.append(run.arm.result.name)
+                self.used_runs.append(run)
                 return run
         raise NotRunError

@@ -21,6 +21,7 @@ from firstmove.claims.comparison import (
 from firstmove.claims.evidence import Evidence, Figure, NotRunError
 from firstmove.claims.published import Claim, claims
 from firstmove.store.results import Result
+from firstmove.tables.arms import Run
 from firstmove.tables.figures import Exact, Proved
 
 _MEASURERS = (tic_tac_toe, variants, animals, oski_samples, oski_games, oski_guesses)
@@ -33,8 +34,15 @@ _SCHEMA = dict.fromkeys(_TEXT_COLUMNS, pl.String) | {
 
 def ledger(results: Sequence[Result]) -> pl.DataFrame:
     """A row for each claim, whichever results there are."""
-    evidence = Evidence(results)
-    measured = [_measure(claim, evidence) for claim in claims()]
+    return ledger_with_runs(results)[0]
+
+
+def ledger_with_runs(results: Sequence[Result]) -> tuple[pl.DataFrame, list[list[Run[Any]]]]:
+    """The same, and for each row the runs that it rests on."""
+    evidence, measured, behind = Evidence(results), [], []
+    for claim in claims():
+        measured.append(_measure(claim, evidence))
+        behind.append(evidence.used_runs.copy())
     comparisons = [
         compare(claim, ours) if ours else Comparison(NOT_RUN)
         for claim, (ours, _) in zip(claims(), measured, strict=True)
@@ -44,7 +52,7 @@ def ledger(results: Sequence[Result]) -> pl.DataFrame:
         _row(claim, ours, used, each, None if each.p_value is None else next(adjusted))
         for claim, (ours, used), each in zip(claims(), measured, comparisons, strict=True)
     ]
-    return pl.DataFrame(rows, _SCHEMA, orient="row")
+    return pl.DataFrame(rows, _SCHEMA, orient="row"), behind
 
 
 def tally_sentence(table: pl.DataFrame) -> str:
@@ -61,6 +69,7 @@ def _measure(claim: Claim, evidence: Evidence) -> tuple[Figure | None, str | Non
     name = name.replace(" ", "_")
     measure: Callable[..., Figure] = next(getattr(m, name) for m in _MEASURERS if hasattr(m, name))
     evidence.used.clear()
+    evidence.used_runs.clear()
     try:
         return measure(evidence, *arguments), ", ".join(sorted(set(evidence.used))) or None
     except NotRunError:

@@ -8,7 +8,8 @@ from firstmove.claims.published import claims, collins_games
 from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.oski.rules import OskiRules
 from firstmove.tables.arms import Run
-from firstmove.tables.oski import PATHS, figures, sections
+from firstmove.tables.figures import Estimate, Share
+from firstmove.tables.oski import KOMI_EVENTS, PATHS, figures_with_komi, sections
 
 
 class Entry(NamedTuple):
@@ -38,9 +39,18 @@ def published_paths(found: Sequence[Run[OskiSelfplay]]) -> dict[int, float]:
     }
 
 
-def margin_table(found: Sequence[Run[OskiSelfplay]]) -> MarginTable:
-    printed = _printed()
-    columns = [(setting_of(run) or "", figures(run)) for run in found]
+def margin_table(
+    found: Sequence[Run[OskiSelfplay]],
+    *,
+    komi: float = 0,
+    counts: bool = False,
+    published: bool = True,
+) -> MarginTable:
+    """`komi` is on top of each run's own. He had none, so it hides those of his that it changes."""
+    printed = {k: v for k, v in _printed().items() if not (komi and k[-1] in KOMI_EVENTS)}
+    columns = [
+        ((published and setting_of(run)) or "", figures_with_komi(run, komi)) for run in found
+    ]
     played = []
     for run, (setting, _) in zip(found, columns, strict=True):
         his = f"{collins_games()[setting]:,}" if setting in collins_games() else ""
@@ -49,9 +59,7 @@ def margin_table(found: Sequence[Run[OskiSelfplay]]) -> MarginTable:
     for heading, names in sections(max(run.parameters.rules.plies for run in found)).items():
         rows = {
             name: [
-                Entry(
-                    *ours[name].texts() if name in ours else ("–", ""), printed.get((key, name), "")
-                )
+                Entry(*_texts(ours.get(name), counts), printed.get((key, name), ""))
                 for key, ours in columns
             ]
             for name in names
@@ -60,3 +68,9 @@ def margin_table(found: Sequence[Run[OskiSelfplay]]) -> MarginTable:
         if rows:
             body[heading] = rows
     return MarginTable([run.label for run in found], body)
+
+
+def _texts(figure: Estimate | None, as_count: bool) -> tuple[str, str]:
+    if as_count and isinstance(figure, Share):
+        return f"{figure.hits:,}", f"of {figure.trials:,}"
+    return figure.texts() if figure else ("–", "")

@@ -21,6 +21,7 @@ app.command()(study.replay)
 app.command()(browse.show)
 app.command()(browse.claims)
 app.command()(browse.dashboard)
+app.command()(browse.report)
 app.command("games")(games.list_games)
 app.command()(solve.solve)
 app.command()(proofs.prove)
@@ -33,6 +34,7 @@ oski_app = typer.Typer(help="The word game OSKI.", no_args_is_help=True, rich_ma
 oski_app.command()(oski.plays)
 oski_app.command()(oski_review.review)
 oski_app.command()(browse.komi)
+oski_app.command()(oski.fetch)
 app.add_typer(oski_app, name="oski")
 
 

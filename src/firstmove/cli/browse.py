@@ -9,6 +9,7 @@ import polars as pl
 import typer
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.files import write_atomically
 from firstmove.basics.locations import bundle
 from firstmove.cli.options import Format, FormatOption, ResultsOption
 from firstmove.cli.output import print_data, print_rows
@@ -97,9 +98,38 @@ def dashboard(
     ] = None,
 ) -> None:
     """Serve the dashboard on 127.0.0.1."""
-    command = [sys.executable, "-P", "-m", "streamlit", "run", str(bundle() / "dashboard/app.py")]
+    from streamlit.web import cli as streamlit
+
+    from firstmove.charts.export import go_faster
+    from firstmove.findings.shelf import get_ready
+
+    os.environ["FIRSTMOVE_RESULTS"] = str(results.absolute())
+    print("Getting the pages ready...", flush=True)
+    go_faster()
+    get_ready(results.absolute())
     # The dashboard's own config says the same, but the environment could override that.
-    command += [f"--server.address={LOOPBACK}", "--browser.gatherUsageStats=false"]
-    if port is not None:
-        command.append(f"--server.port={port}")
-    os.execve(sys.executable, command, {**os.environ, "FIRSTMOVE_RESULTS": str(results.absolute())})
+    options = [f"--server.address={LOOPBACK}", "--browser.gatherUsageStats=false"]
+    options += [f"--server.port={port}"] if port else []
+    streamlit.main(["run", str(bundle() / "dashboard" / "app.py"), *options], "streamlit")
+
+
+def report(
+    results: ResultsOption = Path("results"),
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")] = Path(
+        "findings.html"
+    ),
+) -> None:
+    """Write the findings as one HTML file, which works offline."""
+    from firstmove.charts.export import go_faster
+    from firstmove.findings.report import is_report
+    from firstmove.findings.report import report as report_of
+
+    if output.is_dir() or (output.exists() and not is_report(output)):
+        raise UserError(f"{output} exists, and is not a report. Name another file with --output.")
+    if not Results(results).names():
+        raise UserError(f"There are no results in {results}. Make them with `firstmove run`.")
+    if not (found := _survey(results)):
+        raise UserError(f"No result in {results} can be read.")
+    go_faster()
+    write_atomically(output, report_of(found))
+    print(f"Wrote {output}. Open it in any browser.")

@@ -1,4 +1,4 @@
-"""`firstmove oski plays`."""
+"""`firstmove oski plays` and `firstmove oski fetch`."""
 
 from typing import Annotated, Any
 
@@ -10,7 +10,16 @@ from firstmove.cli.options import JsonOption, checked
 from firstmove.cli.output import print_json, print_rows
 from firstmove.oski import hexagon
 from firstmove.oski.lineup import OskiPlayer
+from firstmove.oski.retrieve import retrieve
 from firstmove.oski.rules import split_words
+from firstmove.oski.transcript import horizon
+from firstmove.oski.wordlists import BUILT_IN
+
+
+def fetch() -> None:
+    """Download the built-in word lists into the cache, unless they are there."""
+    for name in BUILT_IN:
+        print(f"{name} is at {retrieve(name)}")
 
 
 def plays(
@@ -75,7 +84,7 @@ def plays(
     if not words:
         print("No word is banned: give the opener and the words since with --played.")
     if found and plies:
-        _print_ranked(found, options.horizon(plies, is_exact=plies == left))
+        _print_ranked(found, horizon(plies, is_exact=plies == left))
     elif found:
         rows = [_row(play) for play in sorted(found, key=lambda play: -len(play["word"]))]
         print()
@@ -90,8 +99,8 @@ def _row(play: dict[str, Any]) -> list[Any]:
     return [len(play["word"]), *(play[heading] for heading in _HEADINGS[1:])]
 
 
-def _print_ranked(found: list[dict[str, Any]], horizon: str) -> None:
-    print(f"A value is the mover's points less the other side's {horizon}, with best play.")
+def _print_ranked(found: list[dict[str, Any]], reach: str) -> None:
+    print(f"A value is the mover's points less the other side's {reach}, with best play.")
     if unknown := sum(play["value"] is None for play in found):
         print(f"The nodes ran out with {unknown:,} open. Raise --max-nodes, or lower --depth.")
     values = ("open" if play["value"] is None else f"{play['value']:+}" for play in found)
@@ -101,10 +110,9 @@ def _print_ranked(found: list[dict[str, Any]], horizon: str) -> None:
 
 
 def _radius(letters: str) -> int:
-    sizes = {hexagon.cell_count(radius): radius for radius in range(1, hexagon.MAX_RADIUS + 1)}
-    if len(letters) not in sizes:
+    if not (radius := hexagon.radius_of(len(letters))):
         raise UserError(
             f"--board has {len(letters)} characters. It needs 19, in rows of 3, 4, 5, 4 and 3, "
             "with . for an empty cell (or 7, 37 or 61, for other boards)."
         )
-    return sizes[len(letters)]
+    return radius

@@ -46,9 +46,3 @@ def print_board(letters: str, radius: int) -> None:
     drawings = (hexagon.draw(labels, radius) for labels in (letters, numbers))
     for left, right in zip(*drawings, strict=True):
         print(left.ljust(8 * radius + 8) + right.rstrip())
-
-
-def horizon(plies: int, *, is_exact: bool) -> str:
-    if is_exact:
-        return "to the end of the game"
-    return f"over the next {plies} plies" if plies > 1 else "on this ply alone"

@@ -12,12 +12,13 @@ from firstmove.cli import oski_options as options
 from firstmove.cli.options import JsonOption, checked
 from firstmove.cli.output import print_json, print_rows
 from firstmove.games.outcomes import SEATS
+from firstmove.oski.hexagon import Choice
 from firstmove.oski.lineup import OskiPlayer
 from firstmove.oski.posted import posted_words
 from firstmove.oski.rebuild import IllegalGameError
+from firstmove.oski.transcript import horizon, result_phrase
 
 if TYPE_CHECKING:
-    from firstmove.oski.analysis import Choice
     from firstmove.oski.review import Advice, Review
 
 
@@ -82,16 +83,12 @@ def _text(words: list[str] | None, file: Path | None) -> str:
     return as_text(sys.stdin.buffer.read(), "The input")
 
 
-def _place(cell: int, letter: str) -> str:
-    return f"{letter} on {cell + 1}"
-
-
 def _print_plies(found: "Review") -> None:
     rows, scores = [], [0, 0]
     for index, (play, _, advice, cost) in enumerate(found.comments):
         scores[index % 2] += len(play.word)
-        best = "" if advice.best == play else f"{advice.best.word}, {_place(*advice.best[:2])}"
-        made = index + 1, SEATS[index % 2], play.word, _place(*play[:2]), "{}–{}".format(*scores)
+        best = "" if advice.best == play else str(advice.best)
+        made = index + 1, SEATS[index % 2], play.word, play.placing, "{}–{}".format(*scores)
         seen = "exact" if advice.is_exact else f"{advice.plies} ahead"
         rows.append((*made, "open" if cost is None else cost, best or "as played", seen))
     headings = ["ply", "side", "word", "letter", "score", "cost", "best play", "known"]
@@ -109,7 +106,7 @@ def _print_placement(found: "Review", way: int) -> None:
     print(f"The words fit the board in {found.ways:,} ways, and this is --way {way}. In others:")
     for ply, comment in enumerate(found.comments, 1):
         if comment.others:
-            places = " or ".join(_place(*other) for other in comment.others)
+            places = " or ".join(Choice(*other, "").placing for other in comment.others)
             print(f"  ply {ply}, {comment.play.word}: {places}")
 
 
@@ -117,23 +114,18 @@ def _print_standing(found: "Review", komi: float) -> None:
     first, second = found.scores[0] + komi, found.scores[1]
     score = f"{first:g}–{second}" + (f", with a komi of {komi:g}" if komi else "")
     if not (advice := found.next_play):
-        print(f"The game is over at {score}: {_result(first - second)}.")
+        print(f"The game is over at {score}: {result_phrase(first - second)}.")
         return
     seat, best = len(found.comments) % 2, advice.best
-    horizon = options.horizon(advice.plies, is_exact=advice.is_exact)
+    reach = horizon(advice.plies, is_exact=advice.is_exact)
     print(f"The score is {score}, and {SEATS[seat]} is to play.")
-    print(f"Try {best.word}, with {_place(*best[:2])}: it is worth {advice.gain:+} {horizon}.")
+    print(f"Try {best.word}, with {best.placing}: it is worth {advice.gain:+} {reach}.")
     if advice.is_exact:
-        print(
-            f"With best play, {_result(first - second + (-advice.gain if seat else advice.gain))}."
-        )
+        lead = first - second + (-advice.gain if seat else advice.gain)
+        print(f"With best play, {result_phrase(lead)}.")
 
 
-def _result(lead: float) -> str:
-    return f"{SEATS[lead < 0]} wins by {abs(lead):g}" if lead else "it is a draw"
-
-
-def _play_json(play: "Choice") -> dict[str, Any]:
+def _play_json(play: Choice) -> dict[str, Any]:
     return play._asdict() | {"cell": play.cell + 1}
 
 

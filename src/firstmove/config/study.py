@@ -67,7 +67,12 @@ def load_study(path: Path, seed: object = None) -> Study:
             f"There is no config at {path}. Name one with --config, "
             "or start a study with `firstmove init DIR`."
         )
-    document = parse(read_text(path), str(path))
+    return read_study(read_text(path), path, seed)
+
+
+def read_study(text: str, path: Path, seed: object = None) -> Study:
+    """Check a config's text, as if it were saved at this path."""
+    document = parse(text, str(path))
     typed = document.data or {}
     if seed is not None and isinstance(typed, dict):
         typed = {key: value for key, value in typed.items() if key_name(key) != "seed"}

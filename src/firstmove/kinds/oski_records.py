@@ -8,7 +8,7 @@ import polars as pl
 
 from firstmove.kinds.base import Table, Tables, frame
 from firstmove.oski import hexagon
-from firstmove.oski.rules import OPENER_LENGTH, OskiRules
+from firstmove.oski.rules import OPENER_LENGTH, PASS, OskiRules
 from firstmove.oski.scoring import margins_at, scores_at
 
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from firstmove.oski.selfplay import Games
 
 SAMPLE = "sample"
-PASS = "-"
 TABLES = {
     "records": Table("The games kept in full, and why each was kept.", "record"),
     "plays": Table("Every play of those games.", "record"),

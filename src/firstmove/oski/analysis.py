@@ -7,6 +7,7 @@ import numpy as np
 
 from firstmove.jit.compile import Array
 from firstmove.oski import hexagon
+from firstmove.oski.hexagon import Choice
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.line import new_line
 from firstmove.oski.lookahead import NO_ROOM, look_ahead
@@ -15,11 +16,15 @@ from firstmove.oski.position import Play, legal_plays, set_up
 from firstmove.oski.rules import OskiRules
 from firstmove.oski.trails import ROOM, new_board
 
+__all__ = ["Analyst", "Appraisal", "Choice", "choice_of"]
 
-class Choice(NamedTuple):
-    cell: hexagon.Cell
-    letter: str
-    word: str
+
+def choice_of(key: int, lexicon: Lexicon) -> Choice | None:
+    """The play that a kernel's key stands for."""
+    if key == NO_PLAY:
+        return None
+    cell, word, letter = key_parts.py_func(key)  # type: ignore[attr-defined]
+    return Choice(cell, lexicon.alphabet[letter], lexicon.word(word))
 
 
 class Appraisal(NamedTuple):
@@ -38,28 +43,39 @@ class Analyst:
         self._room, self._board, self._line = ROOM, new_board(rules, ROOM), new_line(rules, ROOM)
 
     def appraise(
-        self, letters: str, played: Sequence[str], depth: int, max_nodes: int
+        self,
+        letters: str,
+        played: Sequence[str],
+        depth: int,
+        max_nodes: int,
+        *,
+        only: Array | bool = True,
+        stream: int = 0,
     ) -> Appraisal:
-        """The best play, looking `depth` plies ahead or to the end, whichever is nearer."""
+        """The best play, looking `depth` plies ahead or to the end, whichever is nearer.
+
+        `only` marks the words that both sides are taken to know. The stream breaks ties.
+        """
         if not (depth := min(depth, letters.count(hexagon.EMPTY))):
             return Appraisal(None, 0, 0, 0)
         numbers = {word: self.lexicon.number(word) for word in played}
         known = self._spared_by(tuple(word for word, n in numbers.items() if n is None))
+        known = known if only is True else known & only
         listed = np.array([n for n in numbers.values() if n is not None], np.int64)
         if len(listed) + depth > self._line.played.shape[1]:
             self._line = new_line(self.rules, self._room, len(listed))
         trie, plies = self.lexicon.trie, NO_ROOM
         if set_up(self._board, self.lexicon, self.rules, letters):
             key, gain, plies = look_ahead(
-                self._line, self._board, trie, known, listed, depth, max_nodes, np.uint64(0)
+                self._line, self._board, trie, known, listed, depth, max_nodes, np.uint64(stream)
             )
         if plies == NO_ROOM:
             self._room *= 4
             self._board = new_board(self.rules, self._room)
             self._line = new_line(self.rules, self._room)
-            return self.appraise(letters, played, depth, max_nodes)
+            return self.appraise(letters, played, depth, max_nodes, only=only, stream=stream)
         nodes = max_nodes - max(0, int(self._line.progress[0]["nodes_left"]))
-        return Appraisal(None if key == NO_PLAY else self._choice(key), gain, plies, nodes)
+        return Appraisal(choice_of(key, self.lexicon), gain, plies, nodes)
 
     def gain_of(
         self, play: Choice | Play, letters: str, played: Sequence[str], depth: int, max_nodes: int
@@ -88,7 +104,3 @@ class Analyst:
             left = [not self.rules.banned_by(word, strangers) for word in self.lexicon.words()]
             self._known[strangers] = np.array(left)
         return self._known[strangers]
-
-    def _choice(self, key: int) -> Choice:
-        cell, word, letter = key_parts(key)
-        return Choice(cell, self.lexicon.alphabet[letter], self.lexicon.word(word))

@@ -9,12 +9,28 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 Cell = int
 Path = tuple[Cell, ...]
 
 EMPTY = "."
 MAX_RADIUS = 4  # 61 cells: a set of them fits in 64 bits
+
+
+class Choice(NamedTuple):
+    """A play: a letter put on a cell, and the word that it makes."""
+
+    cell: Cell
+    letter: str
+    word: str
+
+    @property
+    def placing(self) -> str:
+        return f"{self.letter} on {self.cell + 1}"
+
+    def __str__(self) -> str:
+        return f"{self.word}, {self.placing}"
 
 
 def cell_count(radius: int) -> int:
@@ -39,6 +55,11 @@ def neighbours(radius: int) -> list[list[Cell]]:
         [cell for cell, (r, a) in enumerate(places) if (abs(r - row), abs(a - across)) in touching]
         for row, across in places
     ]
+
+
+def radius_of(cells: int) -> int | None:
+    """That of the board with so many cells, if there is one."""
+    return next((r for r in range(1, MAX_RADIUS + 1) if cell_count(r) == cells), None)
 
 
 def opener_cells(radius: int) -> Path:

@@ -22,9 +22,7 @@ def legal_plays(
     lexicon: Lexicon, rules: OskiRules, letters: str, played: Sequence[str]
 ) -> list[Play]:
     """The plays on a board, given as a character for each cell; by cell, then word, then letter."""
-    room = ROOM
-    while not set_up(board := new_board(rules, room), lexicon, rules, letters):
-        room *= 4
+    board = board_with(lexicon, rules, letters)
     found = board.plays[: board.state[0]["plays"]]
     paths = Counter(found[["cell", "word", "letter"]].tolist())
     plays = (
@@ -32,6 +30,13 @@ def legal_plays(
         for (cell, word, letter), count in sorted(paths.items())
     )
     return [play for play in plays if not rules.banned_by(play.word, played)]
+
+
+def board_with(lexicon: Lexicon, rules: OskiRules, letters: str) -> Board:
+    room = ROOM
+    while not set_up(board := new_board(rules, room), lexicon, rules, letters):
+        room *= 4
+    return board
 
 
 def set_up(board: Board, lexicon: Lexicon, rules: OskiRules, letters: str) -> bool:

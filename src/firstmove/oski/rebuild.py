@@ -23,23 +23,45 @@ class Rebuild(NamedTuple):
     boards: tuple[str, ...]  # after the opener, and after each ply
 
 
-def rebuild(words: Sequence[str], vocabulary: Container[str], rules: OskiRules) -> list[Rebuild]:
+def rebuild(
+    words: Sequence[str], vocabulary: Container[str], rules: OskiRules, max_ways: int = MAX_WAYS
+) -> list[Rebuild]:
     """Every way to play these words, opener first, leaving out mirror images."""
-    if not is_opener(words[0]) or words[0] not in vocabulary:
-        raise IllegalGameError(f"The opener {words[0]} is not a word of three different letters.")
+    check_opener(words[0], vocabulary)
     ways = [Rebuild((), (hexagon.opening_board(words[0], rules.radius),))]
     for ply, word in enumerate(words[1:], 1):
         ways = [new for way in ways for new in _continuations(way, word, rules)]
-        if fault := _word_fault(word, words[:ply], vocabulary, rules):
-            raise IllegalGameError(f"{word}, at ply {ply}, {fault[0]}.", fault[1])
-        if not ways:
-            unmade = f"{word}, at ply {ply}, cannot be made by adding one letter."
-            raise IllegalGameError(unmade, _placing_rule(ply, rules))
-        if len(ways) > MAX_WAYS:
-            raise UserError(f"Up to {word}, the words can be placed in over {MAX_WAYS:,} ways.")
+        _check(word, words[:ply], vocabulary, rules, fits=bool(ways))
+        if len(ways) > max_ways:
+            raise UserError(f"Up to {word}, the words can be placed in over {max_ways:,} ways.")
     places = hexagon.coordinates(rules.radius)
     mirror = [places.index((-row, across)) for row, across in places]
     return [way for way in ways if way.cells <= tuple(mirror[cell] for cell in way.cells)]
+
+
+def check_opener(word: str, vocabulary: Container[str]) -> None:
+    if not is_opener(word) or word not in vocabulary:
+        raise IllegalGameError(f"The opener {word} is not a word of three different letters.")
+
+
+def placings(
+    word: str, board: str, played: Sequence[str], vocabulary: Container[str], rules: OskiRules
+) -> list[hexagon.Choice]:
+    """Every way to play a word on a board. If there is none, it raises and says why."""
+    ways = list(_continuations(Rebuild((), (board,)), word, rules))
+    _check(word, played, vocabulary, rules, fits=bool(ways))
+    return [hexagon.Choice(cell, boards[-1][cell], word) for (cell,), boards in ways]
+
+
+def _check(
+    word: str, played: Sequence[str], vocabulary: Container[str], rules: OskiRules, *, fits: bool
+) -> None:
+    ply = len(played)
+    if fault := _word_fault(word, played, vocabulary, rules):
+        raise IllegalGameError(f"{word}, at ply {ply}, {fault[0]}.", fault[1])
+    if not fits:
+        unmade = f"{word}, at ply {ply}, cannot be made by adding one letter."
+        raise IllegalGameError(unmade, _placing_rule(ply, rules))
 
 
 def _word_fault(

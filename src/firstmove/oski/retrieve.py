@@ -22,12 +22,20 @@ BUILD_CONSTRAINT = "setuptools==80.9.0"
 
 def retrieve(name: str) -> Path:
     """A built-in list, checked by its hash. It is downloaded once, into the user's cache."""
-    wanted = BUILT_IN[name]
-    path = cache_folder("wordlists") / wanted.file_name
-    if not path.is_file() or checksum(path) != wanted.sha256:
+    if not fetched(name):
         with tempfile.TemporaryDirectory() as scratch:
-            _unpack(_download(name, Path(scratch)), path.parent)
-    return path
+            _unpack(_download(name, Path(scratch)), _cached(name).parent)
+    return _cached(name)
+
+
+def fetched(name: str) -> Path | None:
+    """A built-in list, if it is in the cache already."""
+    path = _cached(name)
+    return path if path.is_file() and checksum(path) == BUILT_IN[name].sha256 else None
+
+
+def _cached(name: str) -> Path:
+    return cache_folder("wordlists") / BUILT_IN[name].file_name
 
 
 def _download(name: str, folder: Path) -> Path:

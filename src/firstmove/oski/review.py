@@ -44,23 +44,28 @@ def review(
     analyst, (cells, boards) = Analyst(lexicon, rules), ways[way - 1]
     comments = []
     for ply, cell in enumerate(cells):
-        play, so_far = Choice(cell, boards[ply + 1][cell], words[ply + 1]), words[: ply + 1]
-        advice = _advise(analyst, judge, boards[ply], so_far)
-        assert advice, "the play that was made is legal"
-        gain, _ = analyst.gain_of(play, boards[ply], so_far, advice.plies, judge.max_nodes)
-        if gain == advice.gain:
-            advice = advice._replace(best=play)
+        play = Choice(cell, boards[ply + 1][cell], words[ply + 1])
+        advice, cost = weigh(analyst, judge, play, boards[ply], words[: ply + 1])
         placings = {(other.cells[ply], other.boards[-1][other.cells[ply]]) for other in ways}
-        cost = None if gain is None else advice.gain - gain
         comments.append(Comment(play, sorted(placings - {play[:2]}), advice, cost))
     first, second = (sum(map(len, words[seat::2])) for seat in (1, 2))
-    next_play = _advise(analyst, judge, boards[-1], words)
+    next_play = advise(analyst, judge, boards[-1], words)
     return Review(boards[-1], len(ways), comments, (first, second), next_play)
 
 
-def _advise(
-    analyst: Analyst, judge: OskiPlayer, board: str, played: Sequence[str]
-) -> Advice | None:
+def weigh(
+    analyst: Analyst, judge: OskiPlayer, play: Choice, board: str, played: Sequence[str]
+) -> tuple[Advice, int | None]:
+    """The best play, which is this one if it is as good, and what this one costs against it."""
+    advice = advise(analyst, judge, board, played)
+    assert advice, "the play that was made is legal"
+    gain, _ = analyst.gain_of(play, board, played, advice.plies, judge.max_nodes)
+    if gain is None:
+        return advice, None
+    return advice._replace(best=play) if gain == advice.gain else advice, advice.gain - gain
+
+
+def advise(analyst: Analyst, judge: OskiPlayer, board: str, played: Sequence[str]) -> Advice | None:
     left = board.count(hexagon.EMPTY)
     depth = left if left <= judge.endgame else judge.plies_seen
     best, gain, plies, _ = analyst.appraise(board, played, depth, judge.max_nodes)

@@ -11,6 +11,7 @@ from firstmove.basics.fields import AnyCase, Model, Whole
 from firstmove.oski import hexagon
 
 OPENER_LENGTH = 3
+PASS = "-"  # among the words of a game
 
 # Each ban includes those before it. Kernels use the index.
 WORD_BANS = ("repeats", "containing", "both")

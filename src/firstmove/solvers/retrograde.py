@@ -1,9 +1,12 @@
 """The value of every position, worked back from the ends of the game. Positions may repeat."""
 
 from fractions import Fraction
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 
+from firstmove.basics.arrays import read_arrays, write_arrays
 from firstmove.games.interface import Engine
 from firstmove.games.outcomes import FIRST, ONGOING, SECOND
 from firstmove.games.stepping import after, moves_in
@@ -27,6 +30,19 @@ class ValueTable:
         # When a sweep changes nothing, whatever is not won can be held for ever: a draw.
         while _sweep(self.graph, self.scores):
             pass
+
+    @classmethod
+    def kept_in(cls, file: Path, game: Engine, budget: int) -> Self:
+        """Solved once, and then read from a file. That holds no moves: it serves for values."""
+        table = cls.__new__(cls)
+        if not (arrays := read_arrays(file)):
+            whole = cls(game, budget)
+            needed = ("keys", "slots", "images")
+            arrays = {k: v if k in needed else v[:1] for k, v in whole.graph._asdict().items()}
+            write_arrays(file, arrays := arrays | {"scores": whole.scores})
+        table.game, table.scores = game, arrays.pop("scores")
+        table.graph = Graph(**arrays)
+        return table
 
     def value(self, position: Array) -> Value:
         index = _look_up(self.graph, np.uint64(key_of(self.game, position)))

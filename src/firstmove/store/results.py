@@ -4,8 +4,9 @@ import hashlib
 import io
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +38,17 @@ class Result:
     folder: Path
     manifest: Manifest
 
+    def __hash__(self) -> int:
+        return hash(self.folder)
+
     @property
     def kind(self) -> str:
         return self.manifest.kind
+
+    @property
+    def is_deep(self) -> bool:
+        """Whether it is one of the long experiments."""
+        return self.name.startswith(DEEP)
 
     @property
     def version(self) -> str:
@@ -47,6 +56,10 @@ class Result:
 
     @property
     def arms(self) -> list["ArmResult"]:
+        return list(self._arms)
+
+    @cached_property  # caches of an arm's figures go by its identity
+    def _arms(self) -> list["ArmResult"]:
         return [ArmResult(self, arm) for arm in self.manifest.arms]
 
     def table(self, name: str) -> pl.DataFrame:
@@ -76,7 +89,10 @@ class ArmResult:
         return self.stored.parameters
 
     def table(self, name: str) -> pl.DataFrame:
-        table = self.result.table(name)
+        return self.own_rows(self.result.table(name))
+
+    def own_rows(self, table: pl.DataFrame) -> pl.DataFrame:
+        """Of a table that has the swept columns, and without them."""
         for column, value in self.stored.swept.items():
             table = table.filter(pl.col(column).eq_missing(value)).drop(column)
         return table
@@ -106,6 +122,22 @@ class Results:
         pointer = self.folder / name / CURRENT
         text = pointer.read_text(errors="replace").strip() if pointer.is_file() else ""
         return text if re.fullmatch(r"[0-9a-f]+", text) else None
+
+    def versions(self, name: str) -> list[Result]:
+        """Every version of an experiment that is whole, the newest first."""
+        folders = (path.parent.name for path in (self.folder / name).glob(f"[0-9a-f]*/{MANIFEST}"))
+        whole = filter(None, (self.intact(name, version) for version in sorted(folders)))
+        return sorted(whole, key=lambda result: result.manifest.published, reverse=True)
+
+    def stamp(self) -> tuple[object, ...]:
+        """It changes when the current results do, and is far quicker than a survey."""
+        found: list[object] = []
+        for name in self.names():
+            version = self.folder / name / (self.current_version(name) or "-")
+            found.append(version)
+            with suppress(OSError):  # a run may be replacing it
+                found += [(file.name, file.stat().st_mtime_ns) for file in version.iterdir()]
+        return tuple(found)
 
     def open(self, name: str, version: str | None = None) -> Result:
         """A version of an experiment: by default, the current one."""

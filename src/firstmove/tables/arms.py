@@ -1,13 +1,14 @@
 """Stored arms, understood through their kinds."""
 
 from collections.abc import Iterable
-from typing import Generic, NamedTuple, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import polars as pl
 
 from firstmove.kinds.base import Experiment
 from firstmove.kinds.registry import KINDS
-from firstmove.store.results import DEEP, ArmResult, Result
+from firstmove.store.results import ArmResult, Result
 
 Kind_co = TypeVar("Kind_co", bound=Experiment, covariant=True)
 
@@ -33,8 +34,7 @@ class Run(NamedTuple, Generic[Kind_co]):
 
     @property
     def is_deep(self) -> bool:
-        """Whether it is one of the long experiments."""
-        return self.arm.result.name.startswith(DEEP)
+        return self.arm.result.is_deep
 
     @property
     def label(self) -> str:
@@ -53,8 +53,35 @@ def runs(results: Iterable[Result], kind: type[Kind_co]) -> list[Run[Kind_co]]:
     for result in results:
         model = KINDS.get(result.kind)
         if model is not None and issubclass(model, kind):
-            found += [Run(arm, model.model_validate(arm.parameters)) for arm in result.arms]
+            found += [Run(arm, _parameters(arm)) for arm in result.arms]
     return found
+
+
+@lru_cache(maxsize=4_096)
+def _parameters(arm: ArmResult) -> Any:
+    return KINDS[arm.result.kind].model_validate(arm.parameters)
+
+
+def all_runs(result: Result) -> list[Run[Any]]:
+    """None, if its kind comes from a later release."""
+    return runs([result], Experiment)
+
+
+def swept_path(column: str) -> str:
+    """The parameter behind a column, whose name may have been changed to avoid a table's own."""
+    return column.removeprefix("swept_")
+
+
+def parameter_name(path: str) -> str:
+    """For people: `rules.word_ban` is Word ban."""
+    return swept_path(path).rpartition(".")[2].replace("_", " ").capitalize()
+
+
+def swept_values(arms: Iterable[Run[Any]], column: str) -> dict[str, int | str | None]:
+    """The values that a column takes in these arms, by how to show each."""
+    unset = "any" if column.endswith("max_word_length") else "not set"
+    values = (run.arm.stored.swept[column] for run in arms)
+    return {unset if value is None else str(value): value for value in values}
 
 
 def vocabulary_phrase(max_word_length: int | str | None) -> str:
@@ -68,5 +95,4 @@ def _phrase(column: str, value: int | str | None) -> str:
         return str(value)
     if column == "game.players":
         return f"{value} players"
-    name = column.removeprefix("swept_").rpartition(".")[2].replace("_", " ")
-    return f"{name} {'not set' if value is None else value}"
+    return f"{parameter_name(column).lower()} {'not set' if value is None else value}"

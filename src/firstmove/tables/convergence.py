@@ -1,15 +1,35 @@
 """How estimates settle, and how far independent runs stray."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 import polars as pl
 
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS
-from firstmove.kinds.simulation import Simulation
-from firstmove.tables.arms import Run
+from firstmove.kinds.simulation import CheckedSimulation, Simulation
+from firstmove.store.results import Result
+from firstmove.tables.arms import Run, runs
 from firstmove.tables.estimates import as_float
-from firstmove.tables.figures import Exact, Share, share_columns
+from firstmove.tables.figures import Exact, Share, share_columns, trials_for
+
+PRECISIONS = (0.05, 0.02, 0.01, 0.005, 0.001, 0.0005, 0.0001)
+
+
+def converging(results: Sequence[Result]) -> list[Run[Simulation]]:
+    """The runs that keep running estimates: first those with exact answers, and the deep last."""
+    found = [run for run in runs(results, Simulation) if "events" in run.parameters.tables]
+    return sorted(found, key=lambda r: (not isinstance(r.parameters, CheckedSimulation), r.is_deep))
+
+
+def comparable(run: Run[Simulation], found: Sequence[Run[Simulation]]) -> list[Run[Simulation]]:
+    """The others that could share an event with it, those of its own experiment first."""
+
+    def has_sides(other: Run[Simulation]) -> bool:
+        return "outcomes" in other.parameters.tables
+
+    others = [it for it in found if it.arm is not run.arm and has_sides(it) == has_sides(run)]
+    return sorted(others, key=lambda other: other.arm.result is not run.arm.result)
 
 
 def _truths(run: Run[Simulation]) -> pl.DataFrame:
@@ -37,6 +57,17 @@ def running(run: Run[Simulation], events: list[str]) -> pl.DataFrame:
     )
 
 
+def overlaid(found: Sequence[Run[Simulation]], events: list[str]) -> pl.DataFrame:
+    """The same for several runs, with a column `run`."""
+    return pl.concat(running(run, events).with_columns(run=pl.lit(run.title)) for run in found)
+
+
+def zoom_stops(games: int) -> list[int]:
+    """1, 3, 10, 30 and so on, up to the number of games."""
+    stops = (step * 10**power for power in range(len(str(games))) for step in (1, 3))
+    return [*(stop for stop in stops if stop < games), games]
+
+
 def final_estimates(run: Run[Simulation], events: list[str]) -> pl.DataFrame:
     """Each event's last estimate beside its exact chance, as text."""
     shares, chances = event_shares(run), exact_chances(run)
@@ -58,7 +89,7 @@ def spread(run: Run[Simulation], events: list[str]) -> pl.DataFrame:
     """
     if "replicates" not in run.arm.result.manifest.tables:
         return pl.DataFrame()
-    truth, runs = pl.col("truth"), pl.col("replicates")
+    truth, times = pl.col("truth"), pl.col("replicates")
     return (
         run.table("replicates")
         .filter(pl.col("event").is_in(events))
@@ -67,11 +98,62 @@ def spread(run: Run[Simulation], events: list[str]) -> pl.DataFrame:
         .with_columns(**share_columns(pl.col("hits"), pl.col("games")))
         .group_by("event", "games", "truth", maintain_order=True)
         .agg(
-            runs.sum(),
-            error=((runs * (pl.col("share") - truth) ** 2).sum() / runs.sum()).sqrt(),
-            coverage=runs.filter(truth.is_between("low", "high")).sum() / runs.sum(),
+            times.sum(),
+            error=((times * (pl.col("share") - truth) ** 2).sum() / times.sum()).sqrt(),
+            coverage=times.filter(truth.is_between("low", "high")).sum() / times.sum(),
         )
         .with_columns(theory=(truth * (1 - truth) / pl.col("games")).sqrt())
+    )
+
+
+def own_errors(run: Run[Simulation], events: list[str]) -> pl.DataFrame:
+    """Along one run: event, games, its `error`, and the size that `theory` gives for that.
+
+    With no exact chance, the error is the distance from the last estimate. The two share their
+    early games, so in theory it is √(p(1 − p)(1/n − 1/N)).
+    """
+    hits, trials, truth = pl.col("hits"), pl.col("trials"), pl.col("truth")
+    chance = truth.fill_null((hits / trials).last().over("event"))
+    overlap = pl.when(truth.is_null()).then(1 / trials.last().over("event")).otherwise(0)
+    return (
+        run.table("convergence")
+        .filter(pl.col("event").is_in(events), trials > 0)
+        .join(_truths(run), on="event", maintain_order="left")
+        .select(
+            "event",
+            "games",
+            error=(hits / trials - chance).abs(),
+            theory=(chance * (1 - chance) * (1 / trials - overlap)).sqrt(),
+        )
+        .filter(pl.col("theory") > 0)
+    )
+
+
+def games_needed(run: Run[Simulation], event: str, reach: float) -> int:
+    """About how many bring the 95% interval within `reach` of its middle."""
+    share, exact = event_shares(run)[event], exact_chances(run).get(event)
+    trials = trials_for(float(exact.value) if exact else share.value, reach)
+    return math.ceil(trials * run.parameters.games / share.trials)  # not every game is a trial
+
+
+def precision_name(reach: float) -> str:
+    return f"±{100 * reach:g}"
+
+
+def precision_table(run: Run[Simulation], events: list[str]) -> pl.DataFrame:
+    return pl.DataFrame(
+        {"Event": event}
+        | {f"{precision_name(r)} points": f"{games_needed(run, event, r):,}" for r in PRECISIONS}
+        for event in events
+    )
+
+
+def precision_sentence(run: Run[Simulation], event: str, reach: float) -> str:
+    needed, played = games_needed(run, event, reach), run.parameters.games
+    verdict = "enough" if played >= needed else "too few"
+    return (
+        f"To know “{event}” to {precision_name(reach)} percentage points, 95 times in 100, takes "
+        f"about {needed:,} games. This run's {played:,} are {verdict}."
     )
 
 

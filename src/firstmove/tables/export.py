@@ -1,5 +1,8 @@
 """Tables on their way to other programs."""
 
+import io
+import re
+
 import polars as pl
 
 _LOOKS_LIKE_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
@@ -10,6 +13,25 @@ def to_csv(table: pl.DataFrame) -> str:
     """CSV in which text stays text: an apostrophe keeps a spreadsheet from running it."""
     text = pl.col(pl.String)
     risky = text.str.contains(_LOOKS_LIKE_FORMULA) & ~text.str.contains(_IS_NUMBER)
-    return table.with_columns(
-        pl.when(risky).then("'" + text).otherwise(text).name.keep()
-    ).write_csv()
+    table = table.with_columns(pl.when(risky).then("'" + text).otherwise(text).name.keep())
+    table.columns = ["'" * bool(re.search(_LOOKS_LIKE_FORMULA, it)) + it for it in table.columns]
+    return table.write_csv()
+
+
+def to_parquet(table: pl.DataFrame) -> bytes:
+    content = io.BytesIO()
+    table.write_parquet(content)
+    return content.getvalue()
+
+
+def with_notes_apart(table: pl.DataFrame) -> pl.DataFrame:
+    """In a table for people, a cell's later lines are notes. They get a column of their own."""
+    columns = []
+    for column in table:
+        if column.dtype == pl.String and column.str.contains("\n").any():
+            figure, note = column.str.splitn("\n", 2).struct.unnest()
+            notes = note.str.replace_all("\n", "; ").alias(f"{column.name} (note)")
+            columns += [figure.alias(column.name), notes]
+        else:
+            columns.append(column)
+    return pl.DataFrame(columns)

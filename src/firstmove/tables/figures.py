@@ -24,6 +24,13 @@ def wilson(hits: Any, trials: Any) -> tuple[Any, Any]:
     return centre - reach, centre + reach
 
 
+def trials_for(share: float, reach: float) -> int:
+    """The fewest that bring a share's Wilson interval within `reach` of its middle."""
+    spread, limit = share * (1 - share), reach * reach
+    root = math.sqrt((spread - 2 * limit) ** 2 + limit * (1 - 4 * limit))
+    return math.ceil(Z * Z * (spread - 2 * limit + root) / (2 * limit))
+
+
 def share_columns(hits: pl.Expr, trials: pl.Expr) -> dict[str, pl.Expr]:
     """`share`, `low` and `high`; null where there were no trials."""
     trials = pl.when(trials > 0).then(trials)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
 
@@ -13,6 +13,7 @@ from firstmove.kinds.cats_game import CatsGame
 from firstmove.kinds.count import Count
 from firstmove.kinds.match import Match
 from firstmove.kinds.oski_selfplay import OskiSelfplay
+from firstmove.kinds.oski_setting import OskiSetting
 from firstmove.kinds.prove import Prove
 from firstmove.kinds.random_fill import RandomFill
 from firstmove.kinds.simulation import Simulation
@@ -28,6 +29,8 @@ from firstmove.tables.proofs import proof_sentences
 MOST_RUNS = 16  # of one kind; a large sweep would bury the other answers
 MOST_OSKI = 2
 
+Oski = TypeVar("Oski", bound=OskiSetting)
+
 
 class Headline(NamedTuple):
     question: str
@@ -36,7 +39,7 @@ class Headline(NamedTuple):
     sources: Sequence[Run[Any]] = ()  # those that may be deep
 
 
-def _fill(run: Run[RandomFill]) -> str:
+def fill_sentence(run: Run[RandomFill]) -> str:
     event, share = next(iter(event_shares(run).items()))
     exact, (xs, os) = exact_chances(run).get(event), run.parameters.piece_counts
     known = f"has a chance of exactly {exact}" if exact else "has no exact figure here"
@@ -63,7 +66,7 @@ def count_sentence(run: Run[Count]) -> str:
     return f"In {run.parameters.game}, first wins exactly {first}, {others}and {draw} are drawn."
 
 
-def _match(run: Run[Match]) -> str:
+def match_sentence(run: Run[Match]) -> str:
     shares = _sampled_outcomes(run)
     draw = shares.pop("draw")
     wins = ", ".join(f"{seat} {share}" for seat, share in shares.items())
@@ -73,7 +76,7 @@ def _match(run: Run[Match]) -> str:
     )
 
 
-def _cats_game(run: Run[CatsGame]) -> str:
+def cats_game_sentence(run: Run[CatsGame]) -> str:
     counts = run.table("cats_games")["count"].to_list()
     return (
         f"Of the {len(counts)} ways to name a turn and a square, {sum(map(bool, counts))} can end "
@@ -96,7 +99,7 @@ def oski_sentence(run: Run[OskiSelfplay]) -> str:
     ).strip()
 
 
-def widest(found: Sequence[Run[OskiSelfplay]]) -> Run[OskiSelfplay]:
+def widest(found: Sequence[Run[Oski]]) -> Run[Oski]:
     """The run to lead with: the largest vocabulary, and of those the last."""
     return max(reversed(found), key=lambda run: run.parameters.max_word_length or float("inf"))
 
@@ -106,8 +109,8 @@ def prominence(arms: Sequence[Run[OskiSelfplay]]) -> tuple[bool, int]:
     return arms[0].is_deep, -sum(run.parameters.games for run in arms)
 
 
-def outcome_shares(found: Sequence[Run[Any]]) -> pl.DataFrame:
-    """setting, outcome, share, figure."""
+def outcome_shares(found: Sequence[Run[Any]], *, in_sweep: bool = False) -> pl.DataFrame:
+    """setting, outcome, share, figure. Within one sweep, a setting needs no experiment's name."""
     rows = []
     for run in found[:MOST_RUNS]:
         if isinstance(run.parameters, Count):
@@ -115,7 +118,8 @@ def outcome_shares(found: Sequence[Run[Any]]) -> pl.DataFrame:
         else:
             figures = _sampled_outcomes(run)
         for outcome, figure in figures.items():
-            rows.append((run.title, outcome, float(figure.value), str(figure)))
+            name = run.label if in_sweep else run.title
+            rows.append((name, outcome, float(figure.value), str(figure)))
     schema = {"setting": pl.String, "outcome": pl.String, "share": pl.Float64, "figure": pl.String}
     return pl.DataFrame(rows, schema, orient="row")
 
@@ -166,14 +170,18 @@ def headlines(results: Sequence[Result]) -> list[Headline]:
         ),
         Headline(
             "Who wins when both sides move at random?",
-            said(Count, count_sentence) + list(map(_match, random)),
+            said(Count, count_sentence) + list(map(match_sentence, random)),
             outcome_shares(runs(results, Count) or random),
         ),
         Headline(
-            "What if the pieces are put down at random?", said(RandomFill, _fill), pl.DataFrame()
+            "What if the pieces are put down at random?",
+            said(RandomFill, fill_sentence),
+            pl.DataFrame(),
         ),
         Headline(
-            "Can any move be part of a cat's game?", said(CatsGame, _cats_game), pl.DataFrame()
+            "Can any move be part of a cat's game?",
+            said(CatsGame, cats_game_sentence),
+            pl.DataFrame(),
         ),
     ]
     return [headline for headline in found if headline.answers]

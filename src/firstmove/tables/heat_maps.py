@@ -18,6 +18,10 @@ def are_all_drawn(rules: Rules, moves: Iterable[str]) -> bool:
     return set(moves) <= {names[move] for move in rules.move_places()}
 
 
+def value_label(value: Value) -> str:
+    return {"draw": "=", OPEN: "?"}.get(value.outcome) or str(value.plies or "✓")
+
+
 def value_cells(
     rules: Rules, values: Mapping[str, Value], opening: str | None = None
 ) -> pl.DataFrame:
@@ -30,9 +34,8 @@ def value_cells(
             mark = marks[move % rules.cells].replace(EMPTY, "")
             rows.append((*place, names[move], mark, "not legal", None))
         else:
-            label = {"draw": "=", OPEN: "?"}.get(value.outcome) or str(value.plies or "✓")
             outcome = None if value.outcome == OPEN else value.outcome
-            rows.append((*place, names[move], label, str(value), outcome))
+            rows.append((*place, names[move], value_label(value), str(value), outcome))
     return pl.DataFrame(rows, _PLACE | _TEXTS | {"outcome": pl.String}, orient="row")
 
 

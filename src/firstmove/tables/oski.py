@@ -1,23 +1,26 @@
 """The figures of OSKI self-play, in the rows of Collins's tables."""
 
+import math
 from functools import lru_cache
 
 import polars as pl
 
+from firstmove.games.outcomes import OUTCOME_EVENTS
 from firstmove.kinds.oski_contest import OskiContest
 from firstmove.kinds.oski_records import SAMPLE
 from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.oski.lineup import OskiPlayer
-from firstmove.oski.scoring import MARGIN_EVENTS, STAGE_EVENTS
+from firstmove.oski.scoring import MARGIN_EVENTS, MARGINS, STAGE_EVENTS
 from firstmove.tables.arms import Run, vocabulary_phrase
 from firstmove.tables.convergence import event_shares
-from firstmove.tables.figures import Estimate, Mean, share_columns
+from firstmove.tables.figures import Estimate, Mean, Share, share_columns
 
 SIDES = ("first", "second")
 MEANS = {
     "final": ("First's mean score", "Second's mean score"),
     "halftime": ("First's mean halftime score", "Second's mean halftime score"),
 }
+KOMI_EVENTS = {*STAGE_EVENTS["final"], *MARGIN_EVENTS["first"], *MARGIN_EVENTS["second"]}
 PATHS = "Paths at ply {}"
 
 
@@ -44,6 +47,32 @@ def figures(run: Run[OskiSelfplay]) -> dict[str, Estimate]:
     for ply, *sums in run.table("paths").select("ply", "games", "total", "squares").iter_rows():
         found[PATHS.format(ply)] = Mean(*sums)
     return found
+
+
+def figures_with_komi(run: Run[OskiSelfplay], komi: float) -> dict[str, Estimate]:
+    """The same, had first been given this much more. No player's choice depends on the komi."""
+    leads = margin_shares(run, "final", komi)["margin", "games"].rows()
+    found = {name: figure for name, figure in figures(run).items() if name not in KOMI_EVENTS}
+    won = {
+        "first": [(lead, games) for lead, games in leads if lead > 0],
+        "second": [(-lead, games) for lead, games in leads if lead < 0],
+        "draw": [(lead, games) for lead, games in leads if lead == 0],
+    }
+    for outcome, rows in won.items():
+        wins = sum(games for _, games in rows)
+        found[OUTCOME_EVENTS[outcome]] = Share(wins, run.parameters.games)
+        for band, name in enumerate(MARGIN_EVENTS.get(outcome, ()) if wins else (), 1):
+            hits = sum(n for lead, n in rows if min(math.ceil(lead), len(MARGINS)) == band)
+            found[name] = Share(hits, wins)
+    return found
+
+
+def stages_sentence(run: Run[OskiSelfplay], komi: float = 0) -> str:
+    found, total = figures_with_komi(run, komi), run.parameters.rules.komi + komi
+    ending = f"With a komi of {total:g}" if total else "At the end"
+    halftime = "At halftime, first leads in {} of games and second in {}."
+    final = f"{ending}, first wins {found['First wins']} and second {found['Second wins']}."
+    return f"{halftime.format(*(found[name] for name in STAGE_EVENTS['halftime']))} {final}"
 
 
 def mean_lead(run: Run[OskiSelfplay], side: str) -> Mean:
@@ -73,9 +102,12 @@ def cut_short(run: Run[OskiContest]) -> str:
     return f"{short:,} of {total:,} searches ran out of nodes, and looked less far than stated."
 
 
-def margin_shares(run: Run[OskiSelfplay], stage: str) -> pl.DataFrame:
-    """setting, margin (first's lead, with komi at the end), outcome, games, share, low, high."""
-    margin = pl.col("margin") + (run.parameters.rules.komi if stage == "final" else 0.0)
+def margin_shares(run: Run[OskiSelfplay], stage: str, komi: float = 0) -> pl.DataFrame:
+    """setting, margin (first's lead, with komi at the end), outcome, games, share, low, high.
+
+    `komi` is on top of the run's own. The column `lead` leaves both out.
+    """
+    margin = pl.col("margin") + (run.parameters.rules.komi + komi if stage == "final" else 0.0)
     ahead = pl.when(margin > 0).then(pl.lit("first")).when(margin < 0).then(pl.lit("second"))
     return (
         run.table("margins")
@@ -86,6 +118,7 @@ def margin_shares(run: Run[OskiSelfplay], stage: str) -> pl.DataFrame:
             ahead.otherwise(pl.lit("draw")).alias("outcome"),
             "games",
             **share_columns(pl.col("games"), pl.col("games").sum()),
+            lead="margin",
         )
     )
 

@@ -31,7 +31,7 @@ def shape_picture(shape: str, style: str, inside: str | None = None) -> Picture:
     return Picture(*extent(squares), blocks)
 
 
-def _mates(pairing: Json, side: int) -> dict[Square, Square]:
+def mates(pairing: Json, side: int) -> dict[Square, Square]:
     """For each paired cell of a square of the plane."""
     rows, columns = pairing["period"]
     steps = {}
@@ -46,7 +46,7 @@ def _mates(pairing: Json, side: int) -> dict[Square, Square]:
 def tiling_picture(pairing: Json, side: int = SHOWN_SIDE) -> Picture:
     """Dominoes that cross the edge are cut there."""
     blocks = set()
-    for cell, mate in _mates(pairing, side).items():
+    for cell, mate in mates(pairing, side).items():
         shown = [
             square for square in sorted((cell, mate)) if 0 <= min(square) <= max(square) < side
         ]
@@ -58,6 +58,6 @@ def tiling_picture(pairing: Json, side: int = SHOWN_SIDE) -> Picture:
 
 def tiling_text(pairing: Json, side: int = SHOWN_SIDE) -> str:
     halves = {(0, 1): " ╺━", (0, -1): "━╸ ", (1, 0): " ╻ ", (-1, 0): " ╹ "}
-    texts = {(r, c): halves[y - r, x - c] for (r, c), (y, x) in _mates(pairing, side).items()}
+    texts = {(r, c): halves[y - r, x - c] for (r, c), (y, x) in mates(pairing, side).items()}
     lines = ("".join(texts.get((r, c), " · ") for c in range(side)) for r in range(side))
     return "\n".join(f" {line}".rstrip() for line in lines)

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from html import escape
 
-import streamlit as st
-
 from firstmove.tables.tilings import Picture
 
 
@@ -24,5 +22,5 @@ def figure(drawn: str, caption: str = "", tip: str = "") -> str:
     return f'<figure title="{escape(tip)}">{drawn}{words}</figure>'
 
 
-def show_gallery(figures: Iterable[str], style: str = "shapes") -> None:
-    st.html(f'<div class="gallery {style}">{"".join(figures)}</div>')
+def gallery(figures: Iterable[str], style: str = "shapes") -> str:
+    return f'<div class="gallery {style}">{"".join(figures)}</div>'

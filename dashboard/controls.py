@@ -1,0 +1,105 @@
+"""Controls whose values stand in the page's address, so that a view can be shared."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from firstmove.tables.arms import Run, parameter_name, swept_values
+
+AnyRun = TypeVar("AnyRun", bound=Run[Any])
+Option = TypeVar("Option")
+
+IN_ADDRESS: dict[str, Any] = {"bind": "query-params"}
+
+
+def row() -> Any:
+    """Controls side by side, wrapping on a narrow page."""
+    return st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+
+
+def choose(
+    label: str, options: Mapping[str, Option], key: str, first: str | None = None, **more: Any
+) -> Option:
+    names = list(options)
+    width = min(440, max(150, 9 * len(label), 60 + 8 * max(map(len, names))))
+    index = names.index(first) if first in names else 0
+    return options[st.selectbox(label, names, index, key=key, width=width, **IN_ADDRESS, **more)]
+
+
+def choose_some(
+    label: str, options: Sequence[str], key: str, usual: Sequence[str] = (), **more: Any
+) -> list[str]:
+    """The usual ones, if none is chosen."""
+    if (held := st.session_state.get(key)) and not set(held) <= set(options):
+        st.session_state[key] = list(usual)  # they were chosen among other options
+    chosen: list[str] = st.multiselect(label, options, usual, key=key, **IN_ADDRESS, **more)
+    return chosen or list(usual)
+
+
+def switch(
+    label: str, options: Mapping[str, Option], key: str, first: str | None = None, **more: Any
+) -> Option:
+    """Between a few options. Their names are Markdown, so they must be our own."""
+    names = list(options)
+    default = first or names[0]
+    chosen = st.segmented_control(
+        label, names, default=default, required=True, key=key, **IN_ADDRESS, **more
+    )
+    return options[chosen or default]
+
+
+def toggle(label: str, key: str, *, on: bool = False) -> bool:
+    return st.toggle(label, on, key=key, **IN_ADDRESS)
+
+
+def named(names: Sequence[str]) -> dict[str, str]:
+    return {name: name for name in names}
+
+
+def choose_experiment(runs: Sequence[AnyRun]) -> list[AnyRun]:
+    """The arms of one of these runs' experiments. The first run's is the default."""
+    experiments: dict[str, list[AnyRun]] = {}
+    for run in runs:
+        experiments.setdefault(run.arm.result.name, []).append(run)
+    return choose("Experiment", experiments, "experiment")
+
+
+def choose_arm(arms: Sequence[AnyRun], usual: AnyRun | None = None) -> AnyRun:
+    """With a selector for each swept parameter."""
+    swept = (usual or arms[0]).arm.stored.swept
+    for column in swept:
+        values = swept_values(arms, column)
+        first = next((name for name, value in values.items() if value == swept[column]), None)
+        value = choose(parameter_name(column), values, f"sweep.{column}", first)
+        arms = [run for run in arms if run.arm.stored.swept[column] == value]
+    return arms[0]
+
+
+def choose_run(runs: Sequence[AnyRun]) -> AnyRun:
+    return choose_arm(choose_experiment(runs))
+
+
+def address_of(run: Run[Any]) -> dict[str, str]:
+    """The query that makes `choose_run` give this run."""
+    sweep = {f"sweep.{it}": next(iter(swept_values([run], it))) for it in run.arm.stored.swept}
+    return {"experiment": run.arm.result.name} | sweep
+
+
+def keep(key: str, text: str = "") -> None:
+    """Put in the address something that has no control, such as a game's moves."""
+    if text:
+        st.query_params[key] = text
+    else:
+        st.query_params.pop(key, None)
+
+
+def forgetting(key: str) -> dict[str, Any]:
+    """For a control whose change starts the game again."""
+    return {"on_change": lambda: keep(key)}
+
+
+def link(page: str, label: str, query: Mapping[str, str], icon: str = "arrow_forward") -> None:
+    st.page_link(
+        f"views/{page}.py", label=label, query_params=dict(query), icon=f":material/{icon}:"
+    )

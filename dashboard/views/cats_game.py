@@ -1,0 +1,30 @@
+import streamlit as st
+from boards import show_board
+from controls import IN_ADDRESS, row, switch
+from layout import begin, note, say, show_sheet
+
+from firstmove.charts.tiles import cats_game_board
+from firstmove.findings.chance import CATS_GAME, one_cats_game
+from firstmove.solvers.cats_game import SQUARES, TURNS, checked_cats_game
+
+
+def name_square(square: int) -> None:
+    st.session_state["square"] = str(square)
+
+
+_, answer = begin(CATS_GAME, needs_results=False)
+with row():
+    turn = switch("Turn", {str(turn): turn for turn in TURNS}, "turn", "3")
+    square = switch("Square", {str(square): square for square in SQUARES}, "square", "5")
+    shown = st.slider(
+        "Turns shown", 0, len(TURNS), len(TURNS), key="shown", width=260, **IN_ADDRESS
+    )
+
+finding = one_cats_game(turn, square)
+say(answer, *finding.answers)
+left, right = st.columns([1, 2], gap="large")
+with left:
+    show_board(cats_game_board(checked_cats_game(turn, square), shown, square), name_square)
+    note("A cat's game is a drawn one. Click a square to name it, and watch the game unfold.")
+with right:
+    show_sheet(finding.sheet, "Cat's game")

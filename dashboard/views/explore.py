@@ -1,0 +1,60 @@
+import streamlit as st
+from boards import show_board, thinking, undo_and_restart
+from controls import choose, forgetting, keep, link, row, switch, toggle
+from layout import begin, note, say, show_sheet
+
+from firstmove.basics.errors import UserError
+from firstmove.charts.tiles import game_board
+from firstmove.findings import positions
+from firstmove.play import explorer
+from firstmove.play.moves import moves_text, read_moves
+from firstmove.solvers.values import OPEN
+
+OPPONENTS = {"Both sides": None, "First": 1, "Second": 0}  # the seat that is left for it
+
+results, answer = begin("What is each move worth?", needs_results=False)
+with row():
+    rules = choose("Game", explorer.playable(results), "game", **forgetting("moves"))
+    about = "The perfect player takes the side that you leave."
+    opponent = switch("You play", OPPONENTS, "seat", help=about)
+    shows_values = toggle("Show values", "values", on=True)
+    buttons = st.container(horizontal=True, width="content")
+
+with thinking():
+    try:
+        position = explorer.Position(
+            rules, tuple(read_moves(rules, st.query_params.get("moves", "")))
+        )
+    except UserError:
+        with buttons:
+            undo_and_restart("moves", None)
+        raise
+    is_sure = True
+    if not position.outcome and position.seat == opponent:
+        reply, is_sure = position.best_move()
+        position = position.after(reply)
+    is_long = st.query_params.get("longer") == moves_text(rules, position.moves) + "!"
+    values = position.values(explorer.LONG_NODES if is_long else explorer.QUICK_NODES)
+
+moves = list(position.moves)
+with buttons:
+    back = 2 if opponent is not None and position.seat != opponent else 1
+    undo_and_restart("moves", moves_text(rules, moves[:-back]) if len(moves) >= back else None)
+shown = values if shows_values else {}
+say(answer, f"{positions.standing(position)} {positions.value_sentence(position, shown)}")
+
+best = explorer.best_moves(shown, position.seat) if shown else []
+markup = game_board(rules, moves, shown or dict.fromkeys(values), best)
+show_board(markup, lambda move: keep("moves", moves_text(rules, [*moves, move])))
+if not is_long and any(value.outcome == OPEN for value in shown.values()):
+    longer = "longer", moves_text(rules, moves) + "!"
+    st.button("Search longer", icon=":material/search:", on_click=keep, args=longer)
+if not is_sure:
+    note("The search ran out of nodes, so that reply may not be perfect.")
+    link("challenge", "A proof answers at once, where there is one", {})
+show_sheet(positions.values_sheet(position, shown), "Values of the moves")
+note(
+    f"Moves so far: {moves_text(rules, moves) or 'none'}.",
+    "Click a move. Its tint shows who then wins: blue for first, orange for second. A number is "
+    "the plies to that win, ✓ a win of unproved length, = a draw and ? open. The best are boxed.",
+)

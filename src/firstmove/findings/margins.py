@@ -1,0 +1,103 @@
+"""By how much OSKI is won, in self-play."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from firstmove.charts.outcomes import margin_chart, word_length_chart
+from firstmove.claims.margin_table import MarginTable, margin_table
+from firstmove.findings.base import Finding, Sheet, deep_notes, sheet, text_table
+from firstmove.findings.markup import margin_markup
+from firstmove.kinds.oski_selfplay import OskiSelfplay
+from firstmove.tables import oski
+from firstmove.tables.arms import Run
+from firstmove.tables.headlines import oski_sentence
+
+QUESTION = "By how much is OSKI won?"
+OUTLINES = {"final": "halftime", "halftime": "final"}
+_AT = {"final": "at the end", "halftime": "at halftime", "last play": "on the last words alone"}
+
+
+def _reach(tables: Sequence[pl.DataFrame]) -> tuple[float, float]:
+    seen = pl.concat(tables)["margin"]
+    return min(seen), max(seen)
+
+
+def margins(
+    run: Run[OskiSelfplay],
+    stage: str = "final",
+    komi: float = 0,
+    *,
+    counts: bool = False,
+    chosen: int | None = None,
+) -> Finding:
+    """With a `chosen` lead, the chart can be clicked."""
+    bars = oski.margin_shares(run, stage, komi)
+    outline = oski.margin_shares(run, OUTLINES[stage], komi) if stage in OUTLINES else None
+    reach = _reach([bars] if outline is None else [bars, outline])
+    chart = margin_chart(bars, reach=reach, counts=counts, outline=outline, chosen=chosen)
+    line = f" The green line is the lead {_AT[OUTLINES[stage]]}." if stage in OUTLINES else ""
+    return Finding(
+        QUESTION,
+        [oski_sentence(run), oski.stages_sentence(run, komi)],
+        [chart.properties(height=380, title="")],
+        notes=[f"Bars are the lead {_AT[stage]}, with 95% intervals.{line}", *deep_notes([run])],
+    )
+
+
+def _flat(table: MarginTable) -> pl.DataFrame:
+    rows = (
+        (heading, name, *("\n".join(filter(None, _texts(*entry))) for entry in entries))
+        for heading, section in table.sections.items()
+        for name, entries in section.items()
+    )
+    return text_table(rows, "Section", "Figure", *table.headings)
+
+
+def _texts(ours: str, interval: str, published: str) -> tuple[str, ...]:
+    return ours, interval, published and f"Collins: {published}"
+
+
+def collins_table(
+    arms: Sequence[Run[OskiSelfplay]],
+    komi: float = 0,
+    *,
+    counts: bool = False,
+    published: bool = True,
+) -> Finding:
+    table = margin_table(arms, komi=komi, counts=counts, published=published)
+    note = (
+        f"In bold is our estimate, then {'what it is out of' if counts else 'its 95% interval'}. "
+        "A margin is a share of that side's wins; half a point counts as the next whole one."
+    )
+    if published:
+        note += " In italics, where he ran the same setting, is Collins's figure from 2010."
+        note += " He had no komi, so those that it would change are left out." * bool(komi)
+    shown = Sheet(_flat(table), margin_markup(table))
+    return Finding("What are the figures, setting by setting?", sheet=shown, notes=[note])
+
+
+def side_by_side(
+    arms: Sequence[Run[OskiSelfplay]],
+    stage: str = "final",
+    komi: float = 0,
+    *,
+    counts: bool = False,
+) -> Finding:
+    tables = [oski.margin_shares(run, stage, komi) for run in arms]
+    charts = [margin_chart(table, reach=_reach(tables), counts=counts) for table in tables]
+    note = "Orange: second is ahead. Grey: level. Blue: first is ahead."
+    return Finding("How do the settings compare?", charts=charts, notes=[note])
+
+
+def words(run: Run[OskiSelfplay]) -> Finding:
+    lengths = oski.length_shares(run)
+    if lengths.is_empty():
+        return Finding("How long are the words?", ["No word could be played."])
+    longest = max(lengths["length"])
+    return Finding(
+        "How long are the words?",
+        [f"The longest word in {run.parameters.games:,} games has {longest} letters."],
+        [word_length_chart(lengths)],
+        sheet(oski.notable_games(run)),
+    )

@@ -1,0 +1,41 @@
+"""One position of a game for two, in words and a table."""
+
+from collections.abc import Mapping
+
+from firstmove.findings.base import Sheet, sheet, text_table
+from firstmove.games.outcomes import SEATS
+from firstmove.play.explorer import Position, best_moves, worth_of
+from firstmove.solvers.values import OPEN, Value
+from firstmove.tables.solutions import listing
+
+
+def standing(position: Position) -> str:
+    if position.outcome == "draw":
+        return "The game is over: it is a draw."
+    if position.outcome:
+        return f"The game is over: {position.outcome} has won."
+    return f"{SEATS[position.seat].capitalize()} is to move."
+
+
+def value_sentence(position: Position, values: Mapping[int, Value]) -> str:
+    if not values:
+        return ""
+    value, names = worth_of(values, position.seat), position.rules.move_names()
+    unknown = sum(each.outcome == OPEN for each in values.values())
+    rest = f" The search ran out of nodes on {unknown} of {len(values)} moves." * bool(unknown)
+    if value.outcome == OPEN:
+        return f"With best play, the outcome is open.{rest}"
+    best = [names[move] for move in best_moves(values, position.seat)]
+    how = "any move" if len(best) == len(values) > 1 else listing(best)
+    verdict = "it is a draw" if value.outcome == "draw" else value
+    which = "Best known" if unknown else "Best"
+    return f"With best play, {verdict} ({position.basis}). {which}: {how}.{rest}"
+
+
+def values_sheet(position: Position, values: Mapping[int, Value]) -> Sheet | None:
+    """The best first. Moves of one value share a row."""
+    names, groups = position.rules.move_names(), dict[Value, list[str]]()
+    for move in sorted(values, key=lambda move: -values[move].worth_to(position.seat)):
+        groups.setdefault(values[move], []).append(names[move])
+    rows = ((value, ", ".join(moves)) for value, moves in groups.items())
+    return sheet(text_table(rows, "With best play", "Moves"))

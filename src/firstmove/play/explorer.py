@@ -1,0 +1,145 @@
+"""Any game for two, a move at a time, with the value of every move."""
+
+import random
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+from firstmove.basics.errors import UserError
+from firstmove.basics.files import digest
+from firstmove.basics.locations import cache_folder
+from firstmove.basics.sources import source_digest
+from firstmove.games.base import Rules
+from firstmove.games.outcomes import ONGOING, OUTCOMES, SEATS
+from firstmove.games.rules import BUILT_IN
+from firstmove.games.stepping import after, moves_in
+from firstmove.kinds.solve import USUAL_CELLS
+from firstmove.play.moves import moves_text
+from firstmove.solvers.graph import TooLargeError
+from firstmove.solvers.prover import Prover
+from firstmove.solvers.retrograde import ValueTable
+from firstmove.solvers.solution import solver_engine, suits_a_table
+from firstmove.solvers.values import OPEN, Value
+from firstmove.store.results import Result
+from firstmove.tables.variants import variants
+
+TABLE_POSITIONS = 1_500_000  # a few seconds, once
+QUICK_NODES, LONG_NODES = 100_000, 2_000_000  # a fifth of a second, and five seconds
+MEMORY = 16 << 20
+
+_engine = lru_cache(maxsize=16)(solver_engine)
+
+
+@dataclass(frozen=True)
+class Position:
+    rules: Rules
+    moves: tuple[int, ...] = ()  # after any that the rules start with
+
+    def __post_init__(self) -> None:
+        self._state  # noqa: B018 (it checks the moves)
+
+    @cached_property
+    def _state(self) -> tuple[Any, int]:
+        game = _engine(self.rules)
+        state, outcome = game.start, ONGOING
+        for number, move in enumerate(self.moves, 1):
+            if outcome != ONGOING or move not in moves_in(game, state):
+                fault = "is not legal at that point" if outcome == ONGOING else "is after the end"
+                name = self.rules.move_names()[move]
+                raise UserError(f"Moves: move {number}, '{name}', {fault}.")
+            state, outcome = after(game, state, move)
+        return state, outcome
+
+    @property
+    def outcome(self) -> str | None:
+        return None if self._state[1] == ONGOING else OUTCOMES[self._state[1]]
+
+    @property
+    def seat(self) -> int:
+        return int(self._state[0][-1])
+
+    @property
+    def basis(self) -> str:
+        """How its values are known."""
+        return "exact" if _table(self.rules) else "proved"
+
+    def after(self, move: int) -> Self:
+        return replace(self, moves=(*self.moves, move))
+
+    def values(self, nodes: int = QUICK_NODES) -> dict[int, Value]:
+        """Each legal move's, in plies from here. What the nodes don't settle is open."""
+        if self.outcome:
+            return {}
+        table = _table(self.rules)
+        return table.move_values(self._state[0]) if table else _searched(self, nodes)
+
+    def best_move(self) -> tuple[int, bool]:
+        """One of the best, and whether it is proved to give the best outcome."""
+        values = self.values()
+        if worth_of(values, self.seat).outcome == OPEN:
+            values = self.values(LONG_NODES // 2)
+        best = best_moves(values, self.seat) or [m for m in values if values[m].outcome == OPEN]
+        move = random.Random(str(self.moves)).choice(best)  # the same game gets the same replies
+        return move, values[move].outcome != OPEN
+
+
+def playable(results: Sequence[Result]) -> dict[str, Rules]:
+    """The games that these results have solved, and the built-in ones that a table can hold."""
+    answers = (variant.answer for variant in variants(results))
+    solved = [it.rules for it in answers if it and it.value.outcome != OPEN]
+    small = [rules for rules in BUILT_IN.values() if rules.seats == 2 and suits_a_table(rules)]
+    return {str(rules): rules for rules in [*small, *solved]}
+
+
+def worth_of(values: Mapping[int, Value], seat: int) -> Value:
+    """A position's value, from those of its moves."""
+    best = max(values.values(), key=lambda value: value.worth_to(seat))
+    is_win = best.outcome == SEATS[seat]
+    if any(value.outcome == OPEN for value in values.values()):
+        return Value(best.outcome if is_win else OPEN)
+    rivals = (value for value in values.values() if value.outcome == best.outcome)
+    return best if all(value.plies for value in rivals) else Value(best.outcome)
+
+
+def best_moves(values: Mapping[int, Value], seat: int) -> list[int]:
+    """None, if an open one might have a better outcome."""
+    if worth_of(values, seat).outcome == OPEN:
+        return []
+    top = max(value.worth_to(seat) for value in values.values())
+    return [move for move, value in values.items() if value.worth_to(seat) == top]
+
+
+@lru_cache(maxsize=8)
+def _table(rules: Rules) -> ValueTable | None:
+    if suits_a_table(rules):
+        source = source_digest("firstmove.solvers.solution", "firstmove.games.rules")
+        key = digest(type(rules).__name__, rules.model_dump_json(), source)
+        with suppress(TooLargeError):
+            file = cache_folder("values") / f"{key}.npy"
+            return ValueTable.kept_in(file, _engine(rules), TABLE_POSITIONS)
+    return None
+
+
+@lru_cache(maxsize=1_024)
+def _searched(position: Position, nodes: int) -> dict[int, Value]:
+    """Each move gets an equal share of the nodes that are left, so that none starves the rest."""
+    whole, game = position.rules, _engine(position.rules)
+    names = moves_text(whole, position.moves).split()
+    rules = whole.model_copy(update={"moves": (*whole.moves, *names)})
+    nodes = nodes * USUAL_CELLS**2 // max(rules.cells, USUAL_CELLS) ** 2
+    prover = Prover(game, 0, MEMORY, is_race=rules.is_race, rules=rules)
+    symmetries, legal = rules.move_symmetries(), moves_in(game, position._state[0])
+    twins = {move: min(image[move] for image in symmetries) for move in legal}
+    distinct, found = sorted(set(twins.values())), {}
+    for done, move in enumerate(distinct):
+        child, outcome = after(game, position._state[0], move)
+        if outcome == ONGOING:
+            used = prover.search.nodes
+            prover.budget = used + (nodes - used) // (len(distinct) - done)
+            unbroken = [image for image in symmetries[1:] if image[move] == move]
+            found[move] = prover.value(child, unbroken).earlier()
+        else:
+            found[move] = Value.of_ending(outcome).earlier()
+    return {move: found[twin] for move, twin in twins.items()}
