@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from benchmarks import oski_search, peers, proving, solving
+from benchmarks import browser, oski_search, pages, peers, proving, solving
 from firstmove.cli.output import print_rows
 from firstmove.games.events import Event
 from firstmove.games.rules import read_game
@@ -95,7 +95,18 @@ def main(
         Path | None, typer.Option(exists=True, help="Another OSKI program: see docs/benchmarks.md.")
     ] = None,
     qubic: Annotated[bool, typer.Option("--qubic", help="Prove Qubic too: minutes.")] = False,
+    only_pages: Annotated[bool, typer.Option("--only-pages", help="Just the dashboard.")] = False,
 ) -> None:
+    if not only_pages:
+        time_engines(oski_peer, qubic)
+        print()
+    if browser.chromium():
+        print_rows(pages.HEADINGS, list(pages.rows(Path("results"))), right=pages.NUMBERS)
+    else:
+        print(f"The dashboard is not timed: {browser.NO_BROWSER}")
+
+
+def time_engines(oski_peer: Path | None, qubic: bool) -> None:
     rows = []
     for race in races(oski_peer):
         ours, theirs = map(

@@ -15,7 +15,7 @@ IN_ADDRESS: dict[str, Any] = {"bind": "query-params"}
 
 def row() -> Any:
     """Controls side by side, wrapping on a narrow page."""
-    return st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    return st.container(horizontal=True, vertical_alignment="bottom")
 
 
 def choose(
@@ -33,7 +33,9 @@ def choose_some(
     """The usual ones, if none is chosen."""
     if (held := st.session_state.get(key)) and not set(held) <= set(options):
         st.session_state[key] = list(usual)  # they were chosen among other options
-    chosen: list[str] = st.multiselect(label, options, usual, key=key, **IN_ADDRESS, **more)
+    chosen: list[str] = st.multiselect(
+        label, options, usual, key=key, wrap=True, **IN_ADDRESS, **more
+    )
     return chosen or list(usual)
 
 

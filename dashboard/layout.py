@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from pathlib import Path
@@ -36,20 +37,23 @@ def prepare() -> None:
     st.html(STYLE)
     st.html(Path(__file__).with_name("style.css"))
     st.session_state["downloads"] = 0
+    st.session_state["stamp"] = Results(folder()).stamp()
     with st.container(key="watch"):
-        _watch(Results(folder()).stamp())
+        _watch(time.monotonic())
 
 
 @st.fragment(run_every=WATCH_SECONDS)
-def _watch(seen: tuple[object, ...]) -> None:
-    if Results(folder()).stamp() != seen:
+def _watch(since: float) -> None:
+    """Show a run when it finishes."""
+    is_later = time.monotonic() - since > 1
+    if is_later and Results(folder()).stamp() != st.session_state["stamp"]:
         st.rerun()
 
 
 def begin(question: str, *, needs_results: bool = True) -> tuple[list[Result], DeltaGenerator]:
     """Start a page. It returns the current results, and the place for the answer."""
     st.title(question, anchor=False)
-    results, faults = survey(folder())
+    results, faults = survey(folder(), st.session_state["stamp"])
     for fault in faults:
         problem(fault)
     if needs_results and not results:

@@ -45,16 +45,22 @@ say(answer, f"{positions.standing(position)} {positions.value_sentence(position,
 
 best = explorer.best_moves(shown, position.seat) if shown else []
 markup = game_board(rules, moves, shown or dict.fromkeys(values), best)
-show_board(markup, lambda move: keep("moves", moves_text(rules, [*moves, move])))
-if not is_long and any(value.outcome == OPEN for value in shown.values()):
-    longer = "longer", moves_text(rules, moves) + "!"
-    st.button("Search longer", icon=":material/search:", on_click=keep, args=longer)
-if not is_sure:
-    note("The search ran out of nodes, so that reply may not be perfect.")
-    link("challenge", "A proof answers at once, where there is one", {})
-show_sheet(positions.values_sheet(position, shown), "Values of the moves")
-note(
-    f"Moves so far: {moves_text(rules, moves) or 'none'}.",
-    "Click a move. Its tint shows who then wins: blue for first, orange for second. A number is "
-    "the plies to that win, ✓ a win of unproved length, = a draw and ? open. The best are boxed.",
-)
+is_wide = len({place.panel for place in rules.move_places().values()}) > 1
+left, right = (st.container(), st.container()) if is_wide else st.columns([2, 3], gap="large")
+with left:
+    note(positions.how_to_play(rules))
+    show_board(markup, lambda move: keep("moves", moves_text(rules, [*moves, move])))
+    if not is_long and any(value.outcome == OPEN for value in shown.values()):
+        longer = "longer", moves_text(rules, moves) + "!"
+        st.button("Search longer", icon=":material/search:", on_click=keep, args=longer)
+    if not is_sure:
+        note("The search ran out of nodes, so that reply may not be perfect.")
+        link("challenge", "A proof answers at once, where there is one", {})
+with right:
+    show_sheet(positions.values_sheet(position, shown), "Values of the moves")
+    note(
+        f"Moves so far: {moves_text(rules, moves) or 'none'}.",
+        "Click a move. Its tint shows who then wins: blue for first, orange for second. A number "
+        "is the plies to that win, ✓ a win of unproved length, = a draw and ? open. The best moves "
+        "are boxed, and the latest mark is underlined.",
+    )

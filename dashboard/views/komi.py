@@ -1,12 +1,12 @@
 from controls import choose, choose_some, row
 from layout import ask, begin, lacking, show, show_sheet
 
-from firstmove.findings import oski
+from firstmove.findings import oski, shelf
 from firstmove.findings.base import sheet
 from firstmove.tables import komi
 
 results, answer = begin(oski.KOMI)
-settings = komi.by_setting(results) or lacking("`oski_selfplay`, with one player in both seats")
+settings = shelf.komi_levels(results) or lacking("`oski_selfplay`, with one player in both seats")
 
 with row():
     levels = choose("Words and rules", settings, "setting")

@@ -1,9 +1,9 @@
 import streamlit as st
 from controls import choose, row
-from layout import ask, begin, folder, note, say, show
+from layout import ask, begin, folder, note, say, show, show_sheet
 
 from firstmove.findings import versions
-from firstmove.store.results import Results
+from firstmove.store.results import Result, Results
 
 results, answer = begin(versions.QUESTION)
 with row():
@@ -15,8 +15,18 @@ with row():
     rivals = [it for it in [current, *older] if it != result]
     rivals += [it for it in in_order if it.kind == result.kind and it is not current]
     options = {versions.version_name(it, it in results): it for it in rivals}
-    other = choose("Compare with", options, "against") if options else None
-show(versions.provenance(result), answer)
+    nothing: dict[str, Result | None] = {"nothing": None}
+    other = choose(
+        "Compare with", nothing | options, "against", next(iter(options)) if older else None
+    )
+provenance = versions.provenance(result, other)
+say(answer, *provenance.answers)
+if other:
+    for finding in versions.comparison(result, other):
+        show(finding)
+    ask("How was each one made?")
+show_sheet(provenance.sheet, "Provenance")
+note(*provenance.notes)
 
 answer = ask("How do I reproduce it?")
 if result is current:
@@ -33,6 +43,4 @@ else:
 
 if not older:
     note("It has one version here. Change its config and run it, and another appears beside it.")
-for finding in versions.comparison(result, other) if other else ():
-    show(finding)
 show(versions.every_result(results))

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 import polars as pl
 
-from firstmove.charts.style import outcome_colour
+from firstmove.charts.style import outcome_colour, when
 
 SIDE = 330  # pixels across, for all panels together
 
@@ -26,24 +26,21 @@ def _heat_map(table: pl.DataFrame, colour: Any, ink: Any, title: str) -> alt.Fac
         base.mark_rect(width=size, height=size, cornerRadius=3, invalid="filter")
         .encode(color=colour)
         .transform_filter(f"isValid(datum.{colour.shorthand[:-2]})"),
-        base.mark_text(fontSize=step * 0.36, fontWeight=600).encode(text="label:N", color=ink),
+        base.mark_text(fontSize=step * 0.36, fontWeight=600).encode(
+            text=alt.Text("label:N"), color=ink
+        ),
     ]
     if step >= 48:
         names = base.mark_text(fontSize=10, dy=9 - step / 2, opacity=0.85, limit=size)
-        layers.append(names.encode(text="move:N", color=ink))
+        layers.append(names.encode(text=alt.Text("move:N"), color=ink))
     header = alt.Header(title=None, labelFontSize=12, labelPadding=2, labels=panels != [""])
     board = alt.LayerChart(layer=layers, width=step * columns, height=step * rows)
     return board.facet(alt.Facet("panel:N", sort=panels, header=header), columns=across, spacing=16)
 
 
 def value_map(table: pl.DataFrame) -> alt.FacetChart:
-    ink = (
-        alt.when(alt.datum.outcome == "first")
-        .then(alt.value("white"))
-        .when("isValid(datum.outcome)")
-        .then(alt.value("black"))
-        .otherwise(alt.value("gray"))
-    )
+    inks = [when(alt.datum.outcome == "first", "white"), when("isValid(datum.outcome)", "black")]
+    ink = alt.ColorValue("gray", condition=inks)
     return _heat_map(table, outcome_colour().legend(orient="bottom"), ink, "With best play")
 
 
@@ -55,5 +52,5 @@ def share_map(table: pl.DataFrame) -> alt.FacetChart:
     legend = alt.Legend(format=".0%", orient="bottom", gradientThickness=8, tickCount=4)
     colour = alt.Color("share:Q", title=None, scale=scale, legend=legend)
     is_dark = alt.datum.share > middle + reach / 4
-    ink = alt.when(is_dark).then(alt.value("white")).otherwise(alt.value("black"))
+    ink = alt.ColorValue("black", condition=when(is_dark, "white"))
     return _heat_map(table, colour, ink, "Wins")

@@ -27,12 +27,16 @@ def running_chart(
     ]
     layers, line = [], base.mark_line(strokeWidth=1.8, point=games.n_unique() == 1)
     if len(names) > 1:
-        legend = top_legend(2, labelLimit=360, symbolStrokeColor="gray", symbolSize=600)
+        legend = top_legend(
+            2, labelLimit=300, symbolStrokeColor="gray", symbolSize=600, orient="bottom"
+        )
         dashes = alt.StrokeDash("run:N", title=None, sort=names, legend=legend)
-        base, line = base.encode(detail="run:N"), line.encode(strokeDash=dashes)
+        base, line = base.encode(detail=alt.Detail("run:N")), line.encode(strokeDash=dashes)
         tips.append(alt.Tooltip("run:N", title="Run"))
     if band:
-        layers.append(base.mark_area(opacity=0.15).encode(y=alt.Y("low:Q", **y), y2="high:Q"))
+        layers.append(
+            base.mark_area(opacity=0.15).encode(y=alt.Y("low:Q", **y), y2=alt.Y2("high:Q"))
+        )
     layers.append(line.encode(y=alt.Y("share:Q", **y), tooltip=[*tips, *share_tips(places=3)]))
     truths = table.select("event", "truth").drop_nulls().unique(maintain_order=True)
     if exact and not truths.is_empty():
@@ -41,12 +45,12 @@ def running_chart(
         )
         tip = alt.Tooltip("truth:Q", title="Exact", format=".4%")
         layers.append(rule.encode(y=alt.Y("truth:Q", **y), color=colour, tooltip=[tips[0], tip]))
-    return alt.LayerChart(layer=layers, data=table, height=480)
+    return alt.LayerChart(layer=layers, data=table, height=480 + 60 * (len(names) > 1))
 
 
 def _by_games(table: pl.DataFrame, events: list[str]) -> alt.Chart:
     x = games_axis(max(table["games"]), log=True, least=min(table["games"]))
-    return alt.Chart(table, height=340).encode(x=x, color=event_colour(events))
+    return alt.Chart(table, height=420).encode(x=x, color=event_colour(events))
 
 
 def error_chart(
@@ -58,7 +62,7 @@ def error_chart(
         format="~%", values=[s * 10.0**-p for p in range(10) for s in (1, 0.3)], labelOverlap=True
     )
     y: dict[str, Any] = {
-        "title": f"{title}, as a share of games",
+        "title": f"{title}, in % of games",
         "scale": alt.Scale(type="log", nice=False),
         "axis": axis,
     }

@@ -26,7 +26,8 @@ def go_faster() -> None:
 def spec_of(chart: Chart) -> dict[str, Any]:
     """With its data. The tests check every chart against the schema, which is too slow for here."""
     spec: dict[str, Any] = chart.to_dict(validate=False)
-    spec.pop("config", None)  # Altair's default size
+    # A spoken label for each mark is slow to draw, and the table beside a chart serves better.
+    spec["config"] = {"mark": {"aria": False}}
     return spec
 
 
@@ -34,7 +35,9 @@ def to_svg(spec: dict[str, Any], width: int = WIDTH) -> str:
     import vl_convert  # slow to import, and seldom needed
 
     size = {} if "facet" in spec else {"width": width}
-    return vl_convert.vegalite_to_svg(spec | size | {"config": _LOOK}, allowed_base_urls=[])
+    return vl_convert.vegalite_to_svg(
+        spec | size | {"config": spec["config"] | _LOOK}, allowed_base_urls=[]
+    )
 
 
 def to_png(svg: str) -> bytes:

@@ -6,7 +6,14 @@ from typing import Any
 import altair as alt
 import polars as pl
 
-from firstmove.charts.style import OUTCOME_COLOURS, series_colour, share_tips, top_legend
+from firstmove.charts.style import (
+    IS_NARROW,
+    OUTCOME_COLOURS,
+    series_colour,
+    share_tips,
+    top_legend,
+    when,
+)
 from firstmove.games.outcomes import SEATS
 from firstmove.oski.transcript import Transcript
 from firstmove.tables.komi import LITTLE_GOLEM
@@ -23,15 +30,17 @@ def komi_chart(table: pl.DataFrame) -> alt.LayerChart:
     x = alt.X("komi:Q", title="Komi: points added to first's score").axis(tickMinStep=0.5)
     y = alt.Y("share:Q", title="First's wins, and half of the draws").axis(format="%")
     colour = series_colour("player", players)
-    width = alt.when(alt.datum.player == players[0]).then(alt.value(4)).otherwise(alt.value(1.5))
+    width = alt.StrokeWidthValue(1.5, condition=when(alt.datum.player == players[0], 4))
     base = alt.Chart(table).encode(x=x.scale(nice=False), color=colour)
     tips = [alt.Tooltip("player:N", title="Both play"), alt.Tooltip("komi:Q", title="Komi")]
     note = alt.Chart().mark_text(text="Little Golem", align="left", dx=5, dy=-8, color="gray")
     layers = [
-        _rule(y=alt.datum(0.5)),
-        _rule(x=alt.datum(LITTLE_GOLEM)),
-        note.encode(x=alt.datum(LITTLE_GOLEM), y=alt.datum(0)),
-        base.mark_area(opacity=0.2).encode(y="low:Q", y2="high:Q", color=colour.legend(None)),
+        _rule(y=alt.YDatum(0.5)),
+        _rule(x=alt.XDatum(LITTLE_GOLEM)),
+        note.encode(x=alt.XDatum(LITTLE_GOLEM), y=alt.YDatum(0)),
+        base.mark_area(opacity=0.2).encode(
+            y=alt.Y("low:Q"), y2=alt.Y2("high:Q"), color=colour.legend(None)
+        ),
         base.mark_line().encode(y=y, strokeWidth=width),
         base.mark_circle(size=45, opacity=1).encode(
             y=y, color=colour.legend(None), tooltip=[*tips, *share_tips(places=1)]
@@ -49,7 +58,8 @@ def lead_grid_chart(table: pl.DataFrame) -> alt.LayerChart:
     two_lines = "split(replace(datum.label, ' (', '|('), '|')"
     x = alt.X("opponent:N", title="Lead against, in points a game", sort=players).axis(
         orient="bottom",
-        labelAngle=alt.ExprRef("windowSize()[0] < 700 ? 270 : 0"),
+        labelAngle=alt.ExprRef(f"{IS_NARROW} ? 270 : 0"),
+        labelAlign=alt.ExprRef(f"{IS_NARROW} ? 'right' : 'center'"),
         labelFlush=False,
         labelExpr=two_lines,
     )
@@ -71,17 +81,22 @@ def openers_chart(table: pl.DataFrame, overall: float, marked: list[str]) -> alt
     """From `tables.openers.opener_leads`, with a line at the overall lead and some named."""
     x = alt.X("rank:Q", title="Openers, by second's lead").scale(nice=False, padding=24)
     y = alt.Y("lead:Q", title="Second's mean lead, in points")
-    titles = {"lead": "Lead", "low": "Interval from", "high": "Interval to"}
-    tips = [alt.Tooltip(f"{name}:Q", title=text, format=".2f") for name, text in titles.items()]
-    base = alt.Chart(table).encode(x=x, tooltip=[alt.Tooltip("opener:N", title="Opener"), *tips])
+    tip = alt.Tooltip("lead:Q", title="Lead", format=".2f")
+    base = alt.Chart(table).encode(x=x)
     named = base.transform_filter(alt.FieldOneOfPredicate(field="opener", oneOf=marked))
     colour = OUTCOME_COLOURS["second"]
     layers = [
-        base.mark_rule(color=colour, opacity=0.25).encode(y="low:Q", y2="high:Q"),
-        base.mark_circle(color=colour, size=14, opacity=1).encode(y=y),
-        _rule(y=alt.datum(overall)),
-        named.mark_rule(color="gray", strokeWidth=2).encode(y="low:Q", y2="high:Q"),
-        named.mark_text(dy=-9, color="gray", fontWeight="bold").encode(y="high:Q", text="opener:N"),
+        base.mark_area(color=colour, opacity=0.25, interpolate="step").encode(
+            y=alt.Y("low:Q"), y2=alt.Y2("high:Q")
+        ),
+        base.mark_circle(color=colour, size=14, opacity=1).encode(
+            y=y, tooltip=[alt.Tooltip("opener:N", title="Opener"), tip]
+        ),
+        _rule(y=alt.YDatum(overall)),
+        named.mark_rule(color="gray", strokeWidth=2).encode(y=alt.Y("low:Q"), y2=alt.Y2("high:Q")),
+        named.mark_text(dy=-9, color="gray", fontWeight="bold").encode(
+            y=alt.Y("high:Q"), text=alt.Text("opener:N")
+        ),
     ]
     return alt.LayerChart(layer=layers, height=400)
 
@@ -104,11 +119,11 @@ def score_chart(game: Transcript, plies: int) -> alt.LayerChart:
     seats = alt.Scale(domain=SEATS[:2], range=[OUTCOME_COLOURS[seat] for seat in SEATS[:2]])
     dots = base.mark_circle(size=110).encode(
         color=alt.Color("outcome:N", scale=seats, title=None, legend=top_legend()),
-        opacity=alt.when(alt.datum.ply <= plies).then(alt.value(1)).otherwise(alt.value(0.25)),
+        opacity=alt.OpacityValue(0.25, condition=when(alt.datum.ply <= plies, 1)),
         tooltip=[alt.Tooltip("word:N", title="Word"), alt.Tooltip("lead:Q", title="Lead")],
     )
     line = base.transform_filter(alt.datum.ply <= plies).mark_line(color="gray", strokeWidth=1)
-    return alt.LayerChart(layer=[_rule(y=alt.datum(0)), line, dots], height=300)
+    return alt.LayerChart(layer=[_rule(y=alt.YDatum(0)), line, dots], height=340)
 
 
 def paths_chart(table: pl.DataFrame, published: Mapping[int, float]) -> alt.LayerChart:
@@ -123,12 +138,12 @@ def paths_chart(table: pl.DataFrame, published: Mapping[int, float]) -> alt.Laye
             x=x,
             y=y,
             color=series_colour("ban", table["ban"].unique(maintain_order=True).to_list(), "Ban"),
-            strokeDash=touches.legend(orient="bottom", symbolStrokeColor="gray"),
-            detail="rules:N",
+            strokeDash=touches.legend(orient="bottom", symbolStrokeColor="gray", symbolSize=500),
+            detail=alt.Detail("rules:N"),
             tooltip=[alt.Tooltip("rules:N", title="Rules"), alt.Tooltip("figure:N", title="Paths")],
         )
     )
     his = pl.DataFrame({"ply": list(published), "paths": list(published.values())})
     rings = alt.Chart(his).mark_point(color="gray", size=70, opacity=1)
     rings = rings.encode(x=x, y=y, tooltip=[alt.Tooltip("paths:Q", title="Collins")])
-    return alt.LayerChart(layer=[lines, rings] if published else [lines], height=420)
+    return alt.LayerChart(layer=[lines, rings] if published else [lines], height=500)

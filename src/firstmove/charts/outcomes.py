@@ -10,6 +10,7 @@ from firstmove.charts.style import (
     outcome_order,
     row_axis,
     share_tips,
+    when,
 )
 from firstmove.charts.tallies import intervals
 
@@ -26,14 +27,12 @@ def outcome_bars(table: pl.DataFrame) -> alt.LayerChart:
     tips = [alt.Tooltip("outcome:N", title="Outcome"), alt.Tooltip("figure:N", title="Share")]
     base = alt.Chart(stacked).encode(y=y, tooltip=tips)
     x = alt.X("start:Q", title="Share of games").scale(domain=[0, 1]).axis(format="%", tickCount=5)
-    bars = base.mark_bar(size=22).encode(x=x, x2="end:Q", color=outcome_colour(table["outcome"]))
-    ink = (
-        alt.when(alt.datum.outcome == "first")
-        .then(alt.value("white"))
-        .otherwise(alt.value("black"))
+    bars = base.mark_bar(size=22).encode(
+        x=x, x2=alt.X2("end:Q"), color=outcome_colour(table["outcome"])
     )
+    ink = alt.ColorValue("black", condition=when(alt.datum.outcome == "first", "white"))
     labels = base.transform_filter("datum.share * width >= 38").mark_text()
-    labels = labels.encode(x="middle:Q", text=alt.Text("share:Q", format=".1%"), color=ink)
+    labels = labels.encode(x=alt.X("middle:Q"), text=alt.Text("share:Q", format=".1%"), color=ink)
     return alt.LayerChart(layer=[bars, labels], height=alt.Step(46))
 
 
@@ -71,23 +70,27 @@ def margin_chart(
         *share_tips(),
     ]
     base = laid_out(table, 0.42)
-    colour = outcome_colour() if chosen is not None else outcome_colour().legend(None)
+    is_small = outline is None and chosen is None
+    colour = outcome_colour().legend(None) if is_small else outcome_colour()
     layers = [
         base.mark_rect().encode(
-            x=x, x2="right:Q", y=y, y2=alt.datum(0), color=colour, tooltip=tips
+            x=x, x2=alt.X2("right:Q"), y=y, y2=alt.Y2Datum(0), color=colour, tooltip=tips
         ),
-        base.mark_rule(color="gray").encode(x="margin:Q", y="bottom:Q", y2="top:Q"),
+        base.mark_rule(color="gray").encode(
+            x=alt.X("margin:Q"), y=alt.Y("bottom:Q"), y2=alt.Y2("top:Q")
+        ),
     ]
     if outline is not None:
         line = laid_out(outline, 0).mark_line(interpolate="step", color=NEUTRAL, strokeWidth=2)
         layers.append(line.encode(x=x, y=y))
     if chosen is None:
         return alt.LayerChart(layer=layers, height=220, title=table["setting"][0])
-    shade = alt.when(alt.datum.lead == chosen).then(alt.value(0.16)).otherwise(alt.value(0.001))
-    columns = laid_out(table, 0.5).mark_rect(color="gray", cursor="pointer")
-    columns = columns.encode(x=x, x2="right:Q", opacity=shade, tooltip=tips)
+    columns = laid_out(table, 0.5).encode(x=x, x2=alt.X2("right:Q"))
+    shade = columns.transform_filter(alt.datum.lead == chosen).mark_rect(color="gray", opacity=0.18)
+    # A whole column takes the click, since a rare margin's bar is too low to hit.
+    targets = columns.mark_rect(opacity=0.001, cursor="pointer").encode(tooltip=tips)
     click = alt.selection_point(name=CLICKED, fields=["lead"], toggle=False)
-    return alt.layer(*layers, columns.add_params(click), height=420)  # type: ignore[return-value]
+    return alt.layer(shade, *layers, targets.add_params(click))  # type: ignore[return-value]
 
 
 def ending_chart(table: pl.DataFrame) -> alt.Chart:

@@ -25,17 +25,25 @@ _OTHER_COLOURS = (
 )
 NEUTRAL = _OTHER_COLOURS[0]
 OPEN_COLOUR = "#CC79A7"
+IS_NARROW = "windowSize()[0] < 700"  # for Vega; false where there is no window
+
+
+def when(test: object, value: object) -> Any:
+    """A channel's condition. `alt.when` gives the same, but takes 10 ms to be read back."""
+    return {"test": str(test), "value": value}
 
 
 def top_legend(columns: int = 0, **options: Any) -> alt.Legend:
     """On a phone it has one column, unless its labels are short. 0 columns is one row."""
-    fitting = alt.ExprRef(f"windowSize()[0] < 700 ? {1 if columns else 3} : {columns}")
-    return alt.Legend(orient="top", columns=fitting, **options)
+    fitting = alt.ExprRef(f"{IS_NARROW} ? {1 if columns else 3} : {columns}")
+    options.setdefault("orient", "top")
+    return alt.Legend(columns=fitting, **options)
 
 
 def row_axis(column: str, table: pl.DataFrame, *, grid: bool = False) -> alt.Y:
     """Each row's name stands above it, so that a long one leaves room for the chart on a phone."""
-    above: dict[str, Any] = {"labelAlign": "left", "labelOffset": -19, "labelPadding": -3}
+    lift = 10 if grid else 19  # over a line, or over a bar
+    above: dict[str, Any] = {"labelAlign": "left", "labelOffset": -lift, "labelPadding": -4}
     plain: dict[str, Any] = {"ticks": False, "domain": False, "labelFlush": False}
     axis = alt.Axis(**above, **plain, grid=grid, labelLimit=0, maxExtent=0, zindex=int(not grid))
     order = table[column].unique(maintain_order=True).to_list()

@@ -22,7 +22,7 @@ def stacked_counts(
             x=x.axis(format="%" if as_shares else ",d", tickCount=5, tickMinStep=1 - as_shares),
             y=row_axis("group", table),
             color=alt.Color("part:N", scale=scale, title=None, legend=top_legend()),
-            order="order:Q",
+            order=alt.Order("order:Q"),
             tooltip=[
                 alt.Tooltip("part:N", title="Which"),
                 alt.Tooltip("count:Q", title="How many"),
@@ -54,8 +54,8 @@ def intervals(table: pl.DataFrame, unit: str, colour: str, form: str = "") -> al
     )
     x = alt.X("value:Q", title=unit).axis(format=form, tickCount=6)
     layers = [
-        alt.Chart().mark_rule(color="gray").encode(x=alt.datum(0)),
-        base.mark_rule(color=colour, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
+        alt.Chart().mark_rule(color="gray", opacity=0.5).encode(x=alt.XDatum(0)),
+        base.mark_rule(color=colour, strokeWidth=2).encode(x=alt.X("low:Q"), x2=alt.X2("high:Q")),
         base.mark_circle(color=colour, size=90, opacity=1).encode(x=x),
     ]
-    return alt.LayerChart(layer=layers, height=alt.Step(44))
+    return alt.LayerChart(layer=layers, height=alt.Step(46))

@@ -35,7 +35,7 @@ def panels(tiles: Mapping[Place, Tile], style: str = "") -> str:
     """Side by side, wrapping with the page."""
     columns = 1 + max(place.column for place in tiles)
     titles = list(dict.fromkeys(place.panel for place in tiles))
-    size = min(84, max(34, 420 // columns)) if len(titles) == 1 else min(64, 190 // min(columns, 5))
+    size = min(84, max(34, 420 // columns)) if len(titles) == 1 else min(64, 168 // min(columns, 4))
     drawn = ""
     for title in titles:
         cells = (
@@ -82,6 +82,7 @@ def game_board(
         _mark(rules, mark, cells[cell], "latest " * (mark not in (before[cell], EMPTY)))
         for cell, mark in enumerate(marks)
     ]
+    best = best if len(best) < len(legal) else ()
     offers = {move: _move(move, names[move], value, move in best) for move, value in legal.items()}
     places = rules.move_places()
     used = {places[move].panel for move in offers if move in places}

@@ -14,7 +14,10 @@ from firstmove.config.sweep import with_value
 from firstmove.config.writing import experiment_yaml, one_line
 from firstmove.games.base import Rules
 from firstmove.games.rules import BUILT_IN
+from firstmove.kinds.oski_contest import OskiContest
 from firstmove.kinds.registry import KINDS
+from firstmove.oski.lineup import NAMES
+from firstmove.players.registry import PLAYERS
 
 FILE = "config.yaml"
 
@@ -41,6 +44,9 @@ def fields_of(model: type[BaseModel], prefix: str = "") -> Iterator[Field]:
         elif get_origin(info.annotation) is Literal:
             yield Field(path, about, default, get_args(info.annotation), takes_others=False)
         else:
+            if name == "players":
+                names = NAMES if issubclass(model, OskiContest) else PLAYERS
+                about += f" Each is {', '.join(names)}, or `{{name: ...}}` with its settings."
             shown = None if info.is_required() else _default_text(model, name)
             yield Field(path, about, shown, is_long=get_origin(info.annotation) is dict)
 

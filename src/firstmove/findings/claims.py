@@ -1,19 +1,18 @@
 """The published figures, beside ours."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from html import escape
 from typing import Any
 
 import polars as pl
 
 from firstmove.charts.tallies import stacked_counts
-from firstmove.claims.comparison import DIFFERS, SLIP, VERDICTS
+from firstmove.claims.comparison import DIFFERS, NOT_RUN, SLIP, VERDICTS
 from firstmove.claims.ledger import ledger_with_runs, tally_sentence
 from firstmove.claims.published import citations
 from firstmove.findings.base import Finding, Sheet
 from firstmove.findings.markup import cell, html_table
-from firstmove.store.results import Result
+from firstmove.store.results import Result, remembered
 from firstmove.tables.arms import Run
 
 QUESTION = "Do the published figures hold?"
@@ -23,13 +22,11 @@ _COLOURS = dict(zip(VERDICTS, ("#00795A", "#7FCDB5", "#D55E00", "#8A6FDF", "#BBB
 Linker = Callable[[str, Sequence[Run[Any]]], str]
 
 
-@lru_cache(maxsize=2)
-def _ledger(results: tuple[Result, ...]) -> tuple[pl.DataFrame, list[list[Run[Any]]]]:
-    return ledger_with_runs(results)
+_ledger = remembered(ledger_with_runs)
 
 
 def tally(results: Sequence[Result]) -> str:
-    return tally_sentence(_ledger(tuple(results))[0])
+    return tally_sentence(_ledger(results)[0])
 
 
 def claims(
@@ -40,7 +37,7 @@ def claims(
     containing: str = "",
 ) -> Finding:
     """Those that differ come first. An empty filter lets all through."""
-    whole, behind = _ledger(tuple(results))
+    whole, behind = _ledger(results)
     chosen = whole.with_row_index().filter(
         pl.col("source").is_in(sources or list(citations())),
         pl.col("verdict").is_in(verdicts or VERDICTS),
@@ -63,7 +60,8 @@ def claims(
             f'<a href="{escape(link(name, behind[index]))}">{escape(name)}</a>'
             for name in (names.split(", ") if names else ())
         )
-        rows.append(f"<tr>{''.join(map(cell, texts))}<td>{'<br>'.join(links)}</td></tr>")
+        source = "<br>".join(links) or ("" if texts[-1] == NOT_RUN else "the rules alone")
+        rows.append(f"<tr>{''.join(map(cell, texts))}<td>{source}</td></tr>")
     counts = chosen.group_by(group="source", part="verdict").len("count").sort("group", "part")
     method = (
         "A sampled figure is tested with both sample sizes. It differs if its p-value is under "

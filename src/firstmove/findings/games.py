@@ -1,6 +1,7 @@
 """Tic-tac-toe and its kin, with best play."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import polars as pl
 
@@ -11,10 +12,12 @@ from firstmove.charts.tallies import stacked_counts
 from firstmove.findings.base import Finding, deep_notes, sheet
 from firstmove.findings.markup import small_boards
 from firstmove.findings.pictures import figure, gallery
+from firstmove.games.base import Rules
 from firstmove.games.outcomes import SEATS
 from firstmove.kinds.isomorphism import Isomorphism
 from firstmove.kinds.prove import Prove
 from firstmove.solvers.values import OPEN, Value
+from firstmove.store.results import Result, remembered
 from firstmove.tables import variants
 from firstmove.tables.arms import Run
 from firstmove.tables.figures import Exact
@@ -43,6 +46,22 @@ def best_play(found: Sequence[Variant], question: str = VARIANTS) -> Finding:
         sheet(variants.variants_table(found)),
         [note],
     )
+
+
+class Survey(NamedTuple):
+    by_name: dict[str, Variant]
+    tables: list[Finding]  # the variants, and then any plain boards
+    races: dict[Rules, Value]
+
+
+@remembered
+def survey(results: Sequence[Result]) -> Survey:
+    found = variants.variants(results)
+    boards = [variant for variant in found if variant.is_plain_board]
+    others = [variant for variant in found if not variant.is_plain_board]
+    tables = [best_play(others or boards)] if found else []
+    tables += [best_play(boards, "What about larger boards?")] if others and boards else []
+    return Survey({str(it.rules): it for it in found}, tables, variants.solved_races(results))
 
 
 def opening_values(variant: Variant) -> dict[str, Value]:

@@ -40,7 +40,7 @@ def margins(
     return Finding(
         QUESTION,
         [oski_sentence(run), oski.stages_sentence(run, komi)],
-        [chart.properties(height=380, title="")],
+        [chart.properties(height=480 if chosen is not None else 320, title="")],
         notes=[f"Bars are the lead {_AT[stage]}, with 95% intervals.{line}", *deep_notes([run])],
     )
 

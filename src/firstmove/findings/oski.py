@@ -8,7 +8,8 @@ from firstmove.charts import oski as charts
 from firstmove.charts.style import OUTCOME_COLOURS
 from firstmove.charts.tallies import intervals
 from firstmove.claims.margin_table import published_paths
-from firstmove.findings.base import Finding, deep_notes, sheet, text_table
+from firstmove.findings.base import Finding, Sheet, deep_notes, sheet, text_table
+from firstmove.findings.markup import table_markup
 from firstmove.kinds.oski_openers import OskiOpeners
 from firstmove.kinds.oski_replay import OskiReplay
 from firstmove.kinds.oski_selfplay import OskiSelfplay
@@ -21,6 +22,7 @@ KOMI = "What komi is fair?"
 PLAYERS = "What are skill and words worth in OSKI?"
 OPENERS = "Does the opener matter?"
 PATHS = "How many paths are there at each ply?"
+ENDS = 10
 RULES = "How much hangs on OSKI's rules?"
 
 
@@ -68,14 +70,17 @@ def each_opener(run: Run[OskiOpeners], chosen: Sequence[str] = ()) -> Finding:
         "The dashed line is the mean over all openers. The intervals are widened for their number "
         "(Bonferroni), so that all of them hold at once 95 times in 100."
     )
+    headings = "Rank", "Opener", "Second's mean lead", "Interval from", "Interval to"
+    whole, notes = text_table(rows, *headings), [note, *deep_notes([run])]
+    ends = whole if len(whole) <= 2 * ENDS else pl.concat([whole.head(ENDS), whole.tail(ENDS)])
+    if len(ends) < len(whole):
+        notes.insert(0, f"The table shows the {ENDS} at each end, of {len(whole):,}.")
     return Finding(
         OPENERS,
         [openers.openers_sentence(run, table)],
         [charts.openers_chart(table, openers.overall_lead(run).value, marked)],
-        sheet(
-            text_table(rows, "Rank", "Opener", "Second's mean lead", "Interval from", "Interval to")
-        ),
-        [note, *deep_notes([run])],
+        Sheet(whole, table_markup(ends)),
+        notes,
     )
 
 

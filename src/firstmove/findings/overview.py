@@ -1,14 +1,18 @@
 """The headline of each question that some results answer."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from firstmove.charts.outcomes import outcome_bars
 from firstmove.findings import claims
 from firstmove.findings.base import Finding, deep_notes, sheet, text_table
-from firstmove.games.outcomes import ALL_OUTCOME_EVENTS
-from firstmove.store.results import Result
-from firstmove.tables.headlines import Headline, headlines
+from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, OUTCOME_EVENTS
+from firstmove.kinds.oski_selfplay import OskiSelfplay
+from firstmove.solvers.values import OPEN
+from firstmove.store.results import Result, remembered
+from firstmove.tables.arms import runs
+from firstmove.tables.convergence import event_shares
+from firstmove.tables.headlines import Headline, headlines, prominence, widest
+from firstmove.tables.variants import variants
 
 QUESTION = "Who has the edge, and by how much?"
 KEY = "A fraction is exact. An estimate has its 95% interval after it, in brackets."
@@ -25,10 +29,28 @@ def _finding(headline: Headline) -> Finding:
     return Finding(question, answers, [outcome_bars(outcomes)], sheet(table), deep_notes(sources))
 
 
-@lru_cache(maxsize=2)
-def _overview(results: tuple[Result, ...]) -> list[Finding]:
-    return [*map(_finding, headlines(results)), Finding(claims.QUESTION, [claims.tally(results)])]
-
-
+@remembered
 def overview(results: Sequence[Result]) -> list[Finding]:
-    return _overview(tuple(results))
+    return [
+        Finding(QUESTION, [_summary(results)], notes=[KEY]),
+        *map(_finding, headlines(results)),
+        Finding(claims.QUESTION, [claims.tally(results)]),
+    ]
+
+
+def _summary(results: Sequence[Result]) -> str:
+    """The answer in one sentence."""
+    clauses = []
+    if oski := [found for result in results if (found := runs([result], OskiSelfplay))]:
+        run = widest(min(oski, key=prominence))
+        wins = {side: event_shares(run)[OUTCOME_EVENTS[side]] for side in ("first", "second")}
+        side = max(wins, key=lambda side: wins[side].value)
+        clauses.append(f"{side} wins {wins[side]} of OSKI games, {run.parameters.line_up_name}")
+    if values := [it.answer.value.outcome for it in variants(results) if it.answer]:
+        first, second = values.count("first"), values.count("second")
+        solved = len(values) - values.count(OPEN)
+        clauses.append(
+            f"of the solved games, {solved} in all, first wins {first} and second {second}"
+        )
+    said = f"Across {len(results)} {'result' if len(results) == 1 else 'results'}"
+    return f"{said}: {'; '.join(clauses)}." if clauses else f"{said}, these are the answers."

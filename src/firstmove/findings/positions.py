@@ -1,12 +1,24 @@
 """One position of a game for two, in words and a table."""
 
+import sys
 from collections.abc import Mapping
 
 from firstmove.findings.base import Sheet, sheet, text_table
+from firstmove.games.base import Rules
 from firstmove.games.outcomes import SEATS
+from firstmove.games.set_rules import SetRules
 from firstmove.play.explorer import Position, best_moves, worth_of
 from firstmove.solvers.values import OPEN, Value
 from firstmove.tables.solutions import listing
+
+
+def how_to_play(rules: Rules) -> str:
+    if isinstance(rules, SetRules):
+        return f"The sides take turns to mark a cell. The game: {rules.description()}."
+    # A variant's module opens with its rules, and its class with how a move is written.
+    texts = sys.modules[type(rules).__module__].__doc__, type(rules).__doc__
+    changes = rules.description().partition(", ")[2]
+    return " ".join(filter(None, (*texts, changes and f"Changed here: {changes}.")))
 
 
 def standing(position: Position) -> str:

@@ -27,7 +27,7 @@ section > * { margin-block: 0.8rem !important; }
 h2 { margin-top: 3rem; border-bottom: 2px solid #8884; overflow-wrap: anywhere; }
 h3 { margin-top: 2rem !important; }
 img { max-width: 100%; vertical-align: top; }
-nav { columns: 16rem; } nav a { display: block; }
+nav { columns: 16rem; margin-top: 1.5rem; } nav a { display: block; }
 @media print { .scrolls.tall { max-height: none; } }
 """
 
@@ -39,8 +39,9 @@ def is_report(file: Path) -> bool:
 
 
 def report(results: Sequence[Result]) -> str:
+    summary, *headlines, _ = overview.overview(results)
     chapters = {
-        "summary": ("Summary", overview.overview(results)[:-1]),
+        "summary": ("Summary", headlines),
         "comparisons": ("Across the experiments", list(_comparisons(results))),
         "claims": ("Published figures", [claims.claims(results, lambda name, _: f"#of-{name}")]),
         **{f"of-{it.name}": (it.name, _experiment(it)) for it in results},
@@ -59,7 +60,8 @@ def report(results: Sequence[Result]) -> str:
         f"{_OPENING}"
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>firstmove: findings</title><style>{STYLE.read_text('utf-8')}{_PAGE}</style></head>"
-        f"\n<body><h1>{overview.QUESTION}</h1>{paragraph(overview.KEY, 'note')}"
+        f"\n<body><h1>{summary.question}</h1>{paragraph(summary.answers[0], 'answer')}"
+        f"{paragraph(overview.KEY, 'note')}"
         f"<nav>{contents}</nav>\n{body}</body></html>\n"
     )
 

@@ -26,6 +26,7 @@ def settling(
     """The first run, with any others laid over it."""
     curves = convergence.overlaid(found, events)
     curves = curves.filter(pl.col("games").is_between(*zoom)) if zoom else curves
+    curves = convergence.thinned(curves, log=log)
     tables = [
         convergence.final_estimates(run, own).select(pl.lit(run.title).alias("Run"), pl.all())
         for run in found
@@ -57,13 +58,14 @@ def errors(run: Run[Simulation], events: list[str]) -> Finding | None:
             [error_chart(spread, events), coverage_chart(spread, events)],
             notes=["The errors' dots are measured, and their lines are √(p(1 − p)/n)."],
         )
-    own = convergence.own_errors(run, events)
+    own = convergence.own_errors(run, events).with_columns(run=pl.lit(run.title))
+    own = convergence.thinned(own, log=True)
     if not (own["error"] > 0).any():
         return None
     within = (own["error"] <= 2 * own["theory"]).sum()
     answer = (
         "In theory, a hundred times the games gives a tenth of the error. In this run, "
-        f"{within:,} of {len(own):,} errors are within twice the theoretical size."
+        f"{within:,} of the {len(own):,} errors shown are within twice the theoretical size."
     )
     note = (
         "Dots are this one run's, so neighbours stray together. Lines are √(p(1 − p)/n). With no "

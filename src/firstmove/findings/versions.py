@@ -87,8 +87,13 @@ def _provenance(result: Result) -> dict[str, str]:
     }
 
 
-def provenance(result: Result) -> Finding:
-    table = text_table(_provenance(result).items(), "What", "Recorded")
+def _headings(*results: Result) -> list[str]:
+    return [f"{result.name} {result.version}" for result in results]
+
+
+def provenance(result: Result, other: Result | None = None) -> Finding:
+    shown = [result, other] if other else [result]
+    table = text_table(_beside(*map(_provenance, shown)), "What", *_headings(*shown))
     release, cost = result.manifest.software.get("firstmove"), result.manifest.cost
     answer = (
         f"Version {result.version} of {result.name} was published on {_when(result)}, by firstmove "
@@ -138,7 +143,7 @@ def _differing(*sides: Mapping[str, str]) -> list[tuple[str, ...]]:
 
 def comparison(this: Result, other: Result) -> list[Finding]:
     """What changed in the definition, and then in the figures."""
-    sides = [f"{it.name} {it.version}" for it in (this, other)]
+    sides = _headings(this, other)
     parameters = _differing(_parameters(this), _parameters(other))
     software = _differing(this.manifest.software, other.manifest.software)
     if this.manifest.definition == other.manifest.definition:

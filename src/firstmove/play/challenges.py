@@ -18,7 +18,7 @@ from firstmove.games.set_rules import SetRules
 from firstmove.kinds.animals import BLOCKS, RACE, pairing_name, strategy_name
 from firstmove.kinds.prove import STRATEGY, Prove
 from firstmove.solvers.verdicts import WIN, WINNER
-from firstmove.store.results import Result
+from firstmove.store.results import Result, remembered
 from firstmove.tables.animals import Menagerie, menageries
 from firstmove.tables.arms import runs
 from firstmove.tables.tilings import mates
@@ -161,6 +161,7 @@ def _stored(run: Any, name: str) -> Json:
     return read_certificate(run.table("certificates").filter(name=name)["certificate"][0])
 
 
+@remembered  # a long certificate takes a second to read
 def challenges(results: Sequence[Result]) -> dict[str, Challenge]:
     """By name: each proved game, each winning animal on its smallest board, and each pairing."""
     found: dict[str, Challenge] = {}

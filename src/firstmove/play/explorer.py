@@ -22,7 +22,7 @@ from firstmove.solvers.prover import Prover
 from firstmove.solvers.retrograde import ValueTable
 from firstmove.solvers.solution import solver_engine, suits_a_table
 from firstmove.solvers.values import OPEN, Value
-from firstmove.store.results import Result
+from firstmove.store.results import Result, remembered
 from firstmove.tables.variants import variants
 
 TABLE_POSITIONS = 1_500_000  # a few seconds, once
@@ -85,6 +85,7 @@ class Position:
         return move, values[move].outcome != OPEN
 
 
+@remembered
 def playable(results: Sequence[Result]) -> dict[str, Rules]:
     """The games that these results have solved, and the built-in ones that a table can hold."""
     answers = (variant.answer for variant in variants(results))

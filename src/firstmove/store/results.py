@@ -3,12 +3,14 @@
 import hashlib
 import io
 import json
+import os
 import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -17,6 +19,8 @@ from firstmove.basics.files import checksum
 from firstmove.store.manifest import CURRENT, FORMAT, MANIFEST, Manifest, StoredArm, table_file
 
 DEEP = "deep_"  # the names of the long experiments start so
+
+Derived = TypeVar("Derived")
 
 
 class UnreadableError(UserError):
@@ -89,13 +93,18 @@ class ArmResult:
         return self.stored.parameters
 
     def table(self, name: str) -> pl.DataFrame:
-        return self.own_rows(self.result.table(name))
+        return _own_rows(self, name).clone()
 
     def own_rows(self, table: pl.DataFrame) -> pl.DataFrame:
         """Of a table that has the swept columns, and without them."""
         for column, value in self.stored.swept.items():
             table = table.filter(pl.col(column).eq_missing(value)).drop(column)
         return table
+
+
+@lru_cache(maxsize=1_024)
+def _own_rows(arm: ArmResult, name: str) -> pl.DataFrame:
+    return arm.own_rows(arm.result.table(name))
 
 
 @lru_cache(maxsize=256)
@@ -136,7 +145,7 @@ class Results:
             version = self.folder / name / (self.current_version(name) or "-")
             found.append(version)
             with suppress(OSError):  # a run may be replacing it
-                found += [(file.name, file.stat().st_mtime_ns) for file in version.iterdir()]
+                found += [(file.name, file.stat().st_mtime_ns) for file in os.scandir(version)]
         return tuple(found)
 
     def open(self, name: str, version: str | None = None) -> Result:
@@ -180,3 +189,11 @@ class Results:
             except UnreadableError as fault:
                 faults.append(str(fault))
         return found, faults
+
+
+def remembered(
+    derive: Callable[[Sequence[Result]], Derived],
+) -> Callable[[Sequence[Result]], Derived]:
+    """Work something out once for the same results. Its callers share it, so must not change it."""
+    cached = lru_cache(maxsize=2)(derive)
+    return wraps(derive)(lambda results: cached(tuple(results)))

@@ -13,6 +13,7 @@ from firstmove.tables.arms import Run, runs
 from firstmove.tables.estimates import as_float
 from firstmove.tables.figures import Exact, Share, share_columns, trials_for
 
+DRAWN_POINTS = 160  # of one curve; more would be slow to draw, and zooming shows them
 PRECISIONS = (0.05, 0.02, 0.01, 0.005, 0.001, 0.0005, 0.0001)
 
 
@@ -60,6 +61,13 @@ def running(run: Run[Simulation], events: list[str]) -> pl.DataFrame:
 def overlaid(found: Sequence[Run[Simulation]], events: list[str]) -> pl.DataFrame:
     """The same for several runs, with a column `run`."""
     return pl.concat(running(run, events).with_columns(run=pl.lit(run.title)) for run in found)
+
+
+def thinned(curves: pl.DataFrame, *, log: bool) -> pl.DataFrame:
+    """From `overlaid`: of each curve, the last point in each small step along the axis."""
+    place = pl.col("games").log() if log else pl.col("games")
+    step = ((place - place.min()) * DRAWN_POINTS / (place.max() - place.min() + 1e-9)).ceil()
+    return curves.filter(pl.struct("run", "event", step.alias("step")).is_last_distinct())
 
 
 def zoom_stops(games: int) -> list[int]:

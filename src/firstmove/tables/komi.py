@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -42,6 +42,7 @@ class Level:
     player: OskiPlayer
     margins: dict[int, int]  # games by first's lead, before komi
     run: Run[OskiContest]
+    _fairest: dict[bool, Fairest] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def games(self) -> int:
@@ -70,6 +71,11 @@ class Level:
         The edge rises with the komi, so one komi is at least as fair as the next just when their
         two edges add up to 0 or more. That sum is a mean over the games, and so has an interval.
         """
+        if draws not in self._fairest:
+            self._fairest[draws] = self._find_fairest(draws)
+        return self._fairest[draws]
+
+    def _find_fairest(self, draws: bool) -> Fairest:
         step, least, most = 0.5 if draws else 1, -max(self.margins) - 0.5, -min(self.margins) + 0.5
         komis = [least + n * step for n in range(round((most - least) / step) + 1)]
         best = next(komi for komi in komis if self.edge(komi, komi + step).value >= 0)

@@ -134,7 +134,10 @@ def matches_table(found: Sequence[Run[Match]], heading: str, names: Sequence[str
         for outcome, games, exact in run.table("outcomes").rows():
             row[events[outcome]] = stacked(Share(games, run.parameters.games))
             if exact:
-                row[events[outcome]] += f"\nexact: {Exact(Fraction(exact)).texts()[0]}"
+                percentage, fraction = Exact(Fraction(exact)).texts()
+                row[events[outcome]] += (
+                    f"\nexact: {percentage if fraction == 'exact' else fraction}"
+                )
         row["First's edge"] = edge(run)[3].removesuffix(")").replace(" (", "\n")
         rows.append(row | {"Mean plies": stacked(mean_length(run))})
     return pl.DataFrame(rows)

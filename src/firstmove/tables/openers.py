@@ -9,9 +9,8 @@ from firstmove.tables.oski import cut_short
 
 
 def overall_lead(run: Run[OskiOpeners]) -> Mean:
-    return Mean.of(
-        (-margin, games) for margin, games in run.table("margins")["margin", "games"].rows()
-    )
+    totals = run.table("margins").group_by("margin").agg(pl.col("games").sum())
+    return Mean.of((-margin, games) for margin, games in totals.rows())
 
 
 def opener_leads(run: Run[OskiOpeners]) -> pl.DataFrame:

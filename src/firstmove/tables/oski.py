@@ -69,10 +69,10 @@ def figures_with_komi(run: Run[OskiSelfplay], komi: float) -> dict[str, Estimate
 
 def stages_sentence(run: Run[OskiSelfplay], komi: float = 0) -> str:
     found, total = figures_with_komi(run, komi), run.parameters.rules.komi + komi
-    ending = f"With a komi of {total:g}" if total else "At the end"
     halftime = "At halftime, first leads in {} of games and second in {}."
-    final = f"{ending}, first wins {found['First wins']} and second {found['Second wins']}."
-    return f"{halftime.format(*(found[name] for name in STAGE_EVENTS['halftime']))} {final}"
+    said = halftime.format(*(found[name] for name in STAGE_EVENTS["halftime"]))
+    final = f"first wins {found['First wins']} and second {found['Second wins']}"
+    return f"{said} With a komi of {total:g}, {final}." if komi else said
 
 
 def mean_lead(run: Run[OskiSelfplay], side: str) -> Mean:

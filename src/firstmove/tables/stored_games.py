@@ -1,5 +1,6 @@
 """The games of OSKI that results keep in full. None of this needs a word list."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -65,10 +66,16 @@ def _records(arm: Any) -> list[dict[str, Any]]:
     return [row for row in records.to_dicts() if not row.get("fault")]
 
 
+def _rank(reason: str) -> tuple[bool, bool, float]:
+    """The notable games, then one for each margin, then the sample."""
+    margin = reason.removeprefix("margin ")
+    return reason == SAMPLE, reason[0].isdigit(), -math.inf if margin == reason else int(margin)
+
+
 def stored_games(run: Run[OskiSetting]) -> dict[str, StoredGame]:
     """By a name that says why each was kept, the notable ones first."""
     found = {}
-    for row in sorted(_records(run.arm), key=lambda row: row.get("reason") == SAMPLE):
+    for row in sorted(_records(run.arm), key=lambda row: _rank(row.get("reason", SAMPLE))):
         if isinstance(run.parameters, OskiReplay):
             name = row["name"]
         elif "first_player" in row:

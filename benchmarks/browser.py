@@ -1,0 +1,115 @@
+"""The dashboard in a real browser, for the benchmarks and the tests."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+NO_BROWSER = (
+    "there is no Chromium on the PATH. Install it (on Debian: apt-get install chromium), "
+    "or set FIRSTMOVE_BROWSER to a Chrome."
+)
+_QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
+
+STILL_MS = 300
+
+# A page is done when its script has ended, every chart is drawn, and nothing has changed for a
+# while. Times run to the last change.
+_WATCH = """
+const all = (selector) => [...document.querySelectorAll(selector)];
+const main = () => document.querySelector("[data-testid=stMain]");
+window.changed = 0;
+new MutationObserver((changes) => {
+    const shows = ({ type, target }) => type !== "attributes" || target instanceof SVGElement;
+    if (changes.some((change) => shows(change) && main()?.contains(change.target)))
+        window.changed = performance.now();
+}).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+for (const event of ["pointerup", "keydown"])
+    addEventListener(event, ({ timeStamp }) => (window.acted = timeStamp), true);
+window.partsOf = (selector) => all(selector).map((part) => part.innerHTML).join();
+window.isDone = (still) =>
+    performance.now() - changed > still &&
+    all("[data-test-script-state=notRunning] h1").length &&
+    !all("[data-stale=true], [data-testid=stSkeleton], .drawing:empty").length &&
+    all("[data-testid=stVegaLiteChart]").every((chart) => chart.querySelector(".marks"));
+"""
+
+
+def chromium() -> str | None:
+    names = os.environ.get("FIRSTMOVE_BROWSER"), "chromium", "chromium-browser", "google-chrome"
+    return next(filter(None, map(shutil.which, filter(None, names))), None)
+
+
+@contextmanager
+def browsing() -> Iterator[Browser]:
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium(), args=_QUIET.split())
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+@contextmanager
+def serving(results: Path) -> Iterator[tuple[str, int]]:
+    """The address and the process of `firstmove dashboard`, once it is up."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = ["-m", "firstmove", "dashboard", "--results", str(results), "--port", str(port)]
+    with subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL) as server:
+        try:
+            while not _is_listening(port):
+                if server.poll() is not None:
+                    raise RuntimeError("The dashboard did not start.")
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}", server.pid
+        finally:
+            server.kill()
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def options_of(page: Page, label: str) -> Locator:
+    """Those of a select box, once it is open."""
+    box = page.get_by_role("combobox", name=label).first
+    box.focus()
+    page.wait_for_timeout(100)  # a scroll would close it again
+    box.press("ArrowDown")
+    page.get_by_role("option").first.wait_for()
+    return page.get_by_role("option")
+
+
+def new_page(browser: Browser, **options: Any) -> Page:
+    page = browser.new_page(**{"viewport": {"width": 1_280, "height": 800}, **options})
+    page.add_init_script(f"(() => {{{_WATCH}}})()")
+    return page
+
+
+def seconds_to_open(page: Page, address: str) -> float:
+    page.goto(address, wait_until="commit")
+    return _seconds_until(page, f"isDone({STILL_MS}) && changed")
+
+
+def seconds_to_answer(page: Page, act: Callable[[], object], changing: str) -> float:
+    """From the last click or key of an act until the page is done, with those parts changed."""
+    page.evaluate("(selector) => (window.before = partsOf(selector))", changing)
+    act()
+    is_new = f"partsOf({json.dumps(changing)}) !== before"
+    return _seconds_until(page, f"isDone({STILL_MS}) && {is_new} && changed - acted")
+
+
+def _seconds_until(page: Page, milliseconds: str) -> float:
+    waited = page.wait_for_function(milliseconds, polling=100, timeout=180_000)  # it may compile
+    return float(waited.json_value()) / 1_000

@@ -1,0 +1,145 @@
+"""How long the dashboard keeps a person waiting, in a real browser on the same machine."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from playwright.sync_api import Page
+
+from benchmarks.browser import (
+    browsing,
+    new_page,
+    options_of,
+    seconds_to_answer,
+    seconds_to_open,
+    serving,
+)
+from firstmove.games.boards import GameRules
+from firstmove.oski.retrieve import retrieve
+from firstmove.play import warming
+from firstmove.play.explorer import Position
+
+HEADINGS = ["page", "first visit", "later", "within 2 s", "control", "answer", "within 0.5 s"]
+NUMBERS = ["first visit", "later", "answer"]
+PAGE_SECONDS, CONTROL_SECONDS = 2, 0.5
+TURNS = 3
+EXPLORED = GameRules(board=(4, 4), in_a_row=4)
+
+Act = Callable[[Page, int], object]  # its second argument counts the turns
+
+
+class Control(NamedTuple):
+    name: str
+    act: Act
+    changing: str = ".answer, table"
+    query: str = ""
+
+
+def _pick(label: str, changing: str = ".answer, table") -> Control:
+    def act(page: Page, turn: int) -> None:
+        options = options_of(page, label)
+        options.nth((turn + 1) % options.count()).click()
+
+    return Control(label, act, changing)
+
+
+def _press(role: Literal["slider", "button"], label: str, key: str) -> Control:
+    return Control(label, lambda page, _: page.get_by_role(role, name=label).first.press(key))
+
+
+def _type(label: str, texts: list[str], key: str = "Enter", query: str = "") -> Control:
+    def act(page: Page, turn: int) -> None:
+        box = page.get_by_role("textbox", name=label).first
+        box.fill(texts[turn])
+        box.press(key)
+
+    return Control(label, act, ".answer, table, code, .drawing", query)
+
+
+def _move(query: str = "") -> Control:
+    def act(page: Page, turn: int) -> None:
+        page.locator("[data-click]").nth(turn).click()
+
+    return Control("a move", act, ".drawing", query)
+
+
+def _play() -> Control:
+    def act(page: Page, _: int) -> None:
+        hint = page.get_by_text("would play").inner_text()
+        box = page.get_by_role("textbox", name="Your word")
+        if page.locator("[data-click]").count():  # the last word fits in several ways
+            page.locator("[data-click]").first.click()
+            return
+        box.fill(hint.partition("would play ")[2].partition(",")[0])
+        box.press("Enter")
+
+    return Control("Your word", act, ".drawing", "game=SAW WASP:P5&seat=Second&hints=true")
+
+
+GAME = (
+    "MIZ ZIMB BIMA AMBIT TIMBAL TIMBRAL TOMBAL RABBITO FRABBIT RABBITY RABBITRY RABBITER BIOMETRY"
+)
+CONTROLS = {
+    "experiments": _pick("Experiment"),
+    "convergence": _pick("Experiment"),
+    "komi": _pick("Words and rules"),
+    "margins": _press("slider", "Komi", "ArrowRight"),
+    "tournaments": _pick("Experiment"),
+    "openers": _pick("Experiment"),
+    "oski_rules": _pick("Experiment"),
+    "board": _press("button", "Back", "Enter"),
+    "review": _type("The opener", [GAME.rsplit(" ", n)[0] for n in range(TURNS)], "Control+Enter"),
+    "best_plays": _type("Board", [f"... .{letter}.. .SAW. .... ..." for letter in "PTE"]),
+    "play_oski": _play(),
+    "variants": _pick("Game"),
+    "animals": _pick("Animal"),
+    "matches": _pick("Game"),
+    "random_play": _pick("Game"),
+    "explore": _move(f"game={EXPLORED}&seat=First"),
+    "challenge": _move(),
+    "cats_game": _move(),
+    "claims": _type("Words in the claim", ["wins", "score", "path"]),
+    "versions": _pick("Experiment"),
+    "new_experiment": _type("Games", ["100", "200", "300"]),
+}
+
+
+def _verdict(seconds: float, target: float) -> str:
+    return "met" if seconds <= target else "MISSED"
+
+
+def rows(results: Path) -> Iterator[tuple[str, ...]]:
+    """The caches on disk are warm. The server and the browser are new.
+
+    A visit loads the page afresh. Each turn of a control asks for something not seen before, where
+    it can. Later visits and the answers are medians.
+    """
+    retrieve("sowpods")
+    subprocess.run([sys.executable, "-m", warming.__name__], check=True)
+    Position(EXPLORED).values()
+    names = ["overview", *CONTROLS]  # it comes first, and so loads Streamlit's own scripts
+    with browsing() as browser:
+        page = new_page(browser)
+        began = time.monotonic()
+        with serving(results) as (address, _):
+            yield "(the server starts)", f"{time.monotonic() - began:.2f} s", *[""] * 5
+            for name in names:
+                control = CONTROLS.get(name)
+                path = "" if name == "overview" else name
+                target = f"{address}/{path}?{control.query if control else ''}"
+                first, *later = (seconds_to_open(page, target) for _ in range(1 + TURNS))
+                visits = (f"{seconds:.2f} s" for seconds in (first, statistics.median(later)))
+                row = name, *visits, _verdict(first, PAGE_SECONDS)
+                if not control:
+                    yield *row, "", "", ""
+                    continue
+                answer = statistics.median(
+                    seconds_to_answer(page, partial(control.act, page, turn), control.changing)
+                    for turn in range(TURNS)
+                )
+                yield *row, control.name, f"{answer:.2f} s", _verdict(answer, CONTROL_SECONDS)
