@@ -15,7 +15,7 @@ from firstmove.charts.oski import score_chart
 from firstmove.findings import oski_games
 from firstmove.oski import hexagon
 from firstmove.oski.rules import WORD_BANS, OskiRules
-from firstmove.oski.transcript import Transcript
+from firstmove.oski.transcript import MOST_WAYS, Transcript
 from firstmove.play.efforts import EFFORTS, Effort
 from firstmove.play.word_lists import Words, word_lists
 from firstmove.store.results import Result
@@ -80,7 +80,8 @@ def choose_way(ways: Sequence[Transcript]) -> Transcript:
     if len(ways) == 1:
         return ways[0]
     numbered = {str(number): way for number, way in enumerate(ways, 1)}
-    return choose(f"Placing, of {len(ways)} that fit", numbered, "way")
+    fitting = f"{len(ways)}{' or more' * (len(ways) == MOST_WAYS)}"
+    return choose(f"Placing, of {fitting} that fit", numbered, "way")
 
 
 def _choose_ply(game: Transcript) -> int:

@@ -68,7 +68,8 @@ def place(cell: int) -> None:
         make(there[0])
 
 
-last = len(game.plays)
+# The passes that end a game are not worth showing.
+last = len(game.plays) - 2 * (game.plays[-2:] == (None, None))
 say(answer, f"{oski_games.step_sentence(game, last)} {oski_games.your_standing(game, seat)}")
 left, right = st.columns([2, 3], gap="large")
 ways: list[Choice] = []

@@ -14,7 +14,6 @@ from oski_parts import (
 from firstmove.oski.posted import posted_words
 from firstmove.oski.transcript import Transcript
 from firstmove.play import oski_advice
-from firstmove.tables.stored_games import MOST_WAYS
 
 EXAMPLE = "neb been beer green agree angry"
 
@@ -28,7 +27,7 @@ words, rules = choose_rules(results, komi=komi)
 assert effort
 
 with thinking():
-    ways = Transcript.of_words(posted_words(typed), words.load(), rules, MOST_WAYS)
+    ways = Transcript.of_words(posted_words(typed), words.load(), rules)
 with controls:
     game = choose_way(ways)
 with thinking():

@@ -1,6 +1,7 @@
 import pytest
 
-from firstmove.oski.rebuild import IllegalGameError, rebuild
+from firstmove.basics.errors import UserError
+from firstmove.oski.rebuild import IllegalGameError, first_ways, rebuild
 from firstmove.oski.rules import OskiRules
 
 WORDS = {"SAW", "WAS", "WASP", "SWAP", "ASP", "AS", "ZEBRA", "EEL"}
@@ -25,3 +26,23 @@ def test_mirror_images_count_once():
 def test_an_illegal_game_names_its_word_and_rule(game, fault):
     with pytest.raises(IllegalGameError, match=fault):
         rebuild(game.split(), WORDS, OskiRules())
+
+
+@pytest.mark.parametrize("touch", [1, 2])
+@pytest.mark.parametrize(
+    "words", ["NEB BEEN BEER GREEN", "SAW WASP SWAPS PASTA", "SAW WASP JINX", "SAW WASP WASPS"]
+)
+def test_the_first_ways_are_those_of_the_whole_rebuild(words, touch):
+    def outcome(find, *limits):
+        try:
+            return find(words.split(), words.split(), OskiRules(min_neighbours=touch), *limits)[:5]
+        except IllegalGameError as fault:
+            return str(fault)
+
+    assert outcome(first_ways, 5, 10**6) == outcome(rebuild)
+
+
+def test_a_rebuild_that_runs_out_of_boards_does_not_call_the_game_illegal():
+    words = ["NEB", "BEEN", "BEER", "GREEN"]
+    with pytest.raises(UserError, match="among 2 boards"):
+        first_ways(words, words, OskiRules(), 5, 2)

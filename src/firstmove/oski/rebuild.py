@@ -23,20 +23,47 @@ class Rebuild(NamedTuple):
     boards: tuple[str, ...]  # after the opener, and after each ply
 
 
-def rebuild(
-    words: Sequence[str], vocabulary: Container[str], rules: OskiRules, max_ways: int = MAX_WAYS
-) -> list[Rebuild]:
+def rebuild(words: Sequence[str], vocabulary: Container[str], rules: OskiRules) -> list[Rebuild]:
     """Every way to play these words, opener first, leaving out mirror images."""
     check_opener(words[0], vocabulary)
     ways = [Rebuild((), (hexagon.opening_board(words[0], rules.radius),))]
     for ply, word in enumerate(words[1:], 1):
         ways = [new for way in ways for new in _continuations(way, word, rules)]
         _check(word, words[:ply], vocabulary, rules, fits=bool(ways))
-        if len(ways) > max_ways:
-            raise UserError(f"Up to {word}, the words can be placed in over {max_ways:,} ways.")
+        if len(ways) > MAX_WAYS:
+            raise UserError(f"Up to {word}, the words can be placed in over {MAX_WAYS:,} ways.")
+    return [way for way in ways if not _is_mirror_image(way, rules)]
+
+
+def first_ways(
+    words: Sequence[str], vocabulary: Container[str], rules: OskiRules, most: int, budget: int
+) -> list[Rebuild]:
+    """The first of `rebuild`'s, depth first, having tried at most `budget` boards."""
+    check_opener(words[0], vocabulary)
+    found: list[Rebuild] = []
+    waiting = [Rebuild((), (hexagon.opening_board(words[0], rules.radius),))]
+    deepest = tried = 0
+    while waiting and len(found) < most and tried < budget:
+        way = waiting.pop()
+        deepest, tried = max(deepest, len(way.cells)), tried + 1
+        if len(way.boards) == len(words):
+            found.append(way)
+        else:
+            further = _continuations(way, words[len(way.boards)], rules)
+            waiting += reversed([new for new in further if not _is_mirror_image(new, rules)])
+    for ply, word in enumerate(words[1:], 1):
+        _check(word, words[:ply], vocabulary, rules, fits=ply <= deepest or bool(waiting))
+    if not found:
+        raise UserError(
+            f"No way to place these words was found among {budget:,} boards. "
+            "The command firstmove oski review looks further."
+        )
+    return found
+
+
+def _is_mirror_image(way: Rebuild, rules: OskiRules) -> bool:
     places = hexagon.coordinates(rules.radius)
-    mirror = [places.index((-row, across)) for row, across in places]
-    return [way for way in ways if way.cells <= tuple(mirror[cell] for cell in way.cells)]
+    return way.cells > tuple(places.index((-places[c][0], places[c][1])) for c in way.cells)
 
 
 def check_opener(word: str, vocabulary: Container[str]) -> None:

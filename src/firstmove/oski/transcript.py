@@ -9,8 +9,11 @@ from firstmove.basics.errors import UserError
 from firstmove.games.outcomes import SEATS
 from firstmove.oski import hexagon
 from firstmove.oski.hexagon import Choice
-from firstmove.oski.rebuild import check_opener, placings, rebuild
+from firstmove.oski.rebuild import check_opener, first_ways, placings
 from firstmove.oski.rules import PASS, OskiRules
+
+MOST_WAYS = 12
+MOST_BOARDS = 3_000  # to try, in placing a game's words: a few seconds
 
 
 class Step(NamedTuple):
@@ -49,11 +52,11 @@ class Transcript:
 
     @classmethod
     def of_words(
-        cls, words: Sequence[str], vocabulary: Container[str], rules: OskiRules, max_ways: int
+        cls, words: Sequence[str], vocabulary: Container[str], rules: OskiRules
     ) -> list[Self]:
-        """One for each way that `rebuild` finds. There may be passes among the words."""
-        found = []
-        for cells, boards in rebuild([w for w in words if w != PASS], vocabulary, rules, max_ways):
+        """The first few ways to place these words, among which there may be passes."""
+        found, played = [], [word for word in words if word != PASS]
+        for cells, boards in first_ways(played, vocabulary, rules, MOST_WAYS, MOST_BOARDS):
             placed = ((cell, boards[-1][cell]) for cell in cells)
             plays = [None if word == PASS else Choice(*next(placed), word) for word in words[1:]]
             found.append(cls(rules, words[0], tuple(plays)))

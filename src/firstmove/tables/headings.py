@@ -44,7 +44,7 @@ def for_people(table: pl.DataFrame) -> pl.DataFrame:
     """From `with_estimates`. Shares are in percent, and very long texts are cut."""
     headings = {column: _HEADINGS.get(column) or heading(column) for column in table.columns}
     if "share" in table.columns:
-        table = table.with_columns(100 * pl.col("share", "low", "high"))
+        table = table.with_columns(pl.col("share", "low", "high") * 100)
         headings |= {column: f"{headings[column]} (%)" for column in ("share", "low", "high")}
     text = pl.col(pl.String)
     is_long = text.str.len_chars() > LONGEST_CELL

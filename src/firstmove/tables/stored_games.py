@@ -19,8 +19,6 @@ from firstmove.oski.transcript import Transcript
 from firstmove.store.results import Result
 from firstmove.tables.arms import Run, runs
 
-MOST_WAYS = 300  # to place a game known only by its words; more would keep a page waiting
-
 
 class StoredGame(NamedTuple):
     run: Run[OskiSetting]
@@ -31,7 +29,7 @@ class StoredGame(NamedTuple):
         """Just one, if the result says where the letters went."""
         rules = self.run.parameters.rules
         if not isinstance(self.run.parameters, OskiSelfplay):
-            return Transcript.of_words(self.words, self.words, rules, MOST_WAYS)
+            return Transcript.of_words(self.words, self.words, rules)
         rows = self.run.table("plays").filter(game=self.number)["ply", "cell", "letter", "word"]
         plays = {ply: Choice(cell - 1, letter, word) for ply, cell, letter, word in rows.rows()}
         return [Transcript(rules, self.words[0], tuple(map(plays.get, range(1, len(self.words)))))]

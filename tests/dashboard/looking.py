@@ -1,0 +1,50 @@
+"""Reading a page that AppTest has run."""
+
+import html
+import json
+import re
+
+from tests.helpers import ROOT
+
+PAGES = sorted(path.stem for path in (ROOT / "dashboard" / "views").glob("*.py"))
+NEED_NO_RESULTS = ["best_plays", "cats_game", "explore", "new_experiment", "play_oski", "review"]
+
+
+def checked(change):
+    app = change.run()
+    assert not app.exception, app.exception[0].message
+    return app
+
+
+def choose(app, key, value):
+    return checked(app.get_by_key(key).set_value(value))
+
+
+def press(app, label):
+    return checked(next(button for button in app.button if button.label == label).click())
+
+
+def markup(app):
+    bodies = (element.proto.body for element in app.get("html"))
+    return "\n".join(body for body in bodies if not body.startswith("<style>"))
+
+
+def text(app):
+    return html.unescape(markup(app))
+
+
+def said(app, style="answer"):
+    return html.unescape(" ".join(re.findall(f'<p class="{style}">(.*?)</p>', markup(app), re.S)))
+
+
+def board(app):
+    (drawing,) = app.get("bidi_component")
+    return json.loads(drawing.proto.json)
+
+
+def chart_specs(app):
+    return [chart.proto.spec for chart in app.get("vega_lite_chart")]
+
+
+def downloads(app):
+    return [button.proto.label for button in app.get("download_button")]

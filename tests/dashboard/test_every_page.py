@@ -1,0 +1,128 @@
+"""What holds of every page, whatever the results."""
+
+import json
+import re
+import shutil
+
+import altair as alt
+import pytest
+
+from firstmove.kinds.registry import KINDS
+from tests.dashboard.looking import (
+    NEED_NO_RESULTS,
+    PAGES,
+    board,
+    chart_specs,
+    downloads,
+    markup,
+    said,
+)
+from tests.helpers import publish_study, snapshot
+
+OSKI = "kind: oski_selfplay, games: 2, lexicon: words.txt"
+SHOW_RESULTS = [page for page in PAGES if page not in NEED_NO_RESULTS]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_asks_answers_and_offers_its_files(visit, sowpods_file, committed_folder, page):
+    before = snapshot(committed_folder)
+    app = visit(page)
+    assert app.title[0].value.endswith("?") and said(app) and not said(app, "problem")
+    assert snapshot(committed_folder) == before
+    tables = markup(app).count("<table") + len(app.dataframe)
+    pictures = len(chart_specs(app)) + (bool(app.get("bidi_component")) and "<svg" in board(app))
+    expected = ["CSV", "Parquet"] * tables + ["SVG", "PNG"] * pictures
+    assert sorted(downloads(app)) == sorted(expected)
+    for spec in map(json.loads, chart_specs(app)):
+        kind = alt.FacetChart if "facet" in spec else alt.LayerChart
+        (kind if {"facet", "layer"} & set(spec) else alt.Chart).validate(spec)
+    kinds = "selectbox", "multiselect", "slider", "select_slider", "toggle", "button_group"
+    assert all(control.proto.query_param_key for kind in kinds for control in app.get(kind))
+
+
+@pytest.mark.parametrize("page", SHOW_RESULTS)
+def test_without_results_a_page_says_how_to_make_them(visit, tmp_path, page):
+    assert "firstmove run" in visit(page, tmp_path / "none").info[0].value
+
+
+@pytest.mark.parametrize("page", NEED_NO_RESULTS)
+def test_the_other_pages_work_without_results(visit, sowpods_file, tmp_path, page):
+    assert said(visit(page, tmp_path / "none"))
+
+
+@pytest.mark.parametrize(
+    "experiment",
+    [
+        "{kind: cats_game}",
+        "{kind: animals, shapes: [tic, snaky, '###/###'], largest_board: 4, max_nodes: 9}",
+        "{kind: prove, max_nodes: 999, sweep: {game: [qubic, hot, {board: 3x4}]}}",
+        "{kind: isomorphism, sweep: {game: [hot, misere]}}",
+        "{kind: solve, max_nodes: 9, sweep: {game: [qubic, {board: [1], in_a_row: 1}]}}",
+        "{kind: match, games: 1, game: {board: unbounded, players: 3}, players: win-or-block}",
+        "{kind: count, sweep: {game: [{players: 3, in_a_row: 2}, last-one-wins]}}",
+        "{kind: match, game: qubic, games: 1, replicates: 2, replicate_games: 5}",
+        "{kind: match, games: 5, replicates: 1, replicate_games: 5}",
+        "{kind: count, game: {board: [2], in_a_row: 1}}",
+        "{kind: random_fill, games: 5, replicates: 2, events: {never: {x: 9}}}",
+        f"{{{OSKI}, sweep: {{seed: [1, 2, 3, 4], rules.radius: [1, 3]}}}}",
+        "{kind: oski_selfplay, games: 2, lexicon: no_plays.txt, rules: {komi: 2.5}}",
+        "{kind: oski_openers, games: 1, lexicon: no_plays.txt, players: look-ahead}",
+        "{kind: oski_tournament, games: 1, lexicon: words.txt, players: [greedy, {share: 1%}]}",
+        "{kind: oski_replay, lexicon: no_plays.txt, records: {bad: SAW WASP}}",
+    ],
+)
+def test_pages_cope_with_any_study(visit, tmp_path, monkeypatch, word_file, experiment):
+    (tmp_path / "no_plays.txt").write_text("saw")
+    results = publish_study(tmp_path, f"experiments: {{a: {experiment}}}", monkeypatch)
+    for page in SHOW_RESULTS:
+        app = visit(page, results.folder)
+        assert (app.info or said(app)) and not said(app, "problem"), page
+
+
+def test_a_kind_from_a_later_release_still_shows_its_tables(visit, committed_folder, tmp_path):
+    shutil.copytree(committed_folder / "cats_game", tmp_path / "later")
+    (manifest,) = tmp_path.glob("later/*/manifest.json")
+    manifest.write_text(manifest.read_text().replace('"cats_game"', '"dogs_game"'))
+    assert "dogs_game" not in KINDS
+    app = visit("experiments", tmp_path)
+    assert "of kind dogs_game" in said(app) and len(app.dataframe[0].value) == 81
+    assert "can't be written back" in said(visit("versions", tmp_path), "note")
+
+
+def test_a_damaged_result_is_named_and_the_others_show(visit, committed_folder, tmp_path):
+    for name in ("cats_game", "disguises"):
+        shutil.copytree(committed_folder / name, tmp_path / name)
+    assert not said(visit("overview", tmp_path), "problem")
+    next(tmp_path.glob("disguises/*/verdict.parquet")).write_text("oops")
+    app = visit("overview", tmp_path)
+    assert "verdict.parquet is missing or damaged" in said(app, "problem")
+    assert "81 ways" in said(app)
+
+
+def test_users_text_stays_text(visit, tmp_path, monkeypatch):
+    config = "experiments: {a: {kind: random_fill, games: 9, events: {'<b>**x**</b>': {x: 1}}}}"
+    results = publish_study(tmp_path, config, monkeypatch)
+    for page in ("overview", "convergence", "experiments"):
+        app = visit(page, results.folder)
+        assert "&lt;b&gt;**x**&lt;/b&gt;" in markup(app) and "<b>**x" not in markup(app)
+        assert not [*app.markdown, *app.caption, *app.subheader]
+
+
+def test_a_games_own_names_stay_text(visit, tmp_path, monkeypatch):
+    game = "{name: <b>mine, sets: [[<i>, b], [b, c]]}"
+    kinds = (
+        f"a: {{kind: solve, game: {game}}}, b: {{kind: isomorphism, game: {game}, other: {game}}}, "
+        f"c: {{kind: prove, game: {game}}}"
+    )
+    results = publish_study(tmp_path, f"experiments: {{{kinds}}}", monkeypatch)
+    for page in ("variants", "explore", "challenge"):
+        app = visit(page, results.folder, game="<b>mine")
+        shown = markup(app) + (board(app) if page != "variants" else "")
+        assert "&lt;i&gt;" in shown and ("&lt;b&gt;mine" in shown or page == "explore")
+        assert "<b>mine" not in shown and "<i>" not in shown
+
+
+def test_typed_text_stays_text(visit, sowpods_file):
+    for page, key in {"review": "game", "explore": "moves", "play_oski": "game"}.items():
+        shown = markup(visit(page, **{key: "<u>x"})).lower()
+        assert re.search(r'class="problem">[^<]*&lt;u&gt;x', shown) and "<u>" not in shown

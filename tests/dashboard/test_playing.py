@@ -1,0 +1,103 @@
+"""The pages with a board."""
+
+import re
+
+import pytest
+
+from tests.dashboard.looking import board, choose, markup, press, said, text
+from tests.helpers import publish_study
+
+GAME_88 = {"experiment": "collins_games_9", "game": "game 88"}
+
+
+def test_a_stored_game_is_stepped_through(visit):
+    app = visit("board", **GAME_88)
+    assert "At ply 16, second puts" in said(app) and "BIZZY" in board(app)
+    assert "The opener is MIZ." in said(press(app, "Start"))
+    app = press(press(app, "Next"), "Next")
+    assert "for BIMA, and 4 points: 4–4." in said(app) and app.query_params["ply"] == "2"
+    assert board(app).count("<circle") == 4 and board(app).count("<path") == 3
+    assert "At ply 16" in said(choose(app, "game", "first chance 1"))
+
+
+def test_a_game_is_reviewed(visit, sowpods_file):
+    app = visit("review", game="1. Neb, 2. been\n3. beer", search="Thorough", komi="1.5")
+    assert "The score is 5.5–4, with a komi of 1.5, and first is to play." in said(app)
+    assert "4 ahead" in text(app)
+    assert "contain an earlier one" in said(choose(app, "game", "saw saws"), "problem")
+    assert "first gave up" in said(visit("board", search="Quick", **GAME_88))
+
+
+def test_a_position_has_its_best_plays(visit, sowpods_file):
+    app = visit("best_plays")
+    assert "Of 338 legal plays" in said(app)
+    assert "WASP" in board(choose(app, "play", "WASP, P on 5"))
+    assert "needs 19" in said(choose(app, "board", "SAW"), "problem")
+    assert "no legal play" in said(choose(app, "board", "Q" * 19))
+
+
+def test_a_game_is_played_against_a_player(visit, sowpods_file):
+    app = visit("play_oski", game="SAW", komi="2.5", opponent="look-ahead 2")
+    assert "It is your turn, at 2.5–0" in said(app)
+    assert "not in the vocabulary" in said(choose(app, "word", "qqq"), "problem")
+    app = choose(app, "word", "wasp")
+    assert re.findall(r'data-click="(\d+)"', board(app)) == ["4", "13"]
+    app = choose(app, "where", "P on 14")
+    assert app.query_params["game"] == "SAW WASP:P14" and "At ply 2, second puts" in said(app)
+    assert "The opener is SAW." in said(press(app, "Take back"))
+    assert "At ply 1, first puts" in said(visit("play_oski", seat="Second"))
+
+
+@pytest.mark.parametrize("page", ["review", "best_plays", "play_oski", "board"])
+def test_without_a_word_list_a_page_names_the_command(visit, monkeypatch, tmp_path, page):
+    monkeypatch.setattr("firstmove.oski.retrieve._cached", lambda name: tmp_path / name)
+    app = visit(page, search="Quick")
+    assert "firstmove oski fetch" in said(app, "problem") and not list(tmp_path.iterdir())
+    assert bool(said(app)) == (page == "board")  # a stored game needs no list
+
+
+def test_a_studys_own_word_list_can_be_played(visit, tmp_path, monkeypatch, word_file):
+    config = "experiments: {a: {kind: oski_selfplay, games: 1, lexicon: words.txt}}"
+    results = publish_study(tmp_path, config, monkeypatch)
+    app = visit("play_oski", results.folder, words="words.txt", game="XYZ", komi="0.5")
+    assert "not in the vocabulary" in said(choose(app, "word", "wasp"), "problem")
+    app = choose(choose(app, "word", "xyq"), "where", "Q on 6")
+    assert "for YXZQ" in said(app) and "The game ends at 3.5–4" in said(app)
+    assert "first wins by 0.5. Well played!" in said(choose(app, "komi", 1.5))
+
+
+def test_each_move_shows_its_value(visit):
+    app = visit("explore", moves="5 2")
+    assert "first wins in 5 plies (exact). Best: 1, 3, 4, 6, 7, 9." in said(app)
+    assert 'aria-label="8: draw"' in board(app)
+    assert "draw" not in board(choose(app, "values", False))
+    assert press(app, "Take back").query_params["moves"] == "5"
+    assert "is not legal" in said(visit("explore", moves="5 5"), "problem")
+    assert "first has won" in said(visit("explore", moves="1 4 2 5 3"))
+
+
+def test_the_perfect_player_answers(visit):
+    assert "Moves so far: 1 5." in text(visit("explore", moves="1", seat="First"))
+    app = visit("explore", game="last-one-wins", moves="1", seat="First")
+    assert "second wins" in said(app) and 'class="chips"' in board(app)
+
+
+def test_a_search_that_runs_out_says_so(visit):
+    app = visit("explore", game="qubic", moves="1")
+    assert "the outcome is open" in said(app) and "Search longer" in [it.label for it in app.button]
+
+
+def test_a_proof_can_be_challenged(visit):
+    assert "first wins qubic within 21 moves" in said(visit("challenge"))
+    app = visit("challenge", challenge="Hold off Tic on 4×4", moves="1 16")
+    assert "First has won, in 3 moves" in said(app) and board(app).count("completed") == 3
+    app = visit("challenge", challenge="Make Fatty against a pairing", moves="28")
+    assert "Of its 49 places on this board, 45 are still open" in said(app)
+    assert "Moves so far: 28 29." in text(app) and "picture large" in markup(app)
+
+
+def test_a_cats_game_is_shown_for_any_move(visit):
+    app = visit("cats_game", turn="4", square="9")
+    assert "O take square 9 on turn 4" in said(app)
+    assert re.search(r'turn-4 best[^>]*data-click="9"', board(app))
+    assert board(choose(app, "shown", 2)).count("mark") == 2

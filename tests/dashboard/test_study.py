@@ -1,0 +1,54 @@
+"""Versions, and the form for a new experiment."""
+
+import pytest
+
+from firstmove.config.study import load_study
+from firstmove.kinds.registry import KINDS
+from tests.dashboard.looking import checked, choose, said, text
+from tests.helpers import ROOT, publish_study, write_config
+
+STUDY = "experiments: {{a: {{kind: random_fill, games: {}, seed: 1}}}}"
+
+
+def test_a_new_version_appears_beside_the_old(visit, tmp_path, monkeypatch):
+    results = publish_study(tmp_path, STUDY.format(100), monkeypatch)
+    old = results.current_version("a")
+    app = visit("versions", results.folder)
+    assert old in said(app) and app.code[0].value == "firstmove run a"
+    publish_study(tmp_path, STUDY.format(200), monkeypatch)
+    app = visit("versions", results.folder)
+    assert f"Version {results.current_version('a')} of a" in said(app)
+    assert "The definitions differ in: games." in said(app) and "changed</td>" in text(app)
+    assert "<td>Games</td><td>200</td><td>100</td>" in text(app)
+
+    config = checked(app.get_by_key("version").select_index(1)).code[0].value
+    assert publish_study(tmp_path / "again", config, monkeypatch).current_version("a") == old
+
+
+def test_a_deep_result_names_its_config(visit):
+    command = visit("versions", experiment="deep_qubic").code[0].value
+    assert command == "firstmove run deep_qubic --config deep.yaml"
+
+
+def test_the_form_gives_yaml_to_paste(visit, tmp_path):
+    app = visit("new_experiment", name="mine", **{"oski_selfplay.games": "1,000"})
+    app = choose(app, "oski_selfplay.sweep", ["Komi"])
+    assert "give a list of values" in said(app, "problem") and not app.code
+    app = choose(app, "oski_selfplay.sweep.rules.komi", "1.5, 2.5")
+    pasted = (ROOT / "config.yaml").read_text() + app.code[0].value
+    arms = load_study(write_config(tmp_path, pasted)).experiments["mine"]
+    assert [(arm.parameters.games, arm.parameters.rules.komi) for arm in arms] == [
+        (1_000, 1.5),
+        (1_000, 2.5),
+    ]
+    assert "already" in said(choose(app, "name", "Animals"), "problem")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_form_has_every_kind(visit, kind):
+    app = visit("new_experiment", kind=kind)
+    needed = [name for name, field in KINDS[kind].model_fields.items() if field.is_required()]
+    if needed:
+        assert f"{needed[0]}: this key is needed" in said(app, "problem")
+    else:
+        assert f"kind: {kind}" in app.code[0].value

@@ -1,0 +1,95 @@
+import pytest
+
+from firstmove.basics.errors import UserError
+from firstmove.oski.analysis import Analyst
+from firstmove.oski.hexagon import Choice
+from firstmove.oski.lineup import read_player
+from firstmove.oski.opponent import answer
+from firstmove.oski.rules import OskiRules
+from firstmove.oski.selfplay import play_seated
+from firstmove.oski.transcript import Transcript
+from firstmove.oski.vocabularies import seat_players
+from firstmove.play import oski_advice
+from firstmove.play.efforts import Effort
+from firstmove.play.oski_match import match_with
+from firstmove.play.word_lists import Words
+from firstmove.tables.stored_games import games_by_lead, runs_with_games, stored_games
+
+RULES = OskiRules()
+
+
+@pytest.mark.parametrize(
+    "players",
+    [("greedy", "rare-letter"), ("look-ahead", "endgame"), ({"depth": 3}, {"share": 0.3})],
+)
+def test_an_opponent_plays_as_it_does_in_self_play(word_file, players):
+    lexicon, seats = seat_players(list(map(read_player, players)), word_file)
+    games, _ = play_seated(lexicon, RULES, seats, 7, range(6))
+    for number, opener in enumerate(games.openers):
+        game = Transcript(RULES, lexicon.word(opener))
+        while not game.is_ended:
+            seat = seats[game.seat_to_move]
+            game = game.after(answer(lexicon, RULES, seat, game.board, game.words, 7, number)[0])
+        rows = (column[number] for column in (games.cells, games.words, games.lengths))
+        stored = [(cell, lexicon.word(word)) for cell, word, n in zip(*rows, strict=True) if n]
+        assert [(play.cell, play.word) for play in game.plays if play] == stored
+        assert Transcript.read(str(game), lexicon, RULES) == game
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("", "opener"),
+        ("SAW WASP:P1", "Try WASP:P5 or WASP:P14"),
+        ("SAW - - WASP:P5", "is over before"),
+        ("SAW SAWS:S6", "banned by SAW"),
+    ],
+)
+def test_a_transcript_is_checked(text, fault):
+    with pytest.raises(UserError, match=fault):
+        Transcript.read(text, {"SAW", "WASP", "SAWS"}, RULES)
+
+
+def test_a_match_can_be_played_to_its_end_by_its_hints(word_file):
+    match = match_with(read_player({"share": 0.2}), Words("small", word_file))
+    for seed in range(4):
+        game, _ = match.until_your_turn(match.new_game(RULES, seed), 1)
+        while not game.is_ended:
+            play = match.hint(game)
+            assert game.seat_to_move == 1 and play in game.placings(play.word, match)
+            game, _ = match.until_your_turn(game.after(play), 1)
+        assert game.steps[-1].scores[1] == sum(len(play.word) for play in game.plays[1::2] if play)
+
+
+def test_the_best_play_leads_even_if_few_are_valued(sowpods_file, sowpods):
+    board, words = "....P...SAW........", Words("sowpods", sowpods_file)
+    ranked = Analyst(sowpods, RULES).rank(board, ["SAW", "WASP"], 2, 10**7)
+    truth = {Choice(*play[:3]): gain for play, gain in ranked}
+    found = oski_advice.ranking(board, ("SAW", "WASP"), words, RULES, Effort(2, 0, 10**5, 5))
+    valued = {play: gain for play, gain in found.plays if gain is not None}
+    assert len(found.plays) == len(truth) and len(valued) == 6
+    assert valued.items() <= truth.items() and found.plays[0][1] == max(truth.values())
+
+
+def test_stored_games_replay_to_their_stored_scores(committed):
+    seen = set()
+    for run in runs_with_games(committed):
+        if run.parameters.kind in seen:
+            continue
+        seen.add(run.parameters.kind)
+        scores = {
+            tuple(words.split()): (first, second)
+            for words, first, second in run.table("records")["words", "first", "second"].rows()
+        }
+        for stored in list(stored_games(run).values())[:5]:
+            game = stored.ways()[0]
+            assert game.steps[-1].scores == scores[stored.words]
+            assert all(step.path for step in game.steps if step.play)
+    assert len(seen) == 4
+
+
+def test_every_final_margin_has_a_game(committed):
+    run = runs_with_games(committed)[0]
+    games = {lead: stored_games(run)[name] for lead, name in games_by_lead(run, "final").items()}
+    assert list(games) == run.table("margins").filter(stage="final")["margin"].to_list()
+    assert all(game.ways()[0].lead == lead for lead, game in games.items())
