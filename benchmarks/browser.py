@@ -3,12 +3,13 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,8 @@ def serving(results: Path) -> Iterator[tuple[str, int]]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = ["-m", "firstmove", "dashboard", "--results", str(results), "--port", str(port)]
-    with subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL) as server:
+    options: dict[str, Any] = {"stdout": subprocess.DEVNULL, "process_group": 0}
+    with subprocess.Popen([sys.executable, *command], **options) as server:
         try:
             while not _is_listening(port):
                 if server.poll() is not None:
@@ -73,7 +75,8 @@ def serving(results: Path) -> Iterator[tuple[str, int]]:
                 time.sleep(0.1)
             yield f"http://127.0.0.1:{port}", server.pid
         finally:
-            server.kill()
+            with suppress(ProcessLookupError):
+                os.killpg(server.pid, signal.SIGKILL)  # with any process that is compiling
 
 
 def _is_listening(port: int) -> bool:

@@ -36,7 +36,7 @@ pages = {
     for section, titles in SECTIONS.items()
 }
 page = st.navigation(pages, position="top")
-prepare()
+prepare(page.title)
 try:
     page.run()
 except UserError as fault:

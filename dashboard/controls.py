@@ -1,7 +1,9 @@
 """Controls whose values stand in the page's address, so that a view can be shared."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -18,12 +20,25 @@ def row() -> Any:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
+def _follow(key: str, default: Any, is_offered: Callable[[Any], bool]) -> None:
+    """Another control may change this one's options. Then a default gives way to the new default.
+
+    The address leaves defaults out, so it would otherwise stand for another view than this.
+    """
+    earlier = st.session_state.get(f"default of {key}", default)
+    st.session_state[f"default of {key}"] = default
+    held = st.session_state.get(key, default)
+    if held != default and (held == earlier or not is_offered(held)):
+        st.session_state[key] = default
+
+
 def choose(
     label: str, options: Mapping[str, Option], key: str, first: str | None = None, **more: Any
 ) -> Option:
     names = list(options)
     width = min(440, max(150, 9 * len(label), 60 + 8 * max(map(len, names))))
     index = names.index(first) if first in names else 0
+    _follow(key, names[index], names.__contains__)
     return options[st.selectbox(label, names, index, key=key, width=width, **IN_ADDRESS, **more)]
 
 
@@ -31,8 +46,7 @@ def choose_some(
     label: str, options: Sequence[str], key: str, usual: Sequence[str] = (), **more: Any
 ) -> list[str]:
     """The usual ones, if none is chosen."""
-    if (held := st.session_state.get(key)) and not set(held) <= set(options):
-        st.session_state[key] = list(usual)  # they were chosen among other options
+    _follow(key, list(usual), lambda held: set(held) <= set(options))
     chosen: list[str] = st.multiselect(
         label, options, usual, key=key, wrap=True, **IN_ADDRESS, **more
     )
@@ -101,7 +115,10 @@ def forgetting(key: str) -> dict[str, Any]:
     return {"on_change": lambda: keep(key)}
 
 
-def link(page: str, label: str, query: Mapping[str, str], icon: str = "arrow_forward") -> None:
-    st.page_link(
-        f"views/{page}.py", label=label, query_params=dict(query), icon=f":material/{icon}:"
-    )
+def link(page: str, label: str, query: Mapping[str, str]) -> None:
+    if not query:
+        st.page_link(f"views/{page}.py", label=label, icon=":material/arrow_forward:")
+        return
+    # Streamlit's own link would drop whatever keys this page's controls use.
+    address = escape(f"{page}?{urlencode(query)}")
+    st.html(f'<a class="onward" href="{address}">{escape(label)}</a>', width="content")

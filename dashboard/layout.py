@@ -32,8 +32,11 @@ def folder() -> Path:
     return Path(os.environ.get("FIRSTMOVE_RESULTS", "results"))
 
 
-def prepare() -> None:
+def prepare(page: str) -> None:
     """Before any page."""
+    if st.session_state.get("page", page) != page:
+        st.session_state.clear()  # or controls of the same name would take the last page's values
+    st.session_state["page"] = page
     st.html(STYLE)
     st.html(Path(__file__).with_name("style.css"))
     st.session_state["downloads"] = 0

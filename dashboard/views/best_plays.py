@@ -37,9 +37,6 @@ def show_best_on(cell: hexagon.Cell) -> None:
         st.session_state["play"] = str(best_on_each[cell])
 
 
-if st.session_state.setdefault("ranked", ranking.advice) != ranking.advice:
-    st.session_state["ranked"] = ranking.advice
-    st.session_state.pop("play", None)
 if not offered:
     with left:
         show_hexes(hex_board(board))

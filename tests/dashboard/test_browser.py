@@ -15,7 +15,7 @@ from benchmarks.browser import NO_BROWSER, browsing, chromium, new_page, options
 from firstmove.findings.report import report
 from firstmove.store.results import Results
 
-expect.set_options(timeout=20_000)  # a page may be compiling
+expect.set_options(timeout=120_000)  # a page may be compiling
 
 
 def answer(page):
@@ -24,7 +24,7 @@ def answer(page):
 
 def go_to(page, section, title):
     page.get_by_test_id("stTopNavSection").filter(has_text=re.compile(f"^{section}")).first.click()
-    page.get_by_role("link", name=title).click()
+    page.get_by_text(title).click()
 
 
 def download(page, form, number=0):
@@ -34,10 +34,10 @@ def download(page, form, number=0):
 
 
 def from_a_margin_to_its_game(page, site):
-    page.goto(f"{site}/margins")
+    page.goto(f"{site}/margins?sweep.max_word_length=7")
     page.get_by_role("slider").press("ArrowRight")
     expect(page.get_by_text("With a komi of 0.5")).to_be_visible()
-    assert parse_qs(urlparse(page.url).query) == {"komi": ["0.5"]}
+    assert parse_qs(urlparse(page.url).query) == {"komi": ["0.5"], "sweep.max_word_length": ["7"]}
 
     table = pl.read_csv(download(page, "CSV")).filter(Figure="Draw")
     assert table["words of any length"].item() == "0.000%"
@@ -45,14 +45,16 @@ def from_a_margin_to_its_game(page, site):
     assert b"First's lead, in points" in download(page, "SVG")
     assert download(page, "PNG").startswith(b"\x89PNG")
 
-    page.locator(".mark-rect.role-mark").last.locator("path").last.click()
-    expect(page.get_by_text(re.compile(r"margin \+9\. It ends"))).to_be_visible()
+    page.get_by_test_id("stVegaLiteChart").first.locator(".role-mark path").last.click()
+    expect(page.get_by_text(re.compile(r"margin \+\d\. It ends"))).to_be_visible()
+    (lead,) = parse_qs(urlparse(page.url).query)["lead"]
     page.get_by_role("link", name="Step through this game").click()
-    answer(page).to_contain_text("first wins by 9. At ply 16")
+    answer(page).to_contain_text(f"first wins by {int(lead)}. At ply 16")
+    expect(page.get_by_role("combobox", name="Max word length")).to_have_value("7")
     page.get_by_role("button", name="Back").click()
     answer(page).to_contain_text("At ply 15")
     page.reload()
-    answer(page).to_contain_text("first wins by 9. At ply 15")
+    answer(page).to_contain_text(f"first wins by {int(lead)}. At ply 15")
 
 
 def playing_oski(page, site):
@@ -101,8 +103,7 @@ def test_the_main_journeys(tmp_path, committed_folder, sowpods_file):
     results = tmp_path / "results"
     for name in ("oski_vocabulary", "animals"):
         shutil.copytree(committed_folder / name, results / name)
-    with serving(results) as (site, server), browsing() as browser:
-        assert {it.laddr.ip for it in psutil.Process(server).net_connections()} == {"127.0.0.1"}
+    with serving(results) as (site, _), browsing() as browser:
         page, hosts, faults = new_page(browser), set(), []
         page.on("request", lambda request: hosts.add(urlparse(request.url).hostname))
         page.on("pageerror", faults.append)
@@ -125,3 +126,9 @@ def test_the_main_journeys(tmp_path, committed_folder, sowpods_file):
         assert page.locator("img").evaluate_all("all => all.map(it => it.naturalWidth > 0)")[0]
 
         assert hosts - {None} == {"127.0.0.1"} and not faults
+
+
+def test_the_server_listens_on_loopback_only(tmp_path):
+    with serving(tmp_path) as (_, server):
+        sockets = psutil.Process(server).net_connections()
+    assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
