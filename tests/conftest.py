@@ -1,4 +1,3 @@
-import gc
 import os
 import shutil
 import subprocess
@@ -7,12 +6,13 @@ import pytest
 from hypothesis import settings
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.process import collect_seldom
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.retrieve import retrieve
 from firstmove.store.results import Results
 from tests.helpers import ROOT, SMALL_WORDS
 
-gc.set_threshold(100_000)  # with so many libraries loaded, a full collection is slow
+collect_seldom()
 
 # No deadline: an example may be the one that compiles a kernel.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

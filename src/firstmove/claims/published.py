@@ -29,7 +29,7 @@ class Claim(BaseModel):
 @cache
 def _file(name: str) -> dict[str, Any]:
     text = (Path(__file__).parent / "data" / f"{name}.yaml").read_text(encoding="utf-8")
-    content: dict[str, Any] = yaml.safe_load(text)
+    content: dict[str, Any] = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     return content
 
 

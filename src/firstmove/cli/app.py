@@ -6,6 +6,7 @@ import sys
 import typer
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.process import collect_seldom
 from firstmove.cli import browse, games, oski, oski_review, proofs, solve, study
 
 app = typer.Typer(
@@ -39,6 +40,7 @@ app.add_typer(oski_app, name="oski")
 
 
 def main() -> None:
+    collect_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":
         sys.stdout.reconfigure(encoding="utf-8")  # even a board's name has a ×
     try:

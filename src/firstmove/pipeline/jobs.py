@@ -1,6 +1,5 @@
 """What Snakemake's jobs run: `python -m firstmove.pipeline.jobs JOB ARGUMENT...`."""
 
-import gc
 import resource
 import sys
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 from firstmove.basics.checkpoints import watched
 from firstmove.basics.errors import UserError
 from firstmove.basics.files import checksum, write_atomically
+from firstmove.basics.process import collect_seldom
 from firstmove.kinds.base import Experiment, Shard, Tables
 from firstmove.kinds.registry import KINDS
 from firstmove.oski.retrieve import retrieve
@@ -121,7 +121,7 @@ JOBS: dict[str, Callable[..., None]] = {
 }
 
 if __name__ == "__main__":
-    gc.set_threshold(100_000)  # compiling and proving make many objects, and little garbage
+    collect_seldom()
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     try:
         JOBS[sys.argv[1]](*sys.argv[2:])

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from firstmove.basics.errors import UserError, suggest
+from firstmove.basics.process import collect_seldom
 from firstmove.config.study import load_study
 from firstmove.pipeline import work
 from firstmove.pipeline.plan import Plan
@@ -32,6 +33,7 @@ def _plain_errors() -> Iterator[None]:
 
 def plan_workflow(settings: Mapping[str, Any], configs: Sequence[Path], *, main: bool) -> Plan:
     """Plan from `--config` and `--configfile`. Snakemake's own YAML loader misreads too much."""
+    collect_seldom()
     with _plain_errors():
         for key in settings:
             if key not in SETTINGS:
