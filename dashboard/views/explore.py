@@ -14,17 +14,16 @@ OPPONENTS = {"Both sides": None, "First": 1, "Second": 0}  # the seat that is le
 
 results, answer = begin("What is each move worth?", needs_results=False)
 with row():
-    rules = choose("Game", explorer.playable(results), "game", **forgetting("moves"))
+    start = choose("Game", explorer.playable(results), "game", **forgetting("moves"))
     about = "The perfect player takes the side that you leave."
     opponent = switch("You play", OPPONENTS, "seat", help=about)
     shows_values = toggle("Show values", "values", on=True)
     buttons = st.container(horizontal=True, width="content")
 
+rules = start.rules
 with thinking():
     try:
-        position = explorer.Position(
-            rules, tuple(read_moves(rules, st.query_params.get("moves", "")))
-        )
+        position = start.after(*read_moves(rules, st.query_params.get("moves", "")))
     except UserError:
         with buttons:
             undo_and_restart("moves", None)

@@ -10,7 +10,7 @@ from tests.dashboard.looking import board, chart_specs, checked, choose, markup,
 def test_the_overview_answers_in_sentences_and_leads_on(visit):
     app = visit("overview")
     for words in (
-        "second wins 79.37% (79.01–79.72%) of OSKI games",
+        "In OSKI, second wins 79.37% (79.01–79.72%) of games",
         "exactly 31/63",
         "exactly 737/1260",
         "any length, greedy against greedy, second wins",

@@ -62,4 +62,9 @@ def test_a_kept_table_is_read_back_and_a_damaged_one_is_solved_again(tmp_path):
 
 def test_a_move_after_the_end_is_refused():
     with pytest.raises(UserError, match="move 6, '9', is after the end"):
-        Position(BUILT_IN["tic-tac-toe"], (0, 3, 1, 4, 2, 8))
+        Position(BUILT_IN["tic-tac-toe"]).after(0, 3, 1, 4, 2, 8)
+
+
+def test_a_large_games_openings_come_from_its_result(committed):
+    start = explorer.playable(committed)["5×5, 4 in a row"]
+    assert list(start.values(nodes=1).values()) == [Value("draw")] * 25

@@ -10,6 +10,7 @@ from firstmove.charts.style import (
     outcome_order,
     row_axis,
     share_tips,
+    top_legend,
     when,
 )
 from firstmove.charts.tallies import intervals
@@ -46,7 +47,8 @@ def margin_chart(
 ) -> alt.LayerChart:
     """From `tables.oski.margin_shares`. Charts with the same `reach` of margins line up.
 
-    `outline` is another stage's. With a `chosen` lead, a click on a column selects its own.
+    `outline` is another stage's, named by its `setting`. With a `chosen` lead, a click on a column
+    selects that column's.
     """
     x = alt.X("left:Q", title="First's lead, in points").axis(tickMinStep=1, grid=False)
     x = x.scale(domain=[reach[0] - 0.5, reach[1] + 0.5], nice=False)
@@ -81,8 +83,9 @@ def margin_chart(
         ),
     ]
     if outline is not None:
-        line = laid_out(outline, 0).mark_line(interpolate="step", color=NEUTRAL, strokeWidth=2)
-        layers.append(line.encode(x=x, y=y))
+        line = laid_out(outline, 0).mark_line(interpolate="step", strokeWidth=2)
+        stroke = alt.Stroke("setting:N", title=None, legend=top_legend()).scale(range=[NEUTRAL])
+        layers.append(line.encode(x=x, y=y, stroke=stroke))
     if chosen is None:
         return alt.LayerChart(layer=layers, height=220, title=table["setting"][0])
     columns = laid_out(table, 0.5).encode(x=x, x2=alt.X2("right:Q"))

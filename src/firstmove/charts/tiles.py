@@ -65,7 +65,8 @@ def _move(move: int, name: str, value: Value | None, is_best: bool) -> Tile:
     if value is None:
         return Tile("", "move", name, str(move), name)
     style = f"move {value.outcome}{' best' * is_best}"
-    return Tile(value_label(value), style, name, str(move), f"{name}: {value}")
+    label = f"in {value.plies}" if value.plies else value_label(value)
+    return Tile(label, style, name, str(move), f"{name}: {value}")
 
 
 def game_board(

@@ -12,7 +12,6 @@ from firstmove.oski import hexagon
 from firstmove.oski.lineup import OskiPlayer
 from firstmove.oski.retrieve import retrieve
 from firstmove.oski.rules import split_words
-from firstmove.oski.transcript import horizon
 from firstmove.oski.wordlists import BUILT_IN
 
 
@@ -84,7 +83,7 @@ def plays(
     if not words:
         print("No word is banned: give the opener and the words since with --played.")
     if found and plies:
-        _print_ranked(found, horizon(plies, is_exact=plies == left))
+        _print_ranked(found, options.horizon(plies, is_exact=plies == left))
     elif found:
         rows = [_row(play) for play in sorted(found, key=lambda play: -len(play["word"]))]
         print()

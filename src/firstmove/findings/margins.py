@@ -33,15 +33,16 @@ def margins(
 ) -> Finding:
     """With a `chosen` lead, the chart can be clicked."""
     bars = oski.margin_shares(run, stage, komi)
-    outline = oski.margin_shares(run, OUTLINES[stage], komi) if stage in OUTLINES else None
+    outline = None
+    if other := OUTLINES.get(stage):
+        outline = oski.margin_shares(run, other, komi).with_columns(setting=pl.lit(_AT[other]))
     reach = _reach([bars] if outline is None else [bars, outline])
     chart = margin_chart(bars, reach=reach, counts=counts, outline=outline, chosen=chosen)
-    line = f" The green line is the lead {_AT[OUTLINES[stage]]}." if stage in OUTLINES else ""
     return Finding(
         QUESTION,
         [oski_sentence(run), oski.stages_sentence(run, komi)],
         [chart.properties(height=480 if chosen is not None else 320, title="")],
-        notes=[f"Bars are the lead {_AT[stage]}, with 95% intervals.{line}", *deep_notes([run])],
+        notes=[f"Bars are the lead {_AT[stage]}, with 95% intervals.", *deep_notes([run])],
     )
 
 

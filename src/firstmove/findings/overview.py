@@ -39,18 +39,17 @@ def overview(results: Sequence[Result]) -> list[Finding]:
 
 
 def _summary(results: Sequence[Result]) -> str:
-    """The answer in one sentence."""
-    clauses = []
+    """The answer, in brief."""
+    said = []
     if oski := [found for result in results if (found := runs([result], OskiSelfplay))]:
         run = widest(min(oski, key=prominence))
         wins = {side: event_shares(run)[OUTCOME_EVENTS[side]] for side in ("first", "second")}
         side = max(wins, key=lambda side: wins[side].value)
-        clauses.append(f"{side} wins {wins[side]} of OSKI games, {run.parameters.line_up_name}")
-    if values := [it.answer.value.outcome for it in variants(results) if it.answer]:
-        first, second = values.count("first"), values.count("second")
-        solved = len(values) - values.count(OPEN)
-        clauses.append(
-            f"of the solved games, {solved} in all, first wins {first} and second {second}"
-        )
-    said = f"Across {len(results)} {'result' if len(results) == 1 else 'results'}"
-    return f"{said}: {'; '.join(clauses)}." if clauses else f"{said}, these are the answers."
+        players = run.parameters.line_up_name
+        said.append(f"In OSKI, {side} wins {wins[side]} of games, {players}.")
+    outcomes = (it.answer.value.outcome for it in variants(results) if it.answer)
+    if solved := [outcome for outcome in outcomes if outcome != OPEN]:
+        first, second = solved.count("first"), solved.count("second")
+        games = "game" if len(solved) == 1 else "games"
+        said.append(f"Of {len(solved)} solved {games}, first wins {first} and second {second}.")
+    return " ".join(said) or f"Each answer comes from the current results, {len(results)} in all."

@@ -35,7 +35,7 @@ def settling(
     ]
     notes = [
         "The intervals are Wilson's. By design, one in twenty misses the exact value, which is "
-        "the dotted line."
+        "a level dotted line where it is known."
     ]
     if curves.is_empty():
         notes.insert(0, "These events had no chance to happen in that range of games.")

@@ -1,6 +1,7 @@
 """Where a result came from, how to make it again, and what changed between two."""
 
 import shlex
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -17,6 +18,7 @@ from firstmove.tables.key_figures import MOST_ROWS, key_figures
 
 QUESTION = "Where does a result come from?"
 ABSENT = "–"
+CHANGED, ONE_SIDED = "changed", "in one only"
 SAVED_AS = "again.yaml"
 
 
@@ -141,6 +143,10 @@ def _differing(*sides: Mapping[str, str]) -> list[tuple[str, ...]]:
     return [row for row in _beside(*sides) if row[1] != row[2]]
 
 
+def _change(this: str, other: str) -> str:
+    return ONE_SIDED if ABSENT in (this, other) else "same" if this == other else CHANGED
+
+
 def comparison(this: Result, other: Result) -> list[Finding]:
     """What changed in the definition, and then in the figures."""
     sides = _headings(this, other)
@@ -154,8 +160,9 @@ def comparison(this: Result, other: Result) -> list[Finding]:
     contents = [{n: t.contents for n, t in it.manifest.tables.items()} for it in (this, other)]
     tables = [heading(name).lower() for name, *_ in _differing(*contents)]
     figures = _beside(_figures(this), _figures(other))
-    rows = [(*row, "same" if row[1] == row[2] else "changed") for row in figures]
-    changed = sum(row[-1] != "same" for row in rows)
+    rows = [(*row, _change(*row[1:])) for row in figures]
+    tally = Counter(row[-1] for row in rows)
+    alone = f", and {tally[ONE_SIDED]} are in one only" * (ONE_SIDED in tally)
     return [
         Finding(
             "What changed in the definition?",
@@ -165,7 +172,7 @@ def comparison(this: Result, other: Result) -> list[Finding]:
         Finding(
             "What changed in the figures?",
             [
-                f"Of {len(rows)} key figures, {changed} changed. "
+                f"Of {len(rows)} key figures, {tally[CHANGED]} changed{alone}. "
                 f"Tables that differ: {', '.join(tables) or 'none'}."
             ],
             sheet=sheet(text_table(rows, "Figure", *sides, "Change")),

@@ -27,6 +27,7 @@ from firstmove.tables.variants import variants
 
 TABLE_POSITIONS = 1_500_000  # a few seconds, once
 QUICK_NODES, LONG_NODES = 100_000, 2_000_000  # a fifth of a second, and five seconds
+PASSES = 2  # the hard moves get what the easy ones leave
 MEMORY = 16 << 20
 
 _engine = lru_cache(maxsize=16)(solver_engine)
@@ -36,9 +37,7 @@ _engine = lru_cache(maxsize=16)(solver_engine)
 class Position:
     rules: Rules
     moves: tuple[int, ...] = ()  # after any that the rules start with
-
-    def __post_init__(self) -> None:
-        self._state  # noqa: B018 (it checks the moves)
+    openings: tuple[tuple[int, Value], ...] = ()  # the first moves' values, if a result has them
 
     @cached_property
     def _state(self) -> tuple[Any, int]:
@@ -65,13 +64,18 @@ class Position:
         """How its values are known."""
         return "exact" if _table(self.rules) else "proved"
 
-    def after(self, move: int) -> Self:
-        return replace(self, moves=(*self.moves, move))
+    def after(self, *moves: int) -> Self:
+        """An illegal one is a `UserError`."""
+        following = replace(self, moves=(*self.moves, *moves))
+        following._state  # noqa: B018
+        return following
 
     def values(self, nodes: int = QUICK_NODES) -> dict[int, Value]:
         """Each legal move's, in plies from here. What the nodes don't settle is open."""
         if self.outcome:
             return {}
+        if self.openings and not self.moves:
+            return dict(self.openings)
         table = _table(self.rules)
         return table.move_values(self._state[0]) if table else _searched(self, nodes)
 
@@ -86,12 +90,18 @@ class Position:
 
 
 @remembered
-def playable(results: Sequence[Result]) -> dict[str, Rules]:
-    """The games that these results have solved, and the built-in ones that a table can hold."""
-    answers = (variant.answer for variant in variants(results))
-    solved = [it.rules for it in answers if it and it.value.outcome != OPEN]
-    small = [rules for rules in BUILT_IN.values() if rules.seats == 2 and suits_a_table(rules)]
-    return {str(rules): rules for rules in [*small, *solved]}
+def playable(results: Sequence[Result]) -> dict[str, Position]:
+    """The start of each built-in game that a table can hold, and of each that is solved here."""
+    small = (rules for rules in BUILT_IN.values() if rules.seats == 2 and suits_a_table(rules))
+    found = {str(rules): Position(rules) for rules in small}
+    for variant in variants(results):
+        if variant.answer and variant.answer.value.outcome != OPEN:
+            rules, values = variant.rules, variant.answer.opening_values()
+            numbers = {name: move for move, name in enumerate(rules.move_names())}
+            openings = tuple((numbers[name], value) for name, value in values.items())
+            is_settled = all(value.outcome != OPEN for value in values.values())
+            found[str(rules)] = Position(rules, (), openings if is_settled else ())
+    return found
 
 
 def worth_of(values: Mapping[int, Value], seat: int) -> Value:
@@ -133,14 +143,16 @@ def _searched(position: Position, nodes: int) -> dict[int, Value]:
     prover = Prover(game, 0, MEMORY, is_race=rules.is_race, rules=rules)
     symmetries, legal = rules.move_symmetries(), moves_in(game, position._state[0])
     twins = {move: min(image[move] for image in symmetries) for move in legal}
-    distinct, found = sorted(set(twins.values())), {}
-    for done, move in enumerate(distinct):
-        child, outcome = after(game, position._state[0], move)
-        if outcome == ONGOING:
+    children = {move: after(game, position._state[0], move) for move in sorted({*twins.values()})}
+    found = {
+        move: Value(OPEN) if outcome == ONGOING else Value.of_ending(outcome).earlier()
+        for move, (_, outcome) in children.items()
+    }
+    for _ in range(PASSES):
+        waiting = [move for move, value in found.items() if value.outcome == OPEN]
+        for done, move in enumerate(waiting):
             used = prover.search.nodes
-            prover.budget = used + (nodes - used) // (len(distinct) - done)
+            prover.budget = used + (nodes - used) // (len(waiting) - done)
             unbroken = [image for image in symmetries[1:] if image[move] == move]
-            found[move] = prover.value(child, unbroken).earlier()
-        else:
-            found[move] = Value.of_ending(outcome).earlier()
+            found[move] = prover.value(children[move][0], unbroken).earlier()
     return {move: found[twin] for move, twin in twins.items()}
