@@ -53,6 +53,13 @@ def choose_some(
     return chosen or list(usual)
 
 
+def choose_range(label: str, stops: Sequence[str], key: str) -> tuple[str, str]:
+    whole = stops[0], stops[-1]
+    _follow(key, whole, lambda held: set(held) <= set(stops))
+    low, high = st.select_slider(label, stops, whole, key=key, **IN_ADDRESS)
+    return low, high
+
+
 def switch(
     label: str, options: Mapping[str, Option], key: str, first: str | None = None, **more: Any
 ) -> Option:
@@ -87,7 +94,7 @@ def choose_arm(arms: Sequence[AnyRun], usual: AnyRun | None = None) -> AnyRun:
     for column in swept:
         values = swept_values(arms, column)
         first = next((name for name, value in values.items() if value == swept[column]), None)
-        value = choose(parameter_name(column), values, f"sweep.{column}", first)
+        value = choose(parameter_name(column, swept), values, f"sweep.{column}", first)
         arms = [run for run in arms if run.arm.stored.swept[column] == value]
     return arms[0]
 

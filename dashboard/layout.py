@@ -17,7 +17,8 @@ from firstmove.findings.base import Finding, Sheet
 from firstmove.findings.markup import STYLE, paragraph
 from firstmove.findings.shelf import survey
 from firstmove.store.results import Result, Results
-from firstmove.tables.export import to_csv, to_parquet, with_notes_apart
+from firstmove.tables.export import to_csv, to_parquet
+from firstmove.tables.numbers import for_spreadsheets
 
 WATCH_SECONDS = 3
 TYPES = {
@@ -127,11 +128,18 @@ def show_chart(chart: Chart, name: str, **options: Any) -> None:
 def show_sheet(sheet: Sheet | None, name: str) -> None:
     if sheet:
         st.html(sheet.markup)
-        offer_table(name, lambda: with_notes_apart(sheet.table))
+        offer_table(name, lambda: for_spreadsheets(sheet.table))
 
 
 def offer_table(name: str, table: Callable[[], pl.DataFrame]) -> None:
-    _offer(name, {"CSV": lambda: to_csv(table()), "Parquet": lambda: to_parquet(table())})
+    # Without the mark at its start, a spreadsheet would garble – and ×.
+    _offer(
+        name,
+        {
+            "CSV": lambda: to_csv(table()).encode("utf-8-sig"),
+            "Parquet": lambda: to_parquet(table()),
+        },
+    )
 
 
 def offer_picture(name: str, svg: Callable[[], str]) -> None:

@@ -1,5 +1,4 @@
-import streamlit as st
-from controls import IN_ADDRESS, choose, choose_run, choose_some, row, switch, toggle
+from controls import choose, choose_range, choose_run, choose_some, row, switch, toggle
 from layout import ask, begin, lacking, show
 
 from firstmove.findings import simulations
@@ -22,7 +21,7 @@ with row():
     shown = [run, *(others[title] for title in overlaid)]
     stops = {f"{n:,}": n for n in convergence.zoom_stops(max(r.parameters.games for r in shown))}
     ends = ["start", *list(stops)[1:-1], "end"]  # named so, they hold for a run of any length
-    low, high = st.select_slider("Zoom, in games", ends, ("start", "end"), key="zoom", **IN_ADDRESS)
+    low, high = choose_range("Zoom, in games", ends, "zoom")
     stops |= {"start": 1, "end": max(stops.values())}
 with row():
     log = switch(

@@ -1,6 +1,6 @@
 import streamlit as st
 from boards import show_board, thinking, undo_and_restart
-from controls import choose, forgetting, keep, link, row, switch, toggle
+from controls import choose, forgetting, keep, row, switch, toggle
 from layout import begin, note, say, show_sheet
 
 from firstmove.basics.errors import UserError
@@ -54,7 +54,6 @@ with left:
         st.button("Search longer", icon=":material/search:", on_click=keep, args=longer)
     if not is_sure:
         note("The search ran out of nodes, so that reply may not be perfect.")
-        link("challenge", "A proof answers at once, where there is one", {})
 with right:
     show_sheet(positions.values_sheet(position, shown), "Values of the moves")
     note(

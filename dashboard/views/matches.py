@@ -10,7 +10,8 @@ if not by_skill and not by_seats:
     lacking("`match`, with players other than `random` or with more than two seats")
 
 if by_skill:
-    games = {str(same[0].parameters.game): same for same in by_skill}
+    names = matches.distinct_names([same[0].parameters.game for same in by_skill])
+    games = dict(zip(names, by_skill, strict=True))
     show(chance.skill(choose("Game", games, "game")), answer)
 if by_seats:
     answer = ask(chance.SEATS) if by_skill else answer

@@ -52,7 +52,9 @@ def make(play: Choice) -> None:
 def placings() -> list[Choice]:
     """Of the word that is typed."""
     typed = st.session_state.get("word", "")
-    if game.is_ended or not typed.strip():
+    yours = [play.word for play in game.plays[seat::2] if play]
+    is_spent = [typed.strip().upper()] == yours[-1:]  # a browser may send it again
+    if game.is_ended or is_spent or not typed.strip():
         return []
     return game.placings(" ".join(posted_words(typed)), match)
 

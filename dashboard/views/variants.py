@@ -1,3 +1,4 @@
+import streamlit as st
 from controls import choose, link, named, row
 from layout import ask, begin, lacking, note, say, show
 
@@ -27,7 +28,7 @@ if found:
         if known and len(known.replies):
             opening = choose("Show the replies to", named(list(known.opening_values())), "opening")
         if known and known.value.outcome != OPEN:
-            link("explore", "Click through this game", {"game": str(variant.rules)})
+            link("explore", "Click through this game", {"game": st.session_state["game"]})
     show(games.openings(variant, opening), answer)
 
 for finding in tables[1:]:

@@ -126,3 +126,24 @@ def test_typed_text_stays_text(visit, sowpods_file):
     for page, key in {"review": "game", "explore": "moves", "play_oski": "game"}.items():
         shown = markup(visit(page, **{key: "<u>x"})).lower()
         assert re.search(r'class="problem">[^<]*&lt;u&gt;x', shown) and "<u>" not in shown
+
+
+def test_a_sweep_of_komi_leads_with_the_usual_rules(visit, tmp_path, monkeypatch, word_file):
+    sweep = "{rules.komi: [0, 50], max_word_length: [any], players.max_word_length: [5]}"
+    experiment = f"{{{OSKI}, players: {{name: greedy}}, sweep: {sweep}}}"
+    folder = publish_study(tmp_path, f"experiments: {{deep_a: {experiment}}}", monkeypatch).folder
+    assert "komi 50" not in said(visit("overview", folder))
+    assert "ahead before komi" in said(visit("oski_rules", folder))
+    assert visit("versions", folder).code[0].value == "firstmove run deep_a"
+    app = visit("margins", folder, **{"sweep.rules.komi": "50"})
+    assert "komi 50.0, first wins 100" in said(app) and "lead is -" not in said(app)
+    assert {"Max word length", "Max word length of the players"} < {
+        it.label for it in app.selectbox
+    }
+
+
+def test_two_games_of_one_name_are_both_offered(visit, tmp_path, monkeypatch):
+    games = "a: {kind: solve, game: {name: mine}}, b: {kind: solve, game: {name: mine, board: 2x3}}"
+    results = publish_study(tmp_path, f"experiments: {{{games}}}", monkeypatch)
+    for page in ("variants", "explore"):
+        assert visit(page, results.folder).get_by_key("game").options[-2:] == ["mine", "mine (2)"]

@@ -44,6 +44,7 @@ def test_a_game_is_played_against_a_player(visit, sowpods_file):
     assert re.findall(r'data-click="(\d+)"', board(app)) == ["4", "13"]
     app = choose(app, "where", "P on 14")
     assert app.query_params["game"] == "SAW WASP:P14" and "At ply 2, second puts" in said(app)
+    assert not said(choose(app, "word", "wasp"), "problem")
     assert "The opener is SAW." in said(press(app, "Take back"))
     assert "At ply 1, first puts" in said(visit("play_oski", seat="Second"))
 
@@ -56,10 +57,14 @@ def test_without_a_word_list_a_page_names_the_command(visit, monkeypatch, tmp_pa
     assert bool(said(app)) == (page == "board")  # a stored game needs no list
 
 
-def test_a_studys_own_word_list_can_be_played(visit, tmp_path, monkeypatch, word_file):
-    config = "experiments: {a: {kind: oski_selfplay, games: 1, lexicon: words.txt}}"
+def test_a_studys_own_word_list_can_be_played(
+    visit, tmp_path, monkeypatch, word_file, sowpods_file
+):
+    word_file.rename(tmp_path / "mine.txt")
+    config = "experiments: {a: {kind: oski_selfplay, games: 1, lexicon: mine.txt}}"
     results = publish_study(tmp_path, config, monkeypatch)
-    app = visit("play_oski", results.folder, words="words.txt", game="XYZ", komi="0.5")
+    assert "first gave up" in said(visit("review", results.folder))
+    app = visit("play_oski", results.folder, words="mine.txt", game="XYZ", komi="0.5")
     assert "not in the vocabulary" in said(choose(app, "word", "wasp"), "problem")
     app = choose(choose(app, "word", "xyq"), "where", "Q on 6")
     assert "for YXZQ" in said(app) and "The game ends at 3.5–4" in said(app)
@@ -83,8 +88,15 @@ def test_the_perfect_player_answers(visit):
 
 
 def test_a_search_that_runs_out_says_so(visit):
-    app = visit("explore", game="qubic", moves="1")
+    app = visit("explore", game="qubic", moves="2")
     assert "the outcome is open" in said(app) and "Search longer" in [it.label for it in app.button]
+
+
+def test_what_is_proved_stays_known_where_the_search_runs_out(visit):
+    assert "first wins (proved). Best known: 1." in said(visit("explore", game="qubic"))
+    app = visit("explore", game="qubic", seat="Second", moves="1 30")
+    assert "first wins" in said(app) and "may not be perfect" not in text(app)
+    assert "it is a draw (proved)" in said(visit("explore", game="5×5, 4 in a row", moves="1"))
 
 
 def test_a_proof_can_be_challenged(visit):

@@ -65,6 +65,7 @@ def test_a_value_is_read_back_as_it_was_written(value):
         ("solve", {"game": "tic-tac-to"}, {}, "^game: .*Did you mean 'tic-tac-toe'"),
         ("animals", {"shapes": "###/#.."}, {}, "^shapes: .*in quotes"),
         ("match", {}, {"games": "1, 1"}, "^sweep: two of its values"),
+        ("match", {}, {"games": "2,500"}, "^sweep.games: 2,500 can be read in two ways"),
         ("match", {"games": "[1"}, {}, "^games"),
     ],
 )
@@ -75,7 +76,13 @@ def test_the_form_names_the_field_at_fault(kind, typed, sweep, fault):
 
 @pytest.mark.parametrize(
     ("path", "text", "count"),
-    [("games", "10, 20", 2), ("games", "[10, 20, 30]", 3), ("board", "[3, 3], [4, 4]", 2)],
+    [
+        ("games", "10,20", 2),
+        ("games", "1,500, 10,000", 2),
+        ("games", "1,000", 1),
+        ("games", "[10, 20, 30]", 3),
+        ("board", "[3, 3], [4, 4]", 2),
+    ],
 )
 def test_a_sweeps_brackets_are_optional(path, text, count):
     _, study = form.filled("a", "random_fill", {}, {path: text}, Path())

@@ -60,6 +60,15 @@ def test_a_kept_table_is_read_back_and_a_damaged_one_is_solved_again(tmp_path):
     assert np.array_equal(ValueTable.kept_in(file, engine, 10**4).scores, solved.scores)
 
 
+def test_a_certificate_wins_for_the_perfect_player(committed):
+    position = explorer.playable(committed)["qubic"]
+    while not position.outcome:
+        move, is_sure = position.best_move()
+        position = position.after(move)
+        assert is_sure
+    assert position.outcome == "first" and len(position.moves) < 2 * 21
+
+
 def test_a_move_after_the_end_is_refused():
     with pytest.raises(UserError, match="move 6, '9', is after the end"):
         Position(BUILT_IN["tic-tac-toe"]).after(0, 3, 1, 4, 2, 8)

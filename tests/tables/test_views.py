@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.tables import convergence, oski
 from firstmove.tables.arms import runs
-from firstmove.tables.export import to_csv, with_notes_apart
+from firstmove.tables.export import to_csv
 from firstmove.tables.figures import trials_for, wilson
+from firstmove.tables.numbers import for_spreadsheets
 from tests.helpers import publish_study
 
 
@@ -61,8 +62,36 @@ def test_thinning_keeps_the_ends_of_a_curve_and_zooming_shows_all(committed):
 
 def test_a_table_for_people_downloads_with_its_notes_apart_and_no_formula():
     table = pl.DataFrame({"=heading": ["=1+1\nfirst\nsecond", "-2"], "b": ["x", None]})
-    assert to_csv(with_notes_apart(table)).splitlines() == [
+    assert to_csv(for_spreadsheets(table)).splitlines() == [
         "'=heading,'=heading (note),b",
         "'=1+1,first; second,x",
         "-2,,",
     ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "numbers"),
+    [
+        ("79.37%\n79.01–79.72%\nCollins: 209 (79.77%)", [0.7937, 0.7901, 0.7972]),
+        ("79.37% (79.01–79.72%)", [0.7937, 0.7901, 0.7972]),
+        ("−0.21\n-0.24 to -0.18", [-0.21, -0.24, -0.18]),
+        ("97/140 (69.29%)", [97 / 140]),
+        ("6.25%\n1/16", [0.0625]),
+        ("35.22–35.82%", [0.3522, 0.3582]),
+        ("100,000", [100_000]),
+        ("007", []),
+        ("1, 3, 7, 9", []),
+        ("4×4, 3 in a row", []),
+    ],
+)
+def test_a_figure_downloads_as_numbers(cell, numbers):
+    row = for_spreadsheets(pl.DataFrame({"a": [cell]})).row(0)
+    assert [value for value in row if not isinstance(value, str)] == pytest.approx(numbers)
+
+
+def test_a_rare_event_needs_the_games_that_its_interval_allows(tmp_path, monkeypatch, word_file):
+    config = (
+        "experiments: {a: {kind: oski_selfplay, games: 20, lexicon: words.txt, rules: {komi: -99}}}"
+    )
+    (run,) = convergence.converging(publish_study(tmp_path, config, monkeypatch).survey()[0])
+    assert convergence.games_needed(run, "First wins", 0.001) > 500_000

@@ -1,5 +1,6 @@
 """A kind's parameters as the fields of a form, and a filled form as checked YAML."""
 
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -20,6 +21,7 @@ from firstmove.oski.lineup import NAMES
 from firstmove.players.registry import PLAYERS
 
 FILE = "config.yaml"
+_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(,\d{3})+(?!\d)")
 
 
 class Field(NamedTuple):
@@ -91,6 +93,13 @@ def _value(text: str, path: str) -> Any:
 
 def _values(text: str, path: str) -> list[Any]:
     """With or without brackets; but [3, 4] alone is two values, and not one board."""
+    if grouped := _THOUSANDS.search(text):
+        if ", " not in text and ",0" not in grouped[0]:
+            raise UserError(
+                f"sweep.{path}: {grouped[0]} can be read in two ways. Write one number without "
+                "commas, and put a space after the comma between two."
+            )
+        text = _THOUSANDS.sub(lambda number: number[0].replace(",", "_"), text)
     values: list[Any] = parse(f"[{text}]", f"sweep.{path}").data
     return values[0] if len(values) == 1 and isinstance(values[0], list) else values
 

@@ -61,7 +61,7 @@ def survey(results: Sequence[Result]) -> Survey:
     others = [variant for variant in found if not variant.is_plain_board]
     tables = [best_play(others or boards)] if found else []
     tables += [best_play(boards, "What about larger boards?")] if others and boards else []
-    return Survey({str(it.rules): it for it in found}, tables, variants.solved_races(results))
+    return Survey(variants.by_name(found), tables, variants.solved_races(results))
 
 
 def opening_values(variant: Variant) -> dict[str, Value]:

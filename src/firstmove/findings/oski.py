@@ -92,7 +92,11 @@ def rules(found: Sequence[Run[OskiSelfplay]]) -> Finding:
     return Finding(
         RULES,
         [oski_rules.rules_sentence(found)],
-        [intervals(table, "Second's mean lead, in points", OUTCOME_COLOURS["second"])],
+        [
+            intervals(
+                table, "Second's mean lead before any komi, in points", OUTCOME_COLOURS["second"]
+            )
+        ],
         sheet(oski_rules.rules_table(found)),
         [note, *deep_notes(found)],
     )

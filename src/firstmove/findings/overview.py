@@ -11,7 +11,7 @@ from firstmove.solvers.values import OPEN
 from firstmove.store.results import Result, remembered
 from firstmove.tables.arms import runs
 from firstmove.tables.convergence import event_shares
-from firstmove.tables.headlines import Headline, headlines, prominence, widest
+from firstmove.tables.headlines import Headline, headlines, oski_setting, prominence, widest
 from firstmove.tables.variants import variants
 
 QUESTION = "Who has the edge, and by how much?"
@@ -45,8 +45,7 @@ def _summary(results: Sequence[Result]) -> str:
         run = widest(min(oski, key=prominence))
         wins = {side: event_shares(run)[OUTCOME_EVENTS[side]] for side in ("first", "second")}
         side = max(wins, key=lambda side: wins[side].value)
-        players = run.parameters.line_up_name
-        said.append(f"In OSKI, {side} wins {wins[side]} of games, {players}.")
+        said.append(f"In OSKI, {side} wins {wins[side]} of games with {oski_setting(run)}.")
     outcomes = (it.answer.value.outcome for it in variants(results) if it.answer)
     if solved := [outcome for outcome in outcomes if outcome != OPEN]:
         first, second = solved.count("first"), solved.count("second")

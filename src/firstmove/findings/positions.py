@@ -7,7 +7,7 @@ from firstmove.findings.base import Sheet, sheet, text_table
 from firstmove.games.base import Rules
 from firstmove.games.outcomes import SEATS
 from firstmove.games.set_rules import SetRules
-from firstmove.play.explorer import Position, best_moves, worth_of
+from firstmove.play.explorer import Position, best_moves
 from firstmove.solvers.values import OPEN, Value
 from firstmove.tables.solutions import listing
 
@@ -32,16 +32,18 @@ def standing(position: Position) -> str:
 def value_sentence(position: Position, values: Mapping[int, Value]) -> str:
     if not values:
         return ""
-    value, names = worth_of(values, position.seat), position.rules.move_names()
+    value, names = position.value(values), position.rules.move_names()
     unknown = sum(each.outcome == OPEN for each in values.values())
     rest = f" The search ran out of nodes on {unknown} of {len(values)} moves." * bool(unknown)
     if value.outcome == OPEN:
         return f"With best play, the outcome is open.{rest}"
     best = [names[move] for move in best_moves(values, position.seat)]
+    verdict = f"With best play, {'it is a draw' if value.outcome == 'draw' else value}"
+    if not best:
+        return f"{verdict} ({position.basis}).{rest}"
     how = "any move" if len(best) == len(values) > 1 else listing(best)
-    verdict = "it is a draw" if value.outcome == "draw" else value
     which = "Best known" if unknown else "Best"
-    return f"With best play, {verdict} ({position.basis}). {which}: {how}.{rest}"
+    return f"{verdict} ({position.basis}). {which}: {how}.{rest}"
 
 
 def values_sheet(position: Position, values: Mapping[int, Value]) -> Sheet | None:

@@ -80,5 +80,5 @@ def precision(run: Run[Simulation], events: list[str], reach: float) -> Finding:
         PRECISION,
         [convergence.precision_sentence(run, events[0], reach)],
         sheet=sheet(convergence.precision_table(run, events)),
-        notes=["Games for a 95% interval of that reach, at the exact chance or else the estimate."],
+        notes=["With no exact chance, these allow for any chance in the estimate's interval."],
     )

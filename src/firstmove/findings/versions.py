@@ -32,7 +32,8 @@ def version_name(result: Result, is_current: bool) -> str:
 
 def command(result: Result) -> str:
     """With the study's own config, if that has not changed since."""
-    config = " --config deep.yaml" * result.is_deep
+    study = result.folder.absolute().parents[2]
+    config = " --config deep.yaml" * (result.is_deep and (study / "deep.yaml").is_file())
     return f"firstmove run {shlex.quote(result.name)}{config}"
 
 

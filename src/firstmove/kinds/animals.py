@@ -48,8 +48,8 @@ class Animals(Certified):
     tables: ClassVar[dict[str, Table]] = {
         "animals": Table("Each shape: a winner, a loser and the loser in it, or open.", "proved"),
         "boards": Table(
-            "Each square board. A win within at_most has a certificate; no win, and at_least, "
-            "rest on exhaustive search alone.",
+            "Each square board. A win has a certificate. That there is none, or no quicker one, "
+            "rests on exhaustive search alone.",
             "proved",
         ),
         "certificates": CERTIFICATES,

@@ -30,8 +30,8 @@ class Prove(GameExperiment, Certified):
     kind: ClassVar[str] = "prove"
     tables: ClassVar[dict[str, Table]] = {
         "proof": Table(
-            "Can the side force a win? One within at_most has a certificate; no win, and at_least, "
-            "rest on exhaustive search alone.",
+            "Can the side force a win? A win has a certificate. That there is none, or no quicker "
+            "one, rests on exhaustive search alone.",
             "proved",
         ),
         "certificates": CERTIFICATES,

@@ -1,7 +1,7 @@
 """Trying to beat a proof. Every answer comes from the stored certificate, with no search."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -103,6 +103,21 @@ class AgainstStrategy(Challenge):
                 bout.make(last)
         return bout
 
+    def certified(self, moves: Sequence[int], legal: Iterable[int]) -> dict[int, str]:
+        """After both sides' moves: each legal one that is proved to lead to its win.
+
+        That is its own move, or any of the other side's; and none, if the game has left its course.
+        """
+        winner = self.certificate["claim"]["winner"]
+        moves_first = SEATS[self.rules.seat_to_move] == winner
+        try:
+            course = self.bout(moves[moves_first::2]).moves
+        except UserError:
+            return {}
+        if course[: len(moves)] != list(moves):
+            return {}
+        return dict.fromkeys(course[len(moves) :] or legal, winner)
+
     def sentence(self, bout: Bout) -> str:
         claim = self.certificate["claim"]
         used = (len(bout.moves) + (self.rules.seat_to_move == bout.proof_seat)) // 2
@@ -168,7 +183,9 @@ def challenges(results: Sequence[Result]) -> dict[str, Challenge]:
     for proof in runs(results, Prove):
         if proof.table("proof")["verdict"][0] == WIN:
             rules = proof.parameters.rules
-            found[f"Hold off {rules}"] = AgainstStrategy(rules, partial(_stored, proof, STRATEGY))
+            name = f"Hold off {rules}"
+            name += f" ({proof.title})" * (name in found and found[name].rules != rules)
+            found[name] = AgainstStrategy(rules, partial(_stored, proof, STRATEGY))
     for run in menageries(results):
         animals = Menagerie.of(run)
         for shape in reversed(animals.shapes(WINNER)):

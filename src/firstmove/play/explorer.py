@@ -16,14 +16,14 @@ from firstmove.games.outcomes import ONGOING, OUTCOMES, SEATS
 from firstmove.games.rules import BUILT_IN
 from firstmove.games.stepping import after, moves_in
 from firstmove.kinds.solve import USUAL_CELLS
-from firstmove.play.moves import moves_text
+from firstmove.play.challenges import AgainstStrategy, challenges
 from firstmove.solvers.graph import TooLargeError
 from firstmove.solvers.prover import Prover
 from firstmove.solvers.retrograde import ValueTable
 from firstmove.solvers.solution import solver_engine, suits_a_table
 from firstmove.solvers.values import OPEN, Value
 from firstmove.store.results import Result, remembered
-from firstmove.tables.variants import variants
+from firstmove.tables.variants import by_name, variants
 
 TABLE_POSITIONS = 1_500_000  # a few seconds, once
 QUICK_NODES, LONG_NODES = 100_000, 2_000_000  # a fifth of a second, and five seconds
@@ -38,6 +38,7 @@ class Position:
     rules: Rules
     moves: tuple[int, ...] = ()  # after any that the rules start with
     openings: tuple[tuple[int, Value], ...] = ()  # the first moves' values, if a result has them
+    strategy: AgainstStrategy | None = None  # if a result has a certificate
 
     @cached_property
     def _state(self) -> tuple[Any, int]:
@@ -77,11 +78,24 @@ class Position:
         if self.openings and not self.moves:
             return dict(self.openings)
         table = _table(self.rules)
-        return table.move_values(self._state[0]) if table else _searched(self, nodes)
+        if table:
+            return table.move_values(self._state[0])
+        values = _searched(self, nodes)
+        won = self.strategy.certified(self.moves, values) if self.strategy else {}
+        return values | {m: Value(side) for m, side in won.items() if values[m].outcome == OPEN}
+
+    def value(self, values: Mapping[int, Value]) -> Value:
+        """From its moves' values, or else from that of the move that led here."""
+        value = worth_of(values, self.seat)
+        if value.outcome == OPEN and self.moves:
+            return replace(self, moves=self.moves[:-1]).values()[self.moves[-1]].earlier(-1)
+        return value
 
     def best_move(self) -> tuple[int, bool]:
         """One of the best, and whether it is proved to give the best outcome."""
         values = self.values()
+        if self.strategy and len(won := self.strategy.certified(self.moves, values)) == 1:
+            return next(iter(won)), True  # a win that only the search knows would soon be open
         if worth_of(values, self.seat).outcome == OPEN:
             values = self.values(LONG_NODES // 2)
         best = best_moves(values, self.seat) or [m for m in values if values[m].outcome == OPEN]
@@ -94,13 +108,17 @@ def playable(results: Sequence[Result]) -> dict[str, Position]:
     """The start of each built-in game that a table can hold, and of each that is solved here."""
     small = (rules for rules in BUILT_IN.values() if rules.seats == 2 and suits_a_table(rules))
     found = {str(rules): Position(rules) for rules in small}
-    for variant in variants(results):
+    proofs = (it for it in challenges(results).values() if isinstance(it, AgainstStrategy))
+    strategies: dict[Rules, AgainstStrategy] = {proof.rules: proof for proof in proofs}
+    for name, variant in by_name(variants(results)).items():
         if variant.answer and variant.answer.value.outcome != OPEN:
             rules, values = variant.rules, variant.answer.opening_values()
-            numbers = {name: move for move, name in enumerate(rules.move_names())}
-            openings = tuple((numbers[name], value) for name, value in values.items())
-            is_settled = all(value.outcome != OPEN for value in values.values())
-            found[str(rules)] = Position(rules, (), openings if is_settled else ())
+            numbers = {written: move for move, written in enumerate(rules.move_names())}
+            openings = tuple((numbers[move], value) for move, value in values.items())
+            if any(value.outcome == OPEN for value in values.values()):
+                openings = ()
+            strategy = None if suits_a_table(rules) else strategies.get(rules)
+            found[name] = Position(rules, (), openings, strategy)
     return found
 
 
@@ -136,12 +154,12 @@ def _table(rules: Rules) -> ValueTable | None:
 @lru_cache(maxsize=1_024)
 def _searched(position: Position, nodes: int) -> dict[int, Value]:
     """Each move gets an equal share of the nodes that are left, so that none starves the rest."""
-    whole, game = position.rules, _engine(position.rules)
-    names = moves_text(whole, position.moves).split()
-    rules = whole.model_copy(update={"moves": (*whole.moves, *names)})
+    rules, game = position.rules, _engine(position.rules)
     nodes = nodes * USUAL_CELLS**2 // max(rules.cells, USUAL_CELLS) ** 2
     prover = Prover(game, 0, MEMORY, is_race=rules.is_race, rules=rules)
-    symmetries, legal = rules.move_symmetries(), moves_in(game, position._state[0])
+    # A position may have symmetries that the start has not, but finding them can take seconds.
+    symmetries = [it for it in rules.move_symmetries() if all(it[m] == m for m in position.moves)]
+    legal = moves_in(game, position._state[0])
     twins = {move: min(image[move] for image in symmetries) for move in legal}
     children = {move: after(game, position._state[0], move) for move in sorted({*twins.values()})}
     found = {

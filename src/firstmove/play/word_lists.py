@@ -20,14 +20,16 @@ if TYPE_CHECKING:
 def word_lists(results: Sequence[Result], study: Path) -> dict[str, Path | None]:
     """The built-in lists, and those of these results that are still in the study's folder.
 
-    One that has not been fetched has no path.
+    One that has not been fetched has no path, and comes last.
     """
     found = {name: fetched(name) for name in BUILT_IN}
     settings = runs(results, OskiSetting)
     for name, sha256 in {(r.parameters.lexicon, r.arm.stored.inputs["lexicon"]) for r in settings}:
         if name not in BUILT_IN and (study / name).is_file() and checksum(study / name) == sha256:
             found[name] = study / name
-    return dict(sorted(found.items(), key=lambda item: (item[1] is None, item[0])))
+    return dict(
+        sorted(found.items(), key=lambda item: (item[1] is None, item[0] not in BUILT_IN, item[0]))
+    )
 
 
 class Words(NamedTuple):

@@ -72,9 +72,12 @@ def swept_path(column: str) -> str:
     return column.removeprefix("swept_")
 
 
-def parameter_name(path: str) -> str:
-    """For people: `rules.word_ban` is Word ban."""
-    return swept_path(path).rpartition(".")[2].replace("_", " ").capitalize()
+def parameter_name(path: str, among: Iterable[str] = ()) -> str:
+    """For people: `rules.word_ban` is Word ban, unless that would name two of these."""
+    outer, _, name = swept_path(path).rpartition(".")
+    if outer and sum(swept_path(other).rpartition(".")[2] == name for other in among) > 1:
+        name = f"{name} of the {outer}"
+    return name.replace("_", " ").capitalize()
 
 
 def swept_values(arms: Iterable[Run[Any]], column: str) -> dict[str, int | str | None]:
@@ -91,6 +94,8 @@ def vocabulary_phrase(max_word_length: int | str | None) -> str:
 def _phrase(column: str, value: int | str | None) -> str:
     if column == "max_word_length":
         return vocabulary_phrase(value)
+    if column == "players.max_word_length":
+        return f"players who know {vocabulary_phrase(value)}"
     if column in ("game", "players", "game.board"):
         return str(value)
     if column == "game.players":

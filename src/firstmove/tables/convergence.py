@@ -140,7 +140,9 @@ def own_errors(run: Run[Simulation], events: list[str]) -> pl.DataFrame:
 def games_needed(run: Run[Simulation], event: str, reach: float) -> int:
     """About how many bring the 95% interval within `reach` of its middle."""
     share, exact = event_shares(run)[event], exact_chances(run).get(event)
-    trials = trials_for(float(exact.value) if exact else share.value, reach)
+    low, high = share.interval
+    hardest = min(max(0.5, low), high)  # of the chances that the games allow
+    trials = trials_for(float(exact.value) if exact else hardest, reach)
     return math.ceil(trials * run.parameters.games / share.trials)  # not every game is a trial
 
 

@@ -22,16 +22,3 @@ def to_parquet(table: pl.DataFrame) -> bytes:
     content = io.BytesIO()
     table.write_parquet(content)
     return content.getvalue()
-
-
-def with_notes_apart(table: pl.DataFrame) -> pl.DataFrame:
-    """In a table for people, a cell's later lines are notes. They get a column of their own."""
-    columns = []
-    for column in table:
-        if column.dtype == pl.String and column.str.contains("\n").any():
-            figure, note = column.str.splitn("\n", 2).struct.unnest()
-            notes = note.str.replace_all("\n", "; ").alias(f"{column.name} (note)")
-            columns += [figure.alias(column.name), notes]
-        else:
-            columns.append(column)
-    return pl.DataFrame(columns)

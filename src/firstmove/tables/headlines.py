@@ -84,24 +84,35 @@ def cats_game_sentence(run: Run[CatsGame]) -> str:
     )
 
 
-def oski_sentence(run: Run[OskiSelfplay]) -> str:
-    wins, setting = _sampled_outcomes(run), run.parameters
-    ahead, behind = sorted(("second", "first"), key=lambda side: -wins[side].value)
+def oski_setting(run: Run[OskiSelfplay]) -> str:
+    """The words, the players, and whatever else is not as usual."""
+    setting = run.parameters
     players = "{} against {}".format(*setting.line_up)
     changes = setting.model_dump(mode="json", include={"lexicon"}, exclude_defaults=True)
     changes |= setting.rules.model_dump(exclude_defaults=True)
     changed = "".join(f", {name.replace('_', ' ')} {value}" for name, value in changes.items())
+    return f"{vocabulary_phrase(setting.max_word_length)}, {players}{changed}"
+
+
+def oski_sentence(run: Run[OskiSelfplay]) -> str:
+    wins, setting = _sampled_outcomes(run), run.parameters
+    ahead, behind = sorted(("second", "first"), key=lambda side: -wins[side].value)
+    leader = ahead if mean_lead(run, ahead).value >= 0 else behind
     return (
-        f"With {vocabulary_phrase(setting.max_word_length)}, {players}{changed}, {ahead} wins "
-        f"{wins[ahead]} of {setting.games:,} games and {behind} wins {wins[behind]}. "
-        f"{ahead.title()}'s mean lead is {mean_lead(run, ahead)} points"
-        f"{', before komi' if setting.rules.komi else ''}. {cut_short(run)}"
+        f"With {oski_setting(run)}, {ahead} wins {wins[ahead]} of {setting.games:,} games and "
+        f"{behind} wins {wins[behind]}. {leader.title()}'s mean lead is {mean_lead(run, leader)} "
+        f"points{', before komi' if setting.rules.komi else ''}. {cut_short(run)}"
     ).strip()
 
 
 def widest(found: Sequence[Run[Oski]]) -> Run[Oski]:
-    """The run to lead with: the largest vocabulary, and of those the last."""
-    return max(reversed(found), key=lambda run: run.parameters.max_word_length or float("inf"))
+    """The run to lead with: the largest vocabulary, the most usual rules, and of those the last."""
+
+    def rank(run: Run[Oski]) -> tuple[float, int]:
+        changes = run.parameters.rules.model_dump(exclude_defaults=True)
+        return run.parameters.max_word_length or float("inf"), -len(changes)
+
+    return max(reversed(found), key=rank)
 
 
 def prominence(arms: Sequence[Run[OskiSelfplay]]) -> tuple[bool, int]:

@@ -1,5 +1,6 @@
 """Matches, compared across players and across seats."""
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -111,6 +112,15 @@ def seats_sentence(found: Sequence[Run[Match]]) -> str:
 def game_name(rules: Rules) -> str:
     """With the board and the seats, which the built-in name leaves out."""
     return rules.description() if str(rules) == "multi-player" else str(rules)
+
+
+def distinct_names(games: Sequence[Rules]) -> list[str]:
+    """Users may give two games one name. Then the later ones are numbered."""
+    names, seen = [], Counter[str]()
+    for name in map(str, games):
+        seen[name] += 1
+        names.append(f"{name} ({seen[name]})" if seen[name] > 1 else name)
+    return names
 
 
 def outcome_shares(found: Sequence[Run[Match]], names: Sequence[str]) -> pl.DataFrame:

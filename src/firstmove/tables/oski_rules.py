@@ -30,10 +30,15 @@ def rules_name(run: Run[OskiSelfplay]) -> str:
     return name + "".join(f", {key.replace('_', ' ')} {value:g}" for key, value in rest.items())
 
 
+def _before_komi(found: Sequence[Run[OskiSelfplay]]) -> str:
+    return " before komi" * any(run.parameters.rules.komi for run in found)
+
+
 def rules_table(found: Sequence[Run[OskiSelfplay]]) -> pl.DataFrame:
+    lead = f"Second's mean lead{_before_komi(found)}"
     shown = ("First wins", "Second wins", "Second's mean score", PATHS.format(1))
     return pl.DataFrame(
-        {"Rules": rules_name(run), "Second's mean lead": stacked(mean_lead(run, "second"))}
+        {"Rules": rules_name(run), lead: stacked(mean_lead(run, "second"))}
         | {name: stacked(figures(run)[name]) if name in figures(run) else "" for name in shown}
         for run in found
     )
@@ -46,8 +51,9 @@ def rules_sentence(found: Sequence[Run[OskiSelfplay]]) -> str:
     )
     ahead = sum(mean_lead(run, "second").interval[0] > 0 for run in found)
     return (
-        f"With {found[0].parameters.line_up_name}, second is clearly ahead under {ahead} of these "
-        f"{len(found)} sets of rules. Its mean lead runs from {least} to {most}."
+        f"With {found[0].parameters.line_up_name}, second is clearly ahead{_before_komi(found)} "
+        f"under {ahead} of these {len(found)} sets of rules. Its mean lead runs from {least} to "
+        f"{most}."
     )
 
 

@@ -21,7 +21,7 @@ from firstmove.solvers.verdicts import WIN
 from firstmove.store.results import Result
 from firstmove.tables.arms import Run, runs
 from firstmove.tables.figures import Exact, Share, stacked
-from firstmove.tables.matches import Odds, game_name, largest_of_each, odds_in
+from firstmove.tables.matches import Odds, distinct_names, game_name, largest_of_each, odds_in
 from firstmove.tables.solutions import Answer, CertifiedAnswer, listing
 
 
@@ -73,6 +73,10 @@ def variants(results: Sequence[Result]) -> list[Variant]:
         rules = source.parameters.game
         found.setdefault(rules, Variant(rules)).random_play = source
     return list(found.values())
+
+
+def by_name(found: Sequence[Variant]) -> dict[str, Variant]:
+    return dict(zip(distinct_names([variant.rules for variant in found]), found, strict=True))
 
 
 def _knowledge(answer: Answer) -> tuple[bool, bool, int]:
