@@ -3,6 +3,7 @@
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -24,8 +25,8 @@ from firstmove.oski.retrieve import retrieve
 from firstmove.play import warming
 from firstmove.play.explorer import Position
 
-HEADINGS = ["page", "first visit", "later", "within 2 s", "control", "answer", "within 0.5 s"]
-NUMBERS = ["first visit", "later", "answer"]
+HEADINGS = ["page", "first visit", "later", "ratio", "in 2 s", "control", "answer", "in 0.5 s"]
+NUMBERS = ["first visit", "later", "ratio", "answer"]
 PAGE_SECONDS, CONTROL_SECONDS = 2, 0.5
 TURNS = 3
 EXPLORED = GameRules(board=(4, 4), in_a_row=4)
@@ -113,33 +114,38 @@ def _verdict(seconds: float, target: float) -> str:
     return "met" if seconds <= target else "MISSED"
 
 
-def rows(results: Path) -> Iterator[tuple[str, ...]]:
-    """The caches on disk are warm. The server and the browser are new.
+def _visits(page: Page, address: str) -> tuple[float, float]:
+    first, *later = (seconds_to_open(page, address) for _ in range(1 + TURNS))
+    return first, statistics.median(later)
 
-    A visit loads the page afresh. Each turn of a control asks for something not seen before, where
-    it can. Later visits and the answers are medians.
+
+def _control_cells(page: Page, control: Control | None) -> tuple[str, ...]:
+    if not control:
+        return "", "", ""
+    acts = (partial(control.act, page, turn) for turn in range(TURNS))
+    answer = statistics.median(seconds_to_answer(page, act, control.changing) for act in acts)
+    return control.name, f"{answer:.2f} s", _verdict(answer, CONTROL_SECONDS)
+
+
+def rows(results: Path) -> Iterator[tuple[str, ...]]:
+    """The caches on disk are warm. The server is new, and so is the browser's cache of it.
+
+    A visit loads the page afresh, and each turn of a control asks for something not seen before,
+    where it can. Later visits and the answers are medians. The peer is a page with nothing on it.
     """
     retrieve("sowpods")
     subprocess.run([sys.executable, "-m", warming.__name__], check=True)
     Position(EXPLORED).values()
-    names = ["overview", *CONTROLS]  # it comes first, and so loads Streamlit's own scripts
-    with browsing() as browser:
+    with browsing() as browser, tempfile.TemporaryDirectory() as no_results:
         page = new_page(browser)
+        with serving(Path(no_results)) as (site, _):
+            first, empty = _visits(page, site)
+        yield "(an empty page)", f"{first:.2f} s", f"{empty:.2f} s", *[""] * 5
         began = time.monotonic()
-        with serving(results) as (address, _):
-            yield "(the server starts)", f"{time.monotonic() - began:.2f} s", *[""] * 5
-            for name in names:
-                control = CONTROLS.get(name)
-                path = "" if name == "overview" else name
-                target = f"{address}/{path}?{control.query if control else ''}"
-                first, *later = (seconds_to_open(page, target) for _ in range(1 + TURNS))
-                visits = (f"{seconds:.2f} s" for seconds in (first, statistics.median(later)))
-                row = name, *visits, _verdict(first, PAGE_SECONDS)
-                if not control:
-                    yield *row, "", "", ""
-                    continue
-                answer = statistics.median(
-                    seconds_to_answer(page, partial(control.act, page, turn), control.changing)
-                    for turn in range(TURNS)
-                )
-                yield *row, control.name, f"{answer:.2f} s", _verdict(answer, CONTROL_SECONDS)
+        with serving(results) as (site, _):
+            yield "(the server starts)", f"{time.monotonic() - began:.2f} s", *[""] * 6
+            for name, control in {"": None, **CONTROLS}.items():
+                first, later = _visits(page, f"{site}/{name}?{control.query if control else ''}")
+                times = f"{first:.2f} s", f"{later:.2f} s", f"{later / empty:.1f}×"
+                verdict = _verdict(first, PAGE_SECONDS)
+                yield name or "overview", *times, verdict, *_control_cells(page, control)

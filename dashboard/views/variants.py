@@ -18,9 +18,9 @@ disguises = runs(results, Isomorphism)[:SHOWN_DISGUISES]
 if not found and not disguises:
     lacking("`solve`, `match`, `count` or `isomorphism`")
 
-if found:
-    show(tables[0], answer)
-    note(*deep_notes(runs(results, Prove)))
+
+@st.fragment  # its controls need not redraw the long tables around it
+def show_openings() -> None:
     answer = ask(games.OPENINGS)
     with row():
         variant = choose("Game", found, "game")
@@ -31,6 +31,11 @@ if found:
             link("explore", "Click through this game", {"game": st.session_state["game"]})
     show(games.openings(variant, opening), answer)
 
+
+if found:
+    show(tables[0], answer)
+    note(*deep_notes(runs(results, Prove)))
+    show_openings()
 for finding in tables[1:]:
     show(finding)
 if races:

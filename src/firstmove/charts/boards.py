@@ -15,27 +15,30 @@ def _heat_map(table: pl.DataFrame, colour: Any, ink: Any, title: str) -> alt.Fac
     across = 3 if len(panels) in (3, 5, 6) or len(panels) > 8 else min(len(panels), 2)
     columns, rows = (table.select(pl.col(axis).max()).item() + 1 for axis in ("column", "row"))
     step = max(12, min(84, (SIDE - 16 * across) // (across * columns)))
-    base = alt.Chart(table).encode(
-        x=alt.X("column:O", axis=None).scale(domain=list(range(columns))),
-        y=alt.Y("row:O", axis=None).scale(domain=list(range(rows))),
-        tooltip=[alt.Tooltip("move:N", title="Move"), alt.Tooltip("figure:N", title=title)],
-    )
-    size = step - 2
+    # What the layers share is given once, since Altair copies each layer several times.
+    shared = {
+        "x": alt.X("column:O", axis=None).scale(domain=list(range(columns))),
+        "y": alt.Y("row:O", axis=None).scale(domain=list(range(rows))),
+    }
+    base, size, shade = alt.Chart(), step - 2, colour.shorthand[:-2]
+    tips = [alt.Tooltip("move:N", title="Move"), alt.Tooltip("figure:N", title=title)]
+    square: dict[str, Any] = {"width": size, "height": size, "cornerRadius": 3}
+    label = base.mark_text(fontSize=step * 0.36, fontWeight=600)
     layers = [
-        base.mark_rect(width=size, height=size, cornerRadius=3, color="#888", opacity=0.15),
-        base.mark_rect(width=size, height=size, cornerRadius=3, invalid="filter")
-        .encode(color=colour)
-        .transform_filter(f"isValid(datum.{colour.shorthand[:-2]})"),
-        base.mark_text(fontSize=step * 0.36, fontWeight=600).encode(
-            text=alt.Text("label:N"), color=ink
-        ),
+        base.mark_rect(**square)
+        .encode(color=colour, tooltip=tips)
+        .transform_filter(f"isValid(datum.{shade})"),
+        label.encode(text=alt.Text("label:N"), color=ink, tooltip=tips),
     ]
+    if table[shade].has_nulls():
+        layers.insert(0, base.mark_rect(**square, color="#888", opacity=0.15).encode(tooltip=tips))
     if step >= 48:
         names = base.mark_text(fontSize=10, dy=9 - step / 2, opacity=0.85, limit=size)
         layers.append(names.encode(text=alt.Text("move:N"), color=ink))
     header = alt.Header(title=None, labelFontSize=12, labelPadding=2, labels=panels != [""])
-    board = alt.LayerChart(layer=layers, width=step * columns, height=step * rows)
-    return board.facet(alt.Facet("panel:N", sort=panels, header=header), columns=across, spacing=16)
+    board = alt.LayerSpec(layer=layers, encoding=shared, width=step * columns, height=step * rows)
+    facet = alt.Facet("panel:N", sort=panels, header=header)
+    return alt.FacetChart(table, board, facet, columns=across, spacing=16)
 
 
 def value_map(table: pl.DataFrame) -> alt.FacetChart:

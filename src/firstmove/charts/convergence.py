@@ -18,8 +18,7 @@ def running_chart(
     """From `tables.convergence.running`, or `overlaid`. Both axes fit the rows that it is given."""
     colour, games = event_colour(events), table["games"]
     base = alt.Chart().encode(x=games_axis(max(games), log=log, least=min(games)), color=colour)
-    scale = alt.Scale(zero=False)
-    y: dict[str, Any] = {"title": "Share of games", "axis": alt.Axis(format="~%"), "scale": scale}
+    y = alt.Y("share:Q", title="Share of games").axis(format="~%").scale(zero=False)
     names = table["run"].unique(maintain_order=True).to_list() if "run" in table.columns else []
     tips = [
         alt.Tooltip("event:N", title="Event"),
@@ -34,17 +33,15 @@ def running_chart(
         base, line = base.encode(detail=alt.Detail("run:N")), line.encode(strokeDash=dashes)
         tips.append(alt.Tooltip("run:N", title="Run"))
     if band:
-        layers.append(
-            base.mark_area(opacity=0.15).encode(y=alt.Y("low:Q", **y), y2=alt.Y2("high:Q"))
-        )
-    layers.append(line.encode(y=alt.Y("share:Q", **y), tooltip=[*tips, *share_tips(places=3)]))
+        layers.append(base.mark_area(opacity=0.15).encode(y=alt.Y("low:Q"), y2=alt.Y2("high:Q")))
+    layers.append(line.encode(y=y, tooltip=[*tips, *share_tips(places=3)]))
     truths = table.select("event", "truth").drop_nulls().unique(maintain_order=True)
     if exact and not truths.is_empty():
         rule = alt.Chart(truths).mark_rule(
             opacity=0.7, strokeDash=[1, 3], strokeCap="round", strokeWidth=2
         )
         tip = alt.Tooltip("truth:Q", title="Exact", format=".4%")
-        layers.append(rule.encode(y=alt.Y("truth:Q", **y), color=colour, tooltip=[tips[0], tip]))
+        layers.append(rule.encode(y=alt.Y("truth:Q"), color=colour, tooltip=[tips[0], tip]))
     return alt.LayerChart(layer=layers, data=table, height=480 + 60 * (len(names) > 1))
 
 
@@ -71,7 +68,7 @@ def error_chart(
         alt.Tooltip("error:Q", title="Measured", format=".3%"),
         alt.Tooltip("theory:Q", title="Theory", format=".3%"),
     ]
-    theory = base.mark_line(strokeWidth=1).encode(y=alt.Y("theory:Q", **y))
+    theory = base.mark_line(strokeWidth=1).encode(y=alt.Y("theory:Q"))
     measured = base.mark_circle(size=45 if len(table) < 200 else 14, opacity=0.9).encode(
         y=alt.Y("error:Q", **y), tooltip=tips
     )

@@ -18,6 +18,8 @@ from firstmove.games.outcomes import SEATS
 from firstmove.oski.transcript import Transcript
 from firstmove.tables.komi import LITTLE_GOLEM
 
+DOTS = 40
+
 
 def _rule(**position: Any) -> alt.Chart:
     rule: alt.Chart = alt.Chart().mark_rule(color="gray", strokeDash=[4, 4]).encode(**position)
@@ -84,12 +86,15 @@ def openers_chart(table: pl.DataFrame, overall: float, marked: list[str]) -> alt
     tip = alt.Tooltip("lead:Q", title="Lead", format=".2f")
     base = alt.Chart(table).encode(x=x)
     named = base.transform_filter(alt.FieldOneOfPredicate(field="opener", oneOf=marked))
+    # Between the ends, the dots would merge into the line, and be slow to draw.
+    ends = base.transform_filter(f"datum.rank <= {DOTS} || datum.rank > {len(table) - DOTS}")
     colour = OUTCOME_COLOURS["second"]
     layers = [
         base.mark_area(color=colour, opacity=0.25, interpolate="step").encode(
             y=alt.Y("low:Q"), y2=alt.Y2("high:Q")
         ),
-        base.mark_circle(color=colour, size=14, opacity=1).encode(
+        base.mark_line(color=colour, strokeWidth=3).encode(y=y),
+        ends.mark_circle(color=colour, size=24, opacity=1).encode(
             y=y, tooltip=[alt.Tooltip("opener:N", title="Opener"), tip]
         ),
         _rule(y=alt.YDatum(overall)),

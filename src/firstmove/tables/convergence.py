@@ -13,7 +13,7 @@ from firstmove.tables.arms import Run, runs
 from firstmove.tables.estimates import as_float
 from firstmove.tables.figures import Exact, Share, share_columns, trials_for
 
-DRAWN_POINTS = 160  # of one curve; more would be slow to draw, and zooming shows them
+DRAWN_POINTS = 120  # of one curve; more would be slow to draw, and zooming shows them
 PRECISIONS = (0.05, 0.02, 0.01, 0.005, 0.001, 0.0005, 0.0001)
 
 

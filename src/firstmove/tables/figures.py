@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from statistics import NormalDist
 from typing import Any, Self
 
@@ -111,6 +112,11 @@ class Share(Estimate):
         return f"{self.value:.{places}%}", f"{low:.{places}f}–{high:.{places}f}%"
 
 
+@lru_cache
+def _student(freedom: int, among: int) -> float:
+    return float(stdtrit(freedom, 1 - (1 - CONFIDENCE) / (2 * among)))
+
+
 class Mean(Estimate):
     """The mean of a whole number, such as a score, over some games.
 
@@ -122,7 +128,7 @@ class Mean(Estimate):
         # As if one more game were a point away: a few equal games don't make the mean certain.
         self.variance = (squares - total * total / games + 1) / max(games - 1, 1)
         self.variance_of_value = self.variance / games
-        student = float(stdtrit(max(games - 1, 1), 1 - (1 - CONFIDENCE) / (2 * among)))
+        student = _student(max(games - 1, 1), among)
         reach = student * math.sqrt(self.variance_of_value)
         self.interval = self.value - reach, self.value + reach
 
