@@ -16,7 +16,7 @@ def _heat_map(table: pl.DataFrame, colour: Any, ink: Any, title: str) -> alt.Fac
     columns, rows = (table.select(pl.col(axis).max()).item() + 1 for axis in ("column", "row"))
     step = max(12, min(84, (SIDE - 16 * across) // (across * columns)))
     # What the layers share is given once, since Altair copies each layer several times.
-    shared = {
+    shared: dict[str, Any] = {
         "x": alt.X("column:O", axis=None).scale(domain=list(range(columns))),
         "y": alt.Y("row:O", axis=None).scale(domain=list(range(rows))),
     }
@@ -36,9 +36,9 @@ def _heat_map(table: pl.DataFrame, colour: Any, ink: Any, title: str) -> alt.Fac
         names = base.mark_text(fontSize=10, dy=9 - step / 2, opacity=0.85, limit=size)
         layers.append(names.encode(text=alt.Text("move:N"), color=ink))
     header = alt.Header(title=None, labelFontSize=12, labelPadding=2, labels=panels != [""])
-    board = alt.LayerSpec(layer=layers, encoding=shared, width=step * columns, height=step * rows)
+    board = alt.layer(*layers, data=table, width=step * columns, height=step * rows)
     facet = alt.Facet("panel:N", sort=panels, header=header)
-    return alt.FacetChart(table, board, facet, columns=across, spacing=16)
+    return board.encode(**shared).facet(facet, columns=across, spacing=16)
 
 
 def value_map(table: pl.DataFrame) -> alt.FacetChart:
