@@ -1,4 +1,4 @@
-"""A slow, obvious OSKI: try every letter on every cell, and read off every path."""
+"""A slow, obvious OSKI: follow every path, and try every letter on its one new cell."""
 
 import hashlib
 from collections import Counter
@@ -25,12 +25,16 @@ class PlainOski:
             and (ban != "both" or not any(word in old for old in played))
         )
 
-    def paths(self, board, path=(), text=""):
-        if text in self.words:
-            yield path, text
+    def paths(self, board, open_cells, path=(), text="", new=None):
+        """The play of each path that spells a word through one open cell, given any letter."""
+        if new and text in self.words:
+            yield new[0], text, new[1]
         for cell in self.near[path[-1]] if path else range(len(board)):
-            if cell not in path and text + board[cell] in self.prefixes:
-                yield from self.paths(board, (*path, cell), text + board[cell])
+            is_new = cell in open_cells and not new
+            for letter in self.frequency if is_new else board[cell]:
+                if text + letter in self.prefixes and cell not in path:
+                    placed = (cell, letter) if is_new else new
+                    yield from self.paths(board, open_cells, (*path, cell), text + letter, placed)
 
     def plays(self, board, played):
         """The number of paths for each (cell, word, letter)."""
@@ -38,17 +42,13 @@ class PlainOski:
         return Counter({play: paths for play, paths in found if self.allowed(play[1], played)})
 
     def unbanned(self, board):
-        found = Counter()
-        for cell, near in enumerate(self.near):
-            if (
-                board[cell] == "."
-                and sum(board[n] != "." for n in near) >= self.rules.min_neighbours
-            ):
-                for letter in self.frequency:
-                    for path, word in self.paths(board[:cell] + letter + board[cell + 1 :]):
-                        if cell in path:
-                            found[cell, word, letter] += 1
-        return found
+        open_cells = {
+            cell
+            for cell, near in enumerate(self.near)
+            if board[cell] == "."
+            and sum(board[n] != "." for n in near) >= self.rules.min_neighbours
+        }
+        return Counter(self.paths(board, open_cells))
 
     def gains(self, board, played, depth):
         """Plain minimax, with no cut of any kind: what each play gains over `depth` plies."""
