@@ -55,8 +55,9 @@ SMALL = [
 ]
 
 
-def name_of(rules, move):
-    return str(move + 1) if rules.variant == "unbounded" else rules.move_names()[move]
+def names_of(rules, moves):
+    names = rules.move_names()
+    return [str(move + 1) if rules.variant == "unbounded" else names[move] for move in moves]
 
 
 def assert_plays_as_its_twin(rules, games):
@@ -70,7 +71,7 @@ def assert_plays_as_its_twin(rules, games):
         for ply, played in enumerate(moves):
             legal, options = moves_in(engine, position), plain.options(rules, state)
             if ply < 25 or ply % 10 == 0:
-                assert [name_of(rules, move) for move in legal] == list(options)
+                assert names_of(rules, legal) == list(options)
             move = legal[list(options).index(played)]
             by_opening[move, names.index(outcome)] -= not ply
             (position, code), state = after(engine, position, move), options[played]()

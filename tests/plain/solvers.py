@@ -151,13 +151,13 @@ def exact_odds(rules, players):
         for state, chance in layer.items():
             player, options = players[state.seat], children(rules, state)
             liked = favourites(player, rules, state) or list(options)
+            by_slip = chance * player.slips / len(options)
+            by_either = by_slip + chance * (1 - player.slips) / len(liked)
             for move, child in options.items():
-                share = player.slips / len(options) + (1 - player.slips) * (move in liked) / len(
-                    liked
-                )
+                share = by_either if move in liked else by_slip
                 if child.outcome or plies == getattr(rules, "draw_after", None):
-                    found[plies, child.outcome or "draw"] += chance * share
+                    found[plies, child.outcome or "draw"] += share
                 else:
-                    following[child] += chance * share
+                    following[child] += share
         layer = +following
     return +found
