@@ -147,3 +147,12 @@ def test_two_games_of_one_name_are_both_offered(visit, tmp_path, monkeypatch):
     results = publish_study(tmp_path, f"experiments: {{{games}}}", monkeypatch)
     for page in ("variants", "explore"):
         assert visit(page, results.folder).get_by_key("game").options[-2:] == ["mine", "mine (2)"]
+
+
+def test_a_swept_mapping_is_offered_in_words(visit, tmp_path, monkeypatch):
+    sweep = "{events: [{one: {x: 1}}, {one: {x: 2, o: 0}}], pieces: [{x: 5, o: 4}]}"
+    config = f"experiments: {{a: {{kind: random_fill, games: 9, sweep: {sweep}}}}}"
+    app = visit("experiments", publish_study(tmp_path, config, monkeypatch).folder)
+    events = ["one (x 1, o any, lines all)", "one (x 2, o 0, lines all)"]
+    assert app.get_by_key("sweep.events").options == events
+    assert app.get_by_key("sweep.pieces").options == ["x 5, o 4"]

@@ -1,6 +1,8 @@
 """Stored arms, understood through their kinds."""
 
+import json
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -84,7 +86,23 @@ def swept_values(arms: Iterable[Run[Any]], column: str) -> dict[str, int | str |
     """The values that a column takes in these arms, by how to show each."""
     unset = "any" if column.endswith("max_word_length") else "not set"
     values = (run.arm.stored.swept[column] for run in arms)
-    return {unset if value is None else str(value): value for value in values}
+    return {unset if value is None else _shown(value): value for value in values}
+
+
+def _shown(value: int | str) -> str:
+    """A swept mapping is stored as JSON, whose quotes and braces help no reader."""
+    if str(value).startswith('{"'):
+        with suppress(ValueError):
+            return _in_words(json.loads(str(value)))
+    return str(value)
+
+
+def _in_words(mapping: dict[str, Any]) -> str:
+    return ", ".join(
+        f"{key} ({_in_words(value)})" if isinstance(value, dict) else f"{key} {value}"
+        for key, value in mapping.items()
+        if value is not None
+    )
 
 
 def vocabulary_phrase(max_word_length: int | str | None) -> str:
@@ -100,4 +118,4 @@ def _phrase(column: str, value: int | str | None) -> str:
         return str(value)
     if column == "game.players":
         return f"{value} players"
-    return f"{parameter_name(column).lower()} {'not set' if value is None else value}"
+    return f"{parameter_name(column).lower()} {'not set' if value is None else _shown(value)}"
