@@ -4,15 +4,19 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
 from firstmove.basics.errors import UserError
-from firstmove.basics.locations import cache_folder
+from firstmove.basics.files import digest
+from firstmove.basics.locations import PACKAGE, cache_folder
 from firstmove.basics.sources import kernel_digest
 
 
 def _marker() -> Path:
-    return cache_folder("kernels", kernel_digest()) / "ready-to-play"
+    # Numba compiles anew for each copy of the source, each Python and each of its own releases.
+    install = digest(str(PACKAGE), sys.version, version("numba"))
+    return cache_folder("kernels", kernel_digest()) / f"ready-to-play-{install}"
 
 
 def is_warm() -> bool:
