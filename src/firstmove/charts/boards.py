@@ -52,7 +52,9 @@ def share_map(table: pl.DataFrame) -> alt.FacetChart:
     low, high = table.select(low=pl.col("share").min(), high=pl.col("share").max()).row(0)
     middle, reach = (low + high) / 2, max((high - low) / 2, 0.025)
     scale = alt.Scale(range=["#DDF1E9", "#00694C"], domain=[middle - reach, middle + reach])
-    legend = alt.Legend(format=".0%", orient="bottom", gradientThickness=8, tickCount=4)
+    legend = alt.Legend(
+        format=".0%", orient="bottom", gradientThickness=8, gradientLength=200, tickCount=4
+    )
     colour = alt.Color("share:Q", title=None, scale=scale, legend=legend)
     is_dark = alt.datum.share > middle + reach / 4
     ink = alt.ColorValue("black", condition=when(is_dark, "white"))
