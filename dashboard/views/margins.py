@@ -16,11 +16,9 @@ from layout import begin, lacking, note, say, show, show_chart
 from firstmove.charts.hex_board import step_board
 from firstmove.charts.outcomes import CLICKED
 from firstmove.findings import margins
-from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.oski.scoring import STAGES
 from firstmove.tables import oski, stored_games
-from firstmove.tables.arms import runs
-from firstmove.tables.headlines import prominence, widest
+from firstmove.tables.headlines import selfplay_experiments, widest
 
 SIDE_BY_SIDE = 6
 
@@ -31,12 +29,10 @@ def open_clicked() -> None:
 
 
 results, answer = begin(margins.QUESTION)
-experiments = [found for result in results if (found := runs([result], OskiSelfplay))]
-if not experiments:
-    lacking("`oski_selfplay`")
+experiments = selfplay_experiments(results) or lacking("`oski_selfplay`")
 
 with row():
-    arms = choose_experiment([run for same in sorted(experiments, key=prominence) for run in same])
+    arms = choose_experiment([run for same in experiments for run in same])
     run = choose_arm(arms, widest(arms))
     stage = switch("Lead", {name.capitalize(): name for name in STAGES}, "stage")
     counts = switch("Figures", {"Percentages": False, "Counts": True}, "figures")

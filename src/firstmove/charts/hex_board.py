@@ -28,8 +28,7 @@ def hex_board(
     offered: Collection[Cell] = (),
 ) -> str:
     """`path` has the colour of `seat`, and `new` is outlined. Offered cells can be clicked."""
-    radius = hexagon.radius_of(len(board))
-    assert radius
+    radius = hexagon.radius_of(board)
     centres = [
         (HALF_WIDTH * across, 1.5 * SIDE * row) for row, across in hexagon.coordinates(radius)
     ]
@@ -93,7 +92,7 @@ def _target(cell: Cell, x: float, y: float) -> str:
 
 def play_board(board: str, play: hexagon.Choice, offered: Collection[Cell] = ()) -> str:
     """With a play made on it, in the colour of the side that has the turn if none has passed."""
-    radius = hexagon.radius_of(len(board)) or 0
+    radius = hexagon.radius_of(board)
     after = hexagon.with_letter(board, play.cell, play.letter)
     seat = (len(board) - board.count(hexagon.EMPTY) - OPENER_LENGTH) % 2
     path = hexagon.path_through(after, play.word, play.cell, radius)

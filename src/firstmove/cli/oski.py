@@ -55,7 +55,7 @@ def plays(
     vocabulary, rules = options.words_and_rules(
         lexicon,
         max_word_length,
-        radius=_radius(letters),
+        radius=hexagon.radius_of(letters, "--board"),
         min_neighbours=min_neighbours,
         word_ban=word_ban,
         min_word_length=min_word_length,
@@ -106,12 +106,3 @@ def _print_ranked(found: list[dict[str, Any]], reach: str) -> None:
     rows = [[value, *_row(play)] for value, play in zip(values, found, strict=True)]
     print()
     print_rows(["value", *_HEADINGS], rows, _NUMBERS)
-
-
-def _radius(letters: str) -> int:
-    if not (radius := hexagon.radius_of(len(letters))):
-        raise UserError(
-            f"--board has {len(letters)} characters. It needs 19, in rows of 3, 4, 5, 4 and 3, "
-            "with . for an empty cell (or 7, 37 or 61, for other boards)."
-        )
-    return radius

@@ -16,7 +16,7 @@ from firstmove.oski.hexagon import Choice
 from firstmove.oski.lineup import OskiPlayer
 from firstmove.oski.posted import posted_words
 from firstmove.oski.rebuild import IllegalGameError
-from firstmove.oski.transcript import result_phrase
+from firstmove.oski.transcript import result_phrase, score_phrase
 
 if TYPE_CHECKING:
     from firstmove.oski.review import Advice, Review
@@ -89,8 +89,8 @@ def _print_plies(found: "Review") -> None:
         scores[index % 2] += len(play.word)
         best = "" if advice.best == play else str(advice.best)
         made = index + 1, SEATS[index % 2], play.word, play.placing, "{}–{}".format(*scores)
-        seen = "exact" if advice.is_exact else f"{advice.plies} ahead"
-        rows.append((*made, "open" if cost is None else cost, best or "as played", seen))
+        lost = "open" if cost is None else cost
+        rows.append((*made, lost, best or "as played", advice.how_known))
     headings = ["ply", "side", "word", "letter", "score", "cost", "best play", "known"]
     print()
     print_rows(headings, rows, ["ply", "score", "cost"])
@@ -112,7 +112,7 @@ def _print_placement(found: "Review", way: int) -> None:
 
 def _print_standing(found: "Review", komi: float) -> None:
     first, second = found.scores[0] + komi, found.scores[1]
-    score = f"{first:g}–{second}" + (f", with a komi of {komi:g}" if komi else "")
+    score = score_phrase(found.scores, komi)
     if not (advice := found.next_play):
         print(f"The game is over at {score}: {result_phrase(first - second)}.")
         return

@@ -17,7 +17,6 @@ from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.kinds.oski_tournament import OskiTournament
 from firstmove.kinds.prove import Prove
 from firstmove.kinds.random_fill import RandomFill
-from firstmove.kinds.simulation import Simulation
 from firstmove.kinds.solve import Solve
 from firstmove.store.results import Result
 from firstmove.tables import convergence, headlines, key_figures
@@ -70,7 +69,7 @@ def _openings(run: Run[Match]) -> Finding | None:
 
 
 def _settling(run: Run[Any]) -> Finding | None:
-    if not isinstance(run.parameters, Simulation) or "events" not in run.parameters.tables:
+    if not convergence.converging([run.arm.result]):
         return None
     if not isinstance(run.parameters, RandomFill):
         return simulations.settling([run], convergence.main_events(run))

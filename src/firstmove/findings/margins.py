@@ -86,7 +86,8 @@ def side_by_side(
     counts: bool = False,
 ) -> Finding:
     tables = [oski.margin_shares(run, stage, komi) for run in arms]
-    charts = [margin_chart(table, reach=_reach(tables), counts=counts) for table in tables]
+    reach = _reach(tables)
+    charts = [margin_chart(table, reach=reach, counts=counts) for table in tables]
     note = "Orange: second is ahead. Grey: level. Blue: first is ahead."
     return Finding("How do the settings compare?", charts=charts, notes=[note])
 

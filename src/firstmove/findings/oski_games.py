@@ -57,10 +57,9 @@ def plies_sheet(game: Transcript, marked: int, comments: Comments = ()) -> Sheet
             if not comment:
                 row += [""] * 3
                 continue
-            (best, _, plies, is_exact), cost = comment
-            advice = "as played" if best == play else str(best)
-            known = "exact" if is_exact else f"{plies} ahead"
-            row += ["open" if cost is None else cost, advice, known]
+            advice, cost = comment
+            best = "as played" if advice.best == play else str(advice.best)
+            row += ["open" if cost is None else cost, best, advice.how_known]
     table = text_table(rows, *headings)
     return Sheet(table, table_markup(table, marked - 1)) if rows else None
 

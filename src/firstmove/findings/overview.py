@@ -6,12 +6,16 @@ from firstmove.charts.outcomes import outcome_bars
 from firstmove.findings import claims
 from firstmove.findings.base import Finding, deep_notes, sheet, text_table
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, OUTCOME_EVENTS
-from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.solvers.values import OPEN
 from firstmove.store.results import Result, remembered
-from firstmove.tables.arms import runs
 from firstmove.tables.convergence import event_shares
-from firstmove.tables.headlines import Headline, headlines, oski_setting, prominence, widest
+from firstmove.tables.headlines import (
+    Headline,
+    headlines,
+    oski_setting,
+    selfplay_experiments,
+    widest,
+)
 from firstmove.tables.variants import variants
 
 QUESTION = "Who has the edge, and by how much?"
@@ -41,8 +45,8 @@ def overview(results: Sequence[Result]) -> list[Finding]:
 def _summary(results: Sequence[Result]) -> str:
     """The answer, in brief."""
     said = []
-    if oski := [found for result in results if (found := runs([result], OskiSelfplay))]:
-        run = widest(min(oski, key=prominence))
+    if oski := selfplay_experiments(results):
+        run = widest(oski[0])
         wins = {side: event_shares(run)[OUTCOME_EVENTS[side]] for side in ("first", "second")}
         side = max(wins, key=lambda side: wins[side].value)
         said.append(f"In OSKI, {side} wins {wins[side]} of games with {oski_setting(run)}.")

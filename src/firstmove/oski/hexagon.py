@@ -11,6 +11,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from firstmove.basics.errors import UserError
+
 Cell = int
 Path = tuple[Cell, ...]
 
@@ -57,9 +59,15 @@ def neighbours(radius: int) -> list[list[Cell]]:
     ]
 
 
-def radius_of(cells: int) -> int | None:
-    """That of the board with so many cells, if there is one."""
-    return next((r for r in range(1, MAX_RADIUS + 1) if cell_count(r) == cells), None)
+def radius_of(board: str, called: str = "The board") -> int:
+    """From a character for each cell. `called` names it in the error, if no board has so many."""
+    for radius in range(1, MAX_RADIUS + 1):
+        if cell_count(radius) == len(board):
+            return radius
+    raise UserError(
+        f"{called} has {len(board)} characters. It needs 19, in rows of 3, 4, 5, 4 and 3, "
+        "with . for an empty cell (or 7, 37 or 61, for other boards)."
+    )
 
 
 def opener_cells(radius: int) -> Path:

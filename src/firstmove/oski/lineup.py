@@ -50,6 +50,10 @@ class OskiPlayer(Model):
         """Before the endgame."""
         return self.depth if self.name == "look-ahead" else 1
 
+    def depth_with(self, empty_cells: int) -> int:
+        """The plies that it aims to see."""
+        return empty_cells if empty_cells <= self.endgame else min(empty_cells, self.plies_seen)
+
     @property
     def searches(self) -> bool:
         return max(self.plies_seen, self.endgame) > 1

@@ -29,8 +29,8 @@ def answer(
 
     Every word of `played` must be in the lexicon. Ties go as in that game of that seed.
     """
-    (player, known), left = seat, letters.count(hexagon.EMPTY)
-    depth = left if left <= player.endgame else min(left, player.plies_seen)
+    player, known = seat
+    depth = player.depth_with(letters.count(hexagon.EMPTY))
     if depth > 1:
         stream = _stream_after(seed, game, len(played))
         found = Analyst(lexicon, rules).appraise(

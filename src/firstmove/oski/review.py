@@ -18,6 +18,10 @@ class Advice(NamedTuple):
     plies: int  # that the gain is over
     is_exact: bool  # whether they reach the end of the game
 
+    @property
+    def how_known(self) -> str:
+        return "exact" if self.is_exact else f"{self.plies} ahead"
+
 
 class Comment(NamedTuple):
     play: Choice
@@ -67,6 +71,5 @@ def weigh(
 
 def advise(analyst: Analyst, judge: OskiPlayer, board: str, played: Sequence[str]) -> Advice | None:
     left = board.count(hexagon.EMPTY)
-    depth = left if left <= judge.endgame else judge.plies_seen
-    best, gain, plies, _ = analyst.appraise(board, played, depth, judge.max_nodes)
+    best, gain, plies, _ = analyst.appraise(board, played, judge.depth_with(left), judge.max_nodes)
     return Advice(best, gain, plies, plies == left) if best else None

@@ -107,9 +107,7 @@ class Transcript:
         return replace(self, plays=self.plays[:plies])
 
     def score_text(self) -> str:
-        first, second = self.steps[-1].scores
-        komi = f", with a komi of {self.rules.komi:g}" if self.rules.komi else ""
-        return f"{first + self.rules.komi:g}–{second}{komi}"
+        return score_phrase(self.steps[-1].scores, self.rules.komi)
 
     @property
     def lead(self) -> float:
@@ -130,6 +128,11 @@ def horizon(plies: int, *, is_exact: bool) -> str:
     if is_exact:
         return "to the end of the game"
     return f"over the next {plies} plies" if plies > 1 else "on this ply alone"
+
+
+def score_phrase(scores: tuple[int, int], komi: float) -> str:
+    """From the scores before komi."""
+    return f"{scores[0] + komi:g}–{scores[1]}" + (f", with a komi of {komi:g}" if komi else "")
 
 
 def result_phrase(lead: float) -> str:

@@ -68,9 +68,4 @@ def read_board(text: str) -> tuple[str, int]:
     """Its letters and its radius. Rows may be parted by spaces, lines or slashes."""
     letters = "".join(text.upper().replace("/", " ").split())
     letters = letters.translate(str.maketrans("-_·", hexagon.EMPTY * 3)).replace("…", "...")
-    if not (radius := hexagon.radius_of(len(letters))):
-        raise UserError(
-            f"The board has {len(letters)} characters. It needs 19, in rows of 3, 4, 5, 4 and 3, "
-            "with . for an empty cell (or 7, 37 or 61, for other boards)."
-        )
-    return letters, radius
+    return letters, hexagon.radius_of(letters)

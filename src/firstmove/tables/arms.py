@@ -11,6 +11,7 @@ import polars as pl
 from firstmove.kinds.base import Experiment
 from firstmove.kinds.registry import KINDS
 from firstmove.store.results import ArmResult, Result
+from firstmove.tables.headings import heading
 
 Kind_co = TypeVar("Kind_co", bound=Experiment, covariant=True)
 
@@ -79,7 +80,7 @@ def parameter_name(path: str, among: Iterable[str] = ()) -> str:
     outer, _, name = swept_path(path).rpartition(".")
     if outer and sum(swept_path(other).rpartition(".")[2] == name for other in among) > 1:
         name = f"{name} of the {outer}"
-    return name.replace("_", " ").capitalize()
+    return heading(name)
 
 
 def swept_values(arms: Iterable[Run[Any]], column: str) -> dict[str, int | str | None]:

@@ -120,6 +120,11 @@ def prominence(arms: Sequence[Run[OskiSelfplay]]) -> tuple[bool, int]:
     return arms[0].is_deep, -sum(run.parameters.games for run in arms)
 
 
+def selfplay_experiments(results: Sequence[Result]) -> list[list[Run[OskiSelfplay]]]:
+    """The arms of each, the most prominent first."""
+    return sorted(filter(None, (runs([it], OskiSelfplay) for it in results)), key=prominence)
+
+
 def outcome_shares(found: Sequence[Run[Any]], *, in_sweep: bool = False) -> pl.DataFrame:
     """setting, outcome, share, figure. Within one sweep, a setting needs no experiment's name."""
     rows = []
@@ -141,9 +146,8 @@ def headlines(results: Sequence[Result]) -> list[Headline]:
     def said(kind: type[Experiment], sentence: Callable[[Any], str]) -> list[str]:
         return [sentence(run) for run in runs(results, kind)[:MOST_RUNS]]
 
-    oski = [runs([result], OskiSelfplay) for result in results if result.kind == OskiSelfplay.kind]
     # OSKI's other experiments have pages of their own.
-    oski = sorted(oski, key=prominence)[:MOST_OSKI]
+    oski = selfplay_experiments(results)[:MOST_OSKI]
     levels = next(iter(komi.by_setting(results).values()), [])
     # Sweeps of matches have pages of their own.
     random = [run for run in runs(results, Match) if run.parameters.is_random]
