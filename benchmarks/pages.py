@@ -147,5 +147,5 @@ def rows(results: Path) -> Iterator[tuple[str, ...]]:
             for name, control in {"": None, **CONTROLS}.items():
                 first, later = _visits(page, f"{site}/{name}?{control.query if control else ''}")
                 times = f"{first:.2f} s", f"{later:.2f} s", f"{later / empty:.1f}×"
-                verdict = _verdict(first, PAGE_SECONDS)
+                verdict = _verdict(max(first, later), PAGE_SECONDS)
                 yield name or "overview", *times, verdict, *_control_cells(page, control)
