@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: all deep install test lint dashboard bench lock
+.PHONY: all deep install test lint dashboard bench slurm schema lock
 
 all: $(INSTALLED)
 	@$(BIN)/firstmove run
@@ -26,9 +26,16 @@ dashboard: $(INSTALLED)
 bench: $(INSTALLED)
 	@$(BIN)/python -m benchmarks.run $(BENCH)
 
+slurm: $(INSTALLED)
+	@PATH="$(CURDIR)/$(BIN):$$PATH" profiles/slurm/try-one-node.sh
+
+# After a change of any experiment's parameters.
+schema: $(INSTALLED)
+	$(BIN)/firstmove schema > workflow/schemas/config.schema.json
+
 # After a change of dependencies in pyproject.toml. It needs uv.
 lock:
-	uv pip compile pyproject.toml --extra dev --universal --generate-hashes \
+	uv pip compile pyproject.toml --all-extras --universal --generate-hashes \
 		--python-version 3.11 --no-header --no-annotate --quiet -o requirements.lock
 
 $(INSTALLED): requirements.lock pyproject.toml

@@ -1,7 +1,8 @@
 from snakemake.utils import min_version
 
 from firstmove.pipeline import work
-from firstmove.pipeline.workflow import JOB, begin, conclude, plan_workflow
+from firstmove.pipeline.resources import for_batch, for_checking, for_publishing, for_shard
+from firstmove.pipeline.workflow import ENVIRONMENT, JOB, begin, conclude, plan_workflow
 
 min_version("9.27")
 
@@ -10,6 +11,10 @@ plan = plan_workflow(
     workflow.config_settings.configfiles,
     main=workflow.is_main_process,
 )
+
+# Paths reach the rules as functions, so that Snakemake looks for no wildcards in them.
+command = lambda wildcards: JOB
+environment = lambda wildcards: ENVIRONMENT
 
 
 include: "workflow/rules/retrieve.smk"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=workflow/schemas/config.schema.json
 # The experiments that `make` runs. Add your own: docs/config.md lists every kind and parameter.
 
 seed: 3720  # the Riddler article's own

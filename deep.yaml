@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=workflow/schemas/config.schema.json
 # The long experiments, which `make deep` runs. Their results are committed beside the others.
 # CI does not recompute them: it replays their sample games, so keep the samples small, and
 # every `make` checks their certificates.

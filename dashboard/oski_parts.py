@@ -22,7 +22,8 @@ from firstmove.store.results import Result
 from firstmove.tables.oski_rules import BANS
 
 BOARDS = {f"{hexagon.cell_count(r)} cells": r for r in range(1, hexagon.MAX_RADIUS + 1)}
-LONGEST = {"any": None} | {str(letters): letters for letters in range(4, 16)}
+MOST_CELLS = hexagon.cell_count(hexagon.MAX_RADIUS)
+LONGEST = {"any": None} | {str(letters): letters for letters in range(3, MOST_CELLS + 1)}
 
 
 def lists_of(results: Sequence[Result]) -> dict[str, Path | None]:
@@ -54,7 +55,7 @@ def rules_address(words: str, longest: int | None, rules: OskiRules) -> dict[str
     """The query that makes `choose_rules` give these."""
     return {
         "words": words,
-        "longest": str(longest or "any"),
+        "longest": str(longest) if str(longest) in LONGEST else "any",
         "touch": str(rules.min_neighbours),
         "ban": BANS[rules.word_ban],
         "shortest": str(rules.min_word_length),

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from firstmove.config.document import parse
 from firstmove.config.study import load_study
-from firstmove.games.rules import GameRules, read_game
+from firstmove.games.boards import GameRules
+from firstmove.games.rules import read_game
 from firstmove.pipeline import jobs
 from firstmove.pipeline.merging import merge
 from firstmove.pipeline.plan import Plan

@@ -4,7 +4,7 @@ from tests.helpers import ROOT, run_module
 # A package imports only from those before it. The pipeline's last job writes the claims.
 ORDER = """
     basics jit games certificates oski solvers players simulators kinds config store tables claims
-    charts play findings pipeline cli
+    charts play findings pipeline api cli
 """
 
 

@@ -7,6 +7,7 @@ from oski_parts import choose_effort, choose_rules
 from firstmove.charts.hex_board import hex_board, play_board
 from firstmove.findings import oski_games
 from firstmove.oski import hexagon
+from firstmove.oski.hexagon import read_board
 from firstmove.oski.posted import posted_words
 from firstmove.play import oski_advice
 
@@ -20,7 +21,7 @@ with row():
     listed = st.text_input("Words played, with the opener", "SAW", 2_000, "played", **IN_ADDRESS)
     effort = choose_effort("Search")
 assert effort
-board, radius = oski_advice.read_board(typed)
+board, radius = read_board(typed)
 played = tuple(posted_words(listed)) if listed.strip() else ()
 words, rules = choose_rules(results, radius=radius)
 with thinking():

@@ -4,8 +4,9 @@ from controls import IN_ADDRESS, row, switch
 from layout import begin, note, say, show_sheet
 
 from firstmove.charts.tiles import cats_game_board
-from firstmove.findings.chance import CATS_GAME, one_cats_game
+from firstmove.findings.chance import one_cats_game
 from firstmove.solvers.cats_game import SQUARES, TURNS, checked_cats_game
+from firstmove.tables.headlines import CATS_GAME
 
 
 def name_square(square: int) -> None:

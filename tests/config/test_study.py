@@ -162,7 +162,7 @@ def test_swept_values_get_readable_labels(tmp_path, kind, sweep, labels):
         (["kind: solve", "game: {cards: [cat, dog, fish]}"], 5, "no 3 of them share a letter"),
         (["kind: solve", "game: {numbers: 1-9}"], 5, "game.sum: this key is needed"),
         (["kind: solve", "game: {numbers: 1-9, sum: 99}"], 5, "no 3 of the numbers make 99"),
-        (["kind: solve", "game: {numbers: 1-60, sum: 99, set_size: any}"], 5, "over a million"),
+        (["kind: solve", "game: {numbers: 1-60, sum: 99, set_size: any}"], 5, "over 1,100,000"),
         (["kind: match", "games: !!python/object/apply:print [1]"], 5, "plain data"),
         (["kind: random_fill", "pieces: {x: 6, o: 4}"], 3, "10 pieces do not fit on 9 cells"),
         (["kind: random_fill", "events:", "  A: {x: many}"], 6, "not a number of lines"),

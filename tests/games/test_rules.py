@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 
 from firstmove.games import grid
+from firstmove.games.boards import GameRules
 from firstmove.games.events import Event, family_lines
 from firstmove.games.referee import replay
-from firstmove.games.rules import TIC_TAC_TOE, GameRules
+from firstmove.games.rules import TIC_TAC_TOE
 from tests.helpers import small_games
 
 

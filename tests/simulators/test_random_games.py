@@ -3,7 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstmove.games.rules import BUILT_IN, OUTCOMES, GameRules
+from firstmove.games.boards import GameRules
+from firstmove.games.outcomes import OUTCOMES
+from firstmove.games.rules import BUILT_IN
 from firstmove.games.set_game import compile_game
 from firstmove.simulators.random_games import RandomGames
 from tests.helpers import small_games

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from firstmove.games.rules import BUILT_IN, GameRules
+from firstmove.games.boards import GameRules
+from firstmove.games.rules import BUILT_IN
 from firstmove.games.set_game import compile_game
 from firstmove.solvers.census import _endings_from, take_census
-from firstmove.solvers.layers import Layer, TooLargeError
+from firstmove.solvers.graph import TooLargeError
+from firstmove.solvers.layers import Layer
 from tests.helpers import small_games
 from tests.plain import boards as plain
 
@@ -45,7 +47,7 @@ def test_counts_past_64_bits_stay_exact():
 
     def layer(moves, outcome):
         one, zeros = np.ones(1, np.int16), np.zeros(moves, np.int32)
-        return Layer(np.array([moves], np.int32), zeros, zeros, one, np.array([outcome]), one)
+        return Layer(np.array([moves], np.int32), zeros, zeros, one, np.array([outcome]))
 
     graph = [layer(moves, 2 if moves == 1 else -1) for moves in range(25, 0, -1)]
     assert list(_endings_from(graph, 0)) == [(25, "draw", math.factorial(24), Fraction(1, 25))]

@@ -11,8 +11,13 @@ rule compute:
         part=r"\w+",
         start=r"\d+",
         stop=r"\d+",
+    resources:
+        mem_mb=lambda wildcards, attempt: for_shard(plan, wildcards, attempt).megabytes,
+        runtime=lambda wildcards, attempt: for_shard(plan, wildcards, attempt).minutes,
+    conda:
+        environment
     params:
-        job=JOB,
+        job=command,
         order=lambda wildcards: plan.step_of[wildcards.key].order_file,
         experiment=lambda wildcards: plan.step_of[wildcards.key].name,
     message:
@@ -32,8 +37,13 @@ rule compute_batch:
         work.log_of(work.BATCH),
     wildcard_constraints:
         number=r"\d+",
+    resources:
+        mem_mb=lambda wildcards, attempt: for_batch(plan, wildcards, attempt).megabytes,
+        runtime=lambda wildcards, attempt: for_batch(plan, wildcards, attempt).minutes,
+    conda:
+        environment
     params:
-        job=JOB,
+        job=command,
         order=lambda wildcards: plan.steps[wildcards.experiment].order_file,
     message:
         "{wildcards.experiment}: batch {wildcards.number}"

@@ -10,8 +10,13 @@ rule publish:
     log:
         work.log_of(work.STAMP),
     priority: 1
+    resources:
+        mem_mb=lambda wildcards, attempt: for_publishing(plan, wildcards, attempt).megabytes,
+        runtime=lambda wildcards, attempt: for_publishing(plan, wildcards, attempt).minutes,
+    conda:
+        environment
     params:
-        job=JOB,
+        job=command,
         order=lambda wildcards: plan.steps[wildcards.experiment].order_file,
     message:
         "{wildcards.experiment}: publishing"

@@ -7,9 +7,10 @@ rule claims:
     log:
         work.log_of(work.CLAIMS),
     localrule: True
+    conda:
+        environment
     params:
-        job=JOB,
-        # As a function, so that Snakemake looks for no wildcards in the user's path.
+        job=command,
         results=lambda wildcards: str(plan.results.folder),
     message:
         "Checking the published claims"

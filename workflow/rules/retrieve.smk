@@ -6,7 +6,9 @@ rule retrieve:
         work.log_of(work.INPUT),
     localrule: True
     priority: 2
+    conda:
+        environment
     params:
-        job=JOB,
+        job=command,
     shell:
         "{params.job} retrieve {wildcards.name:q} {output:q} > {log:q} 2>&1"

@@ -5,8 +5,13 @@ rule verify:
     log:
         work.log_of(work.CHECK),
     priority: 1
+    resources:
+        mem_mb=lambda wildcards, attempt: for_checking(attempt).megabytes,
+        runtime=lambda wildcards, attempt: for_checking(attempt).minutes,
+    conda:
+        environment
     params:
-        job=JOB,
+        job=command,
         results=lambda wildcards: str(plan.results.folder),
     message:
         "{wildcards.experiment}: checking its certificates"

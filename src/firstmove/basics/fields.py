@@ -41,7 +41,7 @@ def respell_keys(typed: dict[Any, Any]) -> dict[str, Any]:
     return respelled
 
 
-def _whole_number(typed: object) -> object:
+def whole_number(typed: object) -> object:
     if not isinstance(typed, str):
         return typed
     if _GROUPED.fullmatch(typed):
@@ -63,7 +63,7 @@ def percentage(typed: object) -> object:
     return typed
 
 
-Whole = Annotated[int, BeforeValidator(_whole_number)]
+Whole = Annotated[int, BeforeValidator(whole_number)]
 Positive = Annotated[Whole, Field(ge=1)]
 Seed = Annotated[Whole, Field(ge=0, lt=2**63)]
 AnyCase = BeforeValidator(choice_name)

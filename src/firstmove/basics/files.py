@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+SCRATCH = ".partial"  # how the name of a file or folder ends, until it is whole
+
 
 def digest(*values: object) -> str:
     """A short name for any JSON values, the same on every machine."""
@@ -24,7 +26,7 @@ def checksum(path: Path) -> str:
 
 def scratch_name(path: Path) -> Path:
     """A hidden, unused name beside `path`, from which a rename is atomic."""
-    return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    return path.with_name(f".{path.name[:50]}.{uuid.uuid4().hex[:8]}{SCRATCH}")
 
 
 @contextmanager
@@ -38,6 +40,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         scratch.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
     finally:
         scratch.unlink(missing_ok=True)
 

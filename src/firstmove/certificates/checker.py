@@ -18,6 +18,8 @@ MOST_CELLS = 1024
 Json = dict[str, Any]
 Point = tuple[int, ...]
 
+_MALFORMED = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError
+
 
 class InvalidError(Exception):
     """The certificate does not prove its claim."""
@@ -34,7 +36,7 @@ def check(certificate: Json) -> None:
         require(certificate["format"] == FORMAT, f"it is not in format {FORMAT}")
         claim, proof = certificate["claim"], certificate["proof"]
         {"win": check_win, "pairing": check_pairing}[claim["kind"]](claim, proof)
-    except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+    except _MALFORMED as error:
         raise InvalidError(f"it is not laid out as a certificate ({error!r})") from error
 
 
@@ -158,8 +160,8 @@ class Referee:
             mine, theirs, dangers = (self.turn(image, cells) for cells in (mine, theirs, dangers))
         if (key := (branch["step"], mine, theirs)) not in self.checked:
             step = self.steps[branch["step"]]
-            through, cell = self.mine_through.get(step["play"]), 1 << step["play"] - 1
-            if through is None or cell & (mine | theirs):
+            through = self.mine_through.get(step["play"])
+            if through is None or (cell := 1 << step["play"] - 1) & (mine | theirs):
                 raise InvalidError(f"step {branch['step']} plays {step['play']}, which is not free")
             mine |= cell
             if any(cells & mine == cells for cells in through):

@@ -57,7 +57,7 @@ def _mark(rules: Rules, mark: str, name: str, style: str = "") -> Tile:
     if mark == HOLE:
         return Tile(style="hole")
     is_seats = getattr(rules, "marks_show_seats", True) and mark in MARKS
-    colour = SEATS[MARKS.index(mark)] if is_seats else "nobody" * (mark != EMPTY)
+    colour = SEATS[MARKS.index(mark)] if is_seats else ""
     return Tile(mark.replace(EMPTY, ""), f"{'mark ' * (mark != EMPTY)}{colour} {style}", name)
 
 

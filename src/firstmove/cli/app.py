@@ -5,9 +5,10 @@ import sys
 
 import typer
 
-from firstmove.basics.errors import UserError
+from firstmove.basics.errors import UserError, in_plain_words
 from firstmove.basics.process import collect_seldom
-from firstmove.cli import browse, games, oski, oski_review, proofs, solve, study
+from firstmove.cli import browse, games, oski, oski_review, proofs, prune, solve, study
+from firstmove.cli.output import plain_text
 
 app = typer.Typer(
     help="Who has the edge in a small game, by how much, and how sure we are.",
@@ -19,6 +20,8 @@ app = typer.Typer(
 app.command()(study.init)
 app.command()(study.run)
 app.command()(study.replay)
+app.command()(prune.prune)
+app.command()(study.schema)
 app.command()(browse.show)
 app.command()(browse.claims)
 app.command()(browse.dashboard)
@@ -45,9 +48,5 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # even a board's name has a ×
     try:
         app(prog_name="firstmove")
-    except UserError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        sys.exit(
-            f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}"
-        )
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {plain_text(in_plain_words(error))}")

@@ -13,7 +13,7 @@ from firstmove.basics.files import write_atomically
 from firstmove.basics.locations import bundle
 from firstmove.cli.options import Format, FormatOption, ResultsOption
 from firstmove.cli.output import print_data, print_rows
-from firstmove.store.results import Result, Results
+from firstmove.store.results import Result, Results, listing
 
 LOOPBACK = "127.0.0.1"
 
@@ -40,19 +40,18 @@ def show(
     from firstmove.tables.estimates import describe, with_estimates  # SciPy is slow to import
 
     if experiment is None:
-        rows = [(r.name, r.kind, r.version, " ".join(r.manifest.tables)) for r in _survey(results)]
-        schema = dict.fromkeys(("experiment", "kind", "version", "tables"), pl.String)
-        print_data(pl.DataFrame(rows, schema, orient="row"), form)
+        print_data(listing(_survey(results)), form)
         return
     result = Results(results).open(experiment)
     if table is None:
-        listing = [
+        tables = [
             {"table": name, "rows": stored.rows}
             | ({"basis": it.basis, "about": it.about} if (it := describe(result, name)) else {})
             for name, stored in result.manifest.tables.items()
         ]
-        print_data(pl.DataFrame(listing), form)
+        print_data(pl.DataFrame(tables), form)
         return
+    table = result.table_name(table)
     for_people = form == Format.table
     data = with_estimates(result, table) if estimates or for_people else result.table(table)
     if for_people and (about := describe(result, table)):
@@ -101,7 +100,7 @@ def dashboard(
     from streamlit.web import cli as streamlit
 
     from firstmove.charts.export import go_faster
-    from firstmove.findings.shelf import get_ready
+    from firstmove.findings.preloading import get_ready
 
     os.environ["FIRSTMOVE_RESULTS"] = str(results.absolute())
     print("Getting the pages ready...", flush=True)

@@ -13,6 +13,7 @@ from firstmove.games.rules import BUILT_IN
 from firstmove.kinds.base import Shard
 from firstmove.kinds.count import Count
 from firstmove.solvers.cats_game import checked_cats_game, count_cats_games
+from firstmove.tables.answers import count_answer
 
 
 def list_games() -> None:
@@ -39,18 +40,16 @@ def count(
     typed = {"game": typed_game(game), "max_positions": max_positions}
     experiment = checked(Count, typed)
     tables = experiment.run(Shard("exact"), {})
-    totals = {figure: int(number) for figure, number in tables["totals"].iter_rows()}
-    outcomes = tables["outcomes"]
     if as_json:
-        odds = dict(outcomes.select("outcome", "chance").iter_rows())
-        print_json({"positions": totals["positions"], "games": totals["games"], "random": odds})
+        print_json(count_answer(tables))
         return
+    totals = {figure: int(number) for figure, number in tables["totals"].iter_rows()}
     print(f"{experiment.game}, counted exactly\n")
     print_rows(["figure", "count"], list(totals.items()), right=["count"])
     print()
     rows = [
         (o, int(n), p if len(p) <= 50 else "long: see --json", f"{float(Fraction(p)):.2%}")
-        for o, n, p in outcomes.iter_rows()
+        for o, n, p in tables["outcomes"].iter_rows()
     ]
     headings = ["outcome", "games", "chance under random play", "about"]
     print_rows(headings, rows, right=headings[1:])

@@ -23,6 +23,7 @@ class Format(StrEnum):
     json = "json"
 
 
+ConfigOption = Annotated[Path, typer.Option("--config", help="The experiments.")]
 ResultsOption = Annotated[Path, typer.Option("--results", help="The results folder.")]
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="table is for people.")

@@ -12,6 +12,7 @@ from firstmove.oski import hexagon
 from firstmove.oski.lineup import OskiPlayer
 from firstmove.oski.retrieve import retrieve
 from firstmove.oski.rules import split_words
+from firstmove.oski.transcript import horizon
 from firstmove.oski.wordlists import BUILT_IN
 
 
@@ -45,7 +46,7 @@ def plays(
     """List every legal play in a position, or rank them."""
     from firstmove.oski.position import legal_plays  # Numba is slow to import
 
-    letters, words = "".join(split_words(board)), split_words(played)
+    (letters, radius), words = hexagon.read_board(board, "--board"), split_words(played)
     for word in words:
         if not word.isalpha():
             raise UserError(f"--played: '{word}' is not a word. Part the words with commas.")
@@ -55,7 +56,7 @@ def plays(
     vocabulary, rules = options.words_and_rules(
         lexicon,
         max_word_length,
-        radius=hexagon.radius_of(letters, "--board"),
+        radius=radius,
         min_neighbours=min_neighbours,
         word_ban=word_ban,
         min_word_length=min_word_length,
@@ -83,7 +84,7 @@ def plays(
     if not words:
         print("No word is banned: give the opener and the words since with --played.")
     if found and plies:
-        _print_ranked(found, options.horizon(plies, is_exact=plies == left))
+        _print_ranked(found, horizon(plies, is_exact=plies == left))
     elif found:
         rows = [_row(play) for play in sorted(found, key=lambda play: -len(play["word"]))]
         print()

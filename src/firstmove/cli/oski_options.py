@@ -13,7 +13,6 @@ from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.oski import hexagon
 from firstmove.oski.retrieve import retrieve
 from firstmove.oski.rules import OskiRules
-from firstmove.oski.transcript import horizon as horizon
 
 if TYPE_CHECKING:
     from firstmove.oski.lexicon import Lexicon

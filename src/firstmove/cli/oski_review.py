@@ -16,7 +16,7 @@ from firstmove.oski.hexagon import Choice
 from firstmove.oski.lineup import OskiPlayer
 from firstmove.oski.posted import posted_words
 from firstmove.oski.rebuild import IllegalGameError
-from firstmove.oski.transcript import result_phrase, score_phrase
+from firstmove.oski.transcript import horizon, result_phrase, score_phrase
 
 if TYPE_CHECKING:
     from firstmove.oski.review import Advice, Review
@@ -77,7 +77,7 @@ def _text(words: list[str] | None, file: Path | None) -> str:
     if words and file:
         raise UserError("Give the words or --file, but not both.")
     if file:
-        return read_text(file)
+        return read_text(file, most_megabytes=1)
     if words or sys.stdin.isatty():
         return " ".join(words or [])
     return as_text(sys.stdin.buffer.read(), "The input")
@@ -117,7 +117,7 @@ def _print_standing(found: "Review", komi: float) -> None:
         print(f"The game is over at {score}: {result_phrase(first - second)}.")
         return
     seat, best = len(found.comments) % 2, advice.best
-    reach = options.horizon(advice.plies, is_exact=advice.is_exact)
+    reach = horizon(advice.plies, is_exact=advice.is_exact)
     print(f"The score is {score}, and {SEATS[seat]} is to play.")
     print(f"Try {best.word}, with {best.placing}: it is worth {advice.gain:+} {reach}.")
     if advice.is_exact:

@@ -1,6 +1,6 @@
 """Commands that prove wins, and check the proofs."""
 
-from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -115,29 +115,41 @@ def verify(
         Path | None, typer.Option(metavar="DIR", file_okay=False, help="Save each as JSON here.")
     ] = None,
 ) -> None:
-    """Check proof certificates: by default, those of all current results."""
-    count = 0
-    for source, found in _in_files(files) if files else _in_results(Results(results)):
+    """Check that current results are whole and their certificates sound; or check these files."""
+    count, whole, faults = 0, 0, []
+    stored = Results(results)
+    checks = [(str(file), partial(verify_file, file)) for file in files or ()]
+    checks = checks or [(name, partial(_in_result, stored, name)) for name in stored.names()]
+    for source, check in checks:
+        try:
+            found = check()
+        except UserError as fault:
+            faults.append(str(fault))
+            continue
         for name, claim, text in found:
             print(plain_text(f"{source}: {in_words(claim)}"), flush=True)
             if export:
                 write_atomically(export / f"{name}.json", text)
-        count += len(found)
-    if not count:
+        count, whole = count + len(found), whole + 1
+    if not count and not faults and (files or export or not whole):
         raise UserError(
-            f"There are no certificates in {' or '.join(map(str, files or [results]))}. "
-            "Experiments of kind prove or animals store them."
+            f"There are no certificates in {' or '.join(map(str, files or [results]))}"
+            + (". Experiments of kind prove or animals store them." if whole else ", nor results.")
         )
-    print(f"\nVerified {count_phrase(count)}{f', and saved to {export}' if export else ''}.")
+    if count:
+        print()
     if not files:
+        print(f"Results that are whole: {whole} of {len(checks)}.")
+    if count:
+        print(f"Verified {count_phrase(count)}{f', and saved to {export}' if export else ''}.")
+    if count and not files:
         print("That a board has no win, or no quicker one, rests on exhaustive search alone.")
+    if faults:
+        raise UserError("\nError: ".join(faults))
 
 
-def _in_files(files: list[Path]) -> Iterator[tuple[str, list[Verified]]]:
-    return ((str(file), verify_file(file)) for file in files)
-
-
-def _in_results(results: Results) -> Iterator[tuple[str, list[Verified]]]:
-    for name in results.names():
-        if is_certified(result := results.open(name)):
-            yield name, [it._replace(name=f"{name}/{it.name}") for it in verify_result(result)]
+def _in_result(results: Results, name: str) -> list[Verified]:
+    if not is_certified(result := results.open(name)):
+        result.check()
+        return []
+    return [it._replace(name=f"{name}/{it.name}") for it in verify_result(result)]

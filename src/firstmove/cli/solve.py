@@ -19,6 +19,7 @@ from firstmove.games.outcomes import SEATS
 from firstmove.kinds.base import Shard, Tables
 from firstmove.kinds.solve import Solve
 from firstmove.solvers.values import OPEN
+from firstmove.tables.answers import certified_answer, solution_answer
 
 
 def solve(
@@ -47,7 +48,7 @@ def solve(
     typed = {"game": _varied(typed_game(game), start=start, moves=moves, board=board)}
     typed |= {"max_nodes": max_nodes, "max_memory_mb": max_memory_mb}
     experiment = checked(Solve, typed | {"search_openings": search_openings})
-    if not (max_nodes or search_openings) and (certificate := shipped_strategy(experiment.game)):
+    if not experiment.wants_a_search and (certificate := shipped_strategy(experiment.game)):
         _report_certificate(experiment, certificate, as_json)
         return
     if sys.stderr.isatty() and experiment.game.is_vast:
@@ -59,24 +60,22 @@ def solve(
     finally:
         signal.signal(signal.SIGINT, before)
     if as_json:
-        print_json(_for_programs(tables))
+        print_json(solution_answer(tables))
     else:
         _print_for_people(experiment.game, tables)
 
 
 def _report_certificate(experiment: Solve, certificate: Json, as_json: bool) -> None:
-    from firstmove.solvers.solution import Solution
     from firstmove.tables.solutions import CertifiedAnswer
 
     rules, claim = experiment.game, certificate["claim"]
     if sys.stderr.isatty():
         print("Checking the stored strategy against every reply...", file=sys.stderr)
+    if as_json:
+        print_json(certified_answer(experiment, certificate))
+        return
     check(certificate)
     answer = CertifiedAnswer(rules, claim["winner"], claim["moves"])
-    if as_json:
-        found = Solution(answer.value, "search", 0, len(rules.move_symmetries()))
-        print_json(_for_programs(experiment.tables_of(found)))
-        return
     strategy = Strategy(certificate)
     opening, _ = strategy.answer(strategy.start, None)
     print(plain_text(f"{rules}: {answer.verdict}.\n{answer.how_known.capitalize()}."))
@@ -93,16 +92,6 @@ def _varied(game: Any, **options: str | None) -> Any:
             earlier = " ".join(map(str, own)) if isinstance(own, list) else own
             given["moves"] = f"{earlier} {given['moves']}"
     return {key: value for key, value in typed.items() if key_name(key) not in given} | given
-
-
-def _for_programs(tables: Tables) -> dict[str, Any]:
-    answer = tables["solution"].row(0, named=True)
-    openings, replies = (tables[name].drop("opening") for name in ("openings", "replies"))
-    rows = [
-        row | {"replies": replies.filter(move=row["move"]).drop("move").to_dicts()}
-        for row in openings.to_dicts()
-    ]
-    return answer | {"line": answer["line"].split(), "openings": rows}
 
 
 def _print_for_people(rules: Rules, tables: Tables) -> None:

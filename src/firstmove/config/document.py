@@ -11,6 +11,7 @@ import yaml
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import key_name
+from firstmove.config import thousands
 
 MAX_DEPTH = 20
 MAX_VALUES = 100_000
@@ -64,6 +65,8 @@ def _syntax_message(error: yaml.YAMLError, text: str, name: str) -> str:
     mark = error.problem_mark
     if text[mark.index : mark.index + 1] == "\t":
         return f"{name}, line {mark.line + 1}: there is a tab. YAML takes spaces only."
+    if text[mark.index : mark.index + 1] == "`":
+        return f"{name}, line {mark.line + 1}: there is a backtick. Remove it, or add quotes."
     begun = error.context_mark
     context = f" ({error.context}, from line {begun.line + 1})" if begun and error.context else ""
     advice = "Check the indentation, brackets and quotes."
@@ -78,6 +81,7 @@ def _syntax_message(error: yaml.YAMLError, text: str, name: str) -> str:
 class _Reader:
     document: Document
     values: int = 0
+    characters: int = 0
 
     def read(self, node: yaml.Node, location: Location, depth: int = 0) -> Any:
         self.values += 1
@@ -90,16 +94,27 @@ class _Reader:
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, location, depth + 1)
         if isinstance(node, yaml.SequenceNode):
-            for index, item in enumerate(node.value):
+            items = self._items(node, location)
+            for index, item in enumerate(items):
                 self._note_line((*location, index), item)
-            return [self.read(item, (*location, i), depth + 1) for i, item in enumerate(node.value)]
+            return [self.read(item, (*location, i), depth + 1) for i, item in enumerate(items)]
+        self.characters += len(node.value)
+        if self.characters > MAX_CHARACTERS:
+            message = f"its aliases expand to over {MAX_CHARACTERS:,} characters."
+            self.document.fail(location[:2], message)
         return None if node.tag == _STANDARD_TAG + "null" else node.value.strip()
+
+    def _items(self, node: yaml.SequenceNode, location: Location) -> list[yaml.Node]:
+        try:
+            return thousands.rejoin_items(node.value)
+        except ValueError as error:
+            self.document.fail(location, str(error))
 
     def _mapping(self, node: yaml.MappingNode, location: Location, depth: int) -> dict[str, Any]:
         inherited: dict[str, Any] = {}
         own: dict[str, Any] = {}
         first_lines: dict[str, int] = {}
-        for key, value in node.value:
+        for key, value in thousands.rejoin_values(node.value):
             if not isinstance(key, yaml.ScalarNode):
                 self.document.fail(location, "a key must be plain text.")
             if key.tag == _STANDARD_TAG + "merge":
@@ -110,8 +125,8 @@ class _Reader:
                 continue
             here = (*location, key.value)
             self._note_line(here, key)
-            if key.value in own:
-                self.document.fail(here, f"this key is also on line {first_lines[key.value]}.")
+            if first := first_lines.get(key.value):
+                self.document.fail(here, f"this key is also on line {first}. Remove one.")
             first_lines[key.value] = key.start_mark.line + 1
             own[key.value] = self.read(value, here, depth)
         return inherited | own

@@ -1,6 +1,5 @@
 """A kind's parameters as the fields of a form, and a filled form as checked YAML."""
 
-import re
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -21,7 +20,6 @@ from firstmove.oski.lineup import NAMES
 from firstmove.players.registry import PLAYERS
 
 FILE = "config.yaml"
-_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(,\d{3})+(?!\d)")
 
 
 class Field(NamedTuple):
@@ -77,11 +75,16 @@ def filled(
             body = with_value(body, path, _value(text, path))
     if sweep:
         body["sweep"] = {path: _values(text, path) for path, text in sweep.items()}
-    text = experiment_yaml(name.strip(), body)
+    return single_study(name.strip(), body, folder)
+
+
+def single_study(name: str, body: Mapping[str, Any], folder: Path) -> tuple[str, Study]:
+    """The YAML of one experiment, and the study that it makes."""
+    text = experiment_yaml(name, body)
     try:
         return text, read_study(text, folder / FILE)
     except UserError as fault:  # its file and line are not the user's
-        _, found, message = str(fault).partition(f"experiments.{name.strip()}")
+        _, found, message = str(fault).partition(f"experiments.{name}")
         raise UserError(message.lstrip(".: ") if found else str(fault)) from fault
 
 
@@ -93,13 +96,6 @@ def _value(text: str, path: str) -> Any:
 
 def _values(text: str, path: str) -> list[Any]:
     """With or without brackets; but [3, 4] alone is two values, and not one board."""
-    if grouped := _THOUSANDS.search(text):
-        if ", " not in text and ",0" not in grouped[0]:
-            raise UserError(
-                f"sweep.{path}: {grouped[0]} can be read in two ways. Write one number without "
-                "commas, and put a space after the comma between two."
-            )
-        text = _THOUSANDS.sub(lambda number: number[0].replace(",", "_"), text)
     values: list[Any] = parse(f"[{text}]", f"sweep.{path}").data
     return values[0] if len(values) == 1 and isinstance(values[0], list) else values
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=config.schema.json
 # A firstmove study. `firstmove run` computes it, and `firstmove dashboard` shows it.
 # Edit anything and run again: only what changed is recomputed.
 

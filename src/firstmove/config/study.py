@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from pydantic import Field, ValidationError
 
-from firstmove.basics.errors import UserError, suggest
+from firstmove.basics.errors import UserError, known_name, suggest
 from firstmove.basics.fields import BadKeyError, Model, Seed, key_name, respell_keys
 from firstmove.basics.text import read_text
 from firstmove.config import sweep
@@ -16,14 +16,16 @@ from firstmove.config.document import Document, Location, parse
 from firstmove.config.faults import explain
 from firstmove.kinds.base import Experiment, Input
 from firstmove.kinds.registry import KINDS
+from firstmove.oski.retrieve import retrieve
 
 # A name becomes a folder and stands in commands, so it holds nothing that either would interpret.
 _SAFE_NAME = re.compile(r"[^\W_][\w-]{0,63}")
+MAX_ARMS, MAX_SHARDS = 20_000, 200_000  # in a whole config
 
 
-class _TopLevel(Model):
-    seed: Seed = 0
-    experiments: dict[str, dict[str, Any]] = Field(min_length=1)
+class TopLevel(Model):
+    seed: Seed = Field(0, description="For every simulation that sets none of its own.")
+    experiments: dict[str, dict[str, Any]] = Field(min_length=1, description="By name.")
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,16 @@ class Arm:
     parameters: Experiment
     inputs: dict[str, Input]
 
+    def files(self) -> dict[str, Path]:
+        """Where its inputs are, outside a run. A built-in list is downloaded if need be."""
+        return {key: file.path or retrieve(file.name) for key, file in self.inputs.items()}
+
 
 @dataclass(frozen=True)
 class Study:
     path: Path
     experiments: dict[str, list[Arm]]
+    text: str = ""
 
     @property
     def warnings(self) -> list[str]:
@@ -49,15 +56,15 @@ class Study:
 
     def only(self, names: Sequence[str]) -> Self:
         """The study with just these experiments; with no names, all of them."""
-        for name in names:
-            if name not in self.experiments:
+        kept = {}
+        for typed in names or self.experiments:
+            if (name := known_name(typed, self.experiments)) is None:
                 raise UserError(
-                    f"{self.path} has no experiment called '{name}'. "
-                    + suggest(name, self.experiments)
+                    f"{self.path} has no experiment called '{typed}'. "
+                    + suggest(typed, self.experiments)
                 )
-        return replace(
-            self, experiments={n: self.experiments[n] for n in names or self.experiments}
-        )
+            kept[name] = self.experiments[name]
+        return replace(self, experiments=kept)
 
 
 def load_study(path: Path, seed: object = None) -> Study:
@@ -67,7 +74,7 @@ def load_study(path: Path, seed: object = None) -> Study:
             f"There is no config at {path}. Name one with --config, "
             "or start a study with `firstmove init DIR`."
         )
-    return read_study(read_text(path), path, seed)
+    return read_study(read_text(path, most_megabytes=4), path, seed)
 
 
 def read_study(text: str, path: Path, seed: object = None) -> Study:
@@ -78,23 +85,36 @@ def read_study(text: str, path: Path, seed: object = None) -> Study:
         typed = {key: value for key, value in typed.items() if key_name(key) != "seed"}
         typed["seed"] = seed
     try:
-        top = _TopLevel.model_validate(typed)
+        top = TopLevel.model_validate(typed)
     except ValidationError as error:
         document.fail(*explain(error))
     seen: dict[str, str] = {}
     for name in top.experiments:
         here = ("experiments", name)
-        if not _SAFE_NAME.fullmatch(name):
+        if not _SAFE_NAME.fullmatch(name) or len(name.encode()) > 200:
             document.fail(here, "a name takes up to 64 letters, digits, _ and -, with no spaces.")
         if (twin := seen.setdefault(name.casefold(), name)) != name:
             document.fail(
                 here, f"on some systems this would share a folder with {twin}. Rename it."
             )
-    experiments = {
-        name: _ExperimentReader(document, ("experiments", name), path.parent).arms(body, top.seed)
-        for name, body in top.experiments.items()
+    readers = {
+        name: _ExperimentReader(document, ("experiments", name), path.parent)
+        for name in top.experiments
     }
-    return Study(path, experiments)
+    if sum(readers[name].arm_count(body) for name, body in top.experiments.items()) > MAX_ARMS:
+        document.fail(("experiments",), f"they have over {MAX_ARMS:,} arms in all. Split them up.")
+    experiments: dict[str, list[Arm]] = {}
+    shards = 0
+    for name, body in top.experiments.items():
+        experiments[name] = readers[name].arms(body, top.seed)
+        for arm in experiments[name]:
+            if (shards := shards + len(arm.parameters.shards())) > MAX_SHARDS:
+                document.fail(
+                    ("experiments", name),
+                    f"with it, the config has over {MAX_SHARDS:,} shards. "
+                    "Lower games, or raise shard_size.",
+                )
+    return Study(path, experiments, text)
 
 
 @dataclass(frozen=True)
@@ -102,6 +122,10 @@ class _ExperimentReader:
     document: Document
     here: Location
     folder: Path
+
+    def arm_count(self, body: dict[str, Any]) -> int:
+        swept = next((value for key, value in body.items() if key_name(key) == "sweep"), None)
+        return len(self._sweep(swept or {})[1])
 
     def arms(self, body: dict[str, Any], seed: int) -> list[Arm]:
         try:

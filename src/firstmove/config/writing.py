@@ -30,9 +30,9 @@ class _Writer(yaml.SafeDumper):
 
 def _as_text(value: Any) -> Any:
     match value:
-        case dict():
+        case Mapping():
             return {str(key): _as_text(inner) for key, inner in value.items()}
-        case list() | tuple():
+        case list() | tuple() | range():
             return [_as_text(inner) for inner in value]
         case bool():
             return str(value).lower()

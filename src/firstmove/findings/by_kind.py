@@ -74,8 +74,7 @@ def _settling(run: Run[Any]) -> Finding | None:
     if not isinstance(run.parameters, RandomFill):
         return simulations.settling([run], convergence.main_events(run))
     finding = simulations.settling([run], list(convergence.event_shares(run)))
-    question = "What if the pieces are put down at random?"
-    return finding._replace(question=question, answers=[headlines.fill_sentence(run)])
+    return finding._replace(question=headlines.PUT_DOWN, answers=[headlines.fill_sentence(run)])
 
 
 def sweep(arms: Sequence[Run[Any]]) -> Finding:

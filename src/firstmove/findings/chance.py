@@ -12,12 +12,16 @@ from firstmove.kinds.match import Match
 from firstmove.solvers.cats_game import checked_cats_game, count_cats_games
 from firstmove.tables import counts, matches
 from firstmove.tables.arms import Run
-from firstmove.tables.headlines import cats_game_sentence, count_sentence, match_sentence
+from firstmove.tables.headlines import (
+    AT_RANDOM,
+    CATS_GAME,
+    SKILL,
+    cats_game_sentence,
+    count_sentence,
+    match_sentence,
+)
 
-AT_RANDOM = "Who wins when both sides move at random?"
-SKILL = "Does first's edge change with skill?"
 SEATS = "What is each seat worth, with three or more players?"
-CATS_GAME = "Can any move be part of a cat's game?"
 SHOWN_CLASSES = 6
 _EDGE = (
     "First's edge is its wins less the last seat's, in every 100 games. An estimate has its 95% "

@@ -1,13 +1,14 @@
 """By how much OSKI is won, in self-play."""
 
 from collections.abc import Sequence
+from html import escape
 
 import polars as pl
 
 from firstmove.charts.outcomes import margin_chart, word_length_chart
-from firstmove.claims.margin_table import MarginTable, margin_table
+from firstmove.claims.margin_table import Entry, MarginTable, margin_table
 from firstmove.findings.base import Finding, Sheet, deep_notes, sheet, text_table
-from firstmove.findings.markup import margin_markup
+from firstmove.findings.markup import html_table
 from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.tables import oski
 from firstmove.tables.arms import Run
@@ -46,6 +47,20 @@ def margins(
     )
 
 
+def _markup(table: MarginTable) -> str:
+    def entry(it: Entry) -> str:
+        his = f'<span class="published">{escape(it.published)}</span>' if it.published else ""
+        return f"<td><b>{it.ours}</b> <small>{it.interval}</small>{his}</td>"
+
+    rows = []
+    for heading, section in table.sections.items():
+        span = len(table.headings) + 1
+        rows.append(f'<tr class="section"><th colspan="{span}">{escape(heading)}</th></tr>')
+        for name, entries in section.items():
+            rows.append(f"<tr><th>{escape(name)}</th>{''.join(map(entry, entries))}</tr>")
+    return html_table("margins", ["", *table.headings], rows)
+
+
 def _flat(table: MarginTable) -> pl.DataFrame:
     rows = (
         (heading, name, *("\n".join(filter(None, _texts(*entry))) for entry in entries))
@@ -74,7 +89,7 @@ def collins_table(
     if published:
         note += " In italics, where he ran the same setting, is Collins's figure from 2010."
         note += " He had no komi, so those that it would change are left out." * bool(komi)
-    shown = Sheet(_flat(table), margin_markup(table))
+    shown = Sheet(_flat(table), _markup(table))
     return Finding("What are the figures, setting by setting?", sheet=shown, notes=[note])
 
 

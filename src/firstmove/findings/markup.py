@@ -7,7 +7,6 @@ from pathlib import Path
 import polars as pl
 
 from firstmove.charts.style import OUTCOME_COLOURS
-from firstmove.claims.margin_table import Entry, MarginTable
 
 STYLE = Path(__file__).with_name("style.css")
 MOST_ROWS = 400
@@ -44,20 +43,6 @@ def table_markup(table: pl.DataFrame, marked: int | None = None) -> str:
     return html_table("plain", table.columns, rows) + paragraph(cut, "note") * (
         len(table) > len(rows)
     )
-
-
-def margin_markup(table: MarginTable) -> str:
-    def entry(it: Entry) -> str:
-        his = f'<span class="published">{escape(it.published)}</span>' if it.published else ""
-        return f"<td><b>{it.ours}</b> <small>{it.interval}</small>{his}</td>"
-
-    rows = []
-    for heading, section in table.sections.items():
-        span = len(table.headings) + 1
-        rows.append(f'<tr class="section"><th colspan="{span}">{escape(heading)}</th></tr>')
-        for name, entries in section.items():
-            rows.append(f"<tr><th>{escape(name)}</th>{''.join(map(entry, entries))}</tr>")
-    return html_table("margins", ["", *table.headings], rows)
 
 
 def small_boards(boards: Sequence[Sequence[str]], columns: int, *, marks: bool = True) -> str:

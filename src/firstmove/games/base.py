@@ -33,7 +33,8 @@ def _words(typed: object) -> object:
     for word in typed:
         if isinstance(word, str) and not re.fullmatch(r"[^\s,]+", word):
             raise ValueError(f"'{word}' is not one word. Put a comma between entries.")
-    return [str(word) if type(word) is int else word for word in typed]
+    # YAML takes the word NULL for nothing.
+    return ["null" if w is None else str(w) if type(w) is int else w for w in typed]
 
 
 # A list, or one text with spaces or commas between the entries.

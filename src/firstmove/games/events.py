@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 from firstmove.basics.fields import AnyCase, Model
 from firstmove.games import grid
 
-UNBOUNDED = 30_000  # more lines than any allowed board has
+UNBOUNDED = 30_000  # a board with so many lines is refused
 
 Family = Literal["all", "rows", "columns", "diagonals", "main-diagonal", "anti-diagonal"]
 

@@ -52,15 +52,10 @@ def operation(default: Function) -> Function:
     return default
 
 
-_declare = operation
-
-
 def implements(operation: Callable[..., Any], game_class: type) -> Callable[[Function], Function]:
     """Register a function as one game's version of an operation."""
 
     def register(function: Function) -> Function:
-        if operation not in _versions:
-            _declare(operation)
         _versions[operation][game_class] = function
         return function
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from firstmove.basics.fields import BadKeyError, Positive, Whole
+from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.basics.files import digest
 from firstmove.games import grid
 from firstmove.games.base import Words
@@ -17,6 +17,9 @@ from firstmove.games.set_rules import SetRules
 
 MAX_SETS = 20_000
 MAX_COMBINATIONS = 1_100_000  # of numbers, to try for their sum
+MAX_PICKED = 2 * 10**7  # cells, over all the combinations tried
+
+SetSize = Annotated[Whole, Field(ge=1, le=grid.MAX_CELLS)]
 
 
 class _NamedCells(SetRules):
@@ -107,7 +110,7 @@ class CardRules(_NamedCells):
     }
 
     cards: Words = Field(min_length=1, description="The words.")
-    set_size: Positive = Field(3, description="How many cards must share a letter.")
+    set_size: SetSize = Field(3, description="How many cards must share a letter.")
 
     def cell_names(self) -> list[str]:
         return [card.upper() for card in self.cards]
@@ -127,7 +130,8 @@ class CardRules(_NamedCells):
 
     def check(self) -> None:
         _check_distinct("cards", self.cards)
-        if sum(math.comb(len(cells), self.set_size) for cells in self._holders()) > 10 * MAX_SETS:
+        tries = sum(math.comb(len(cells), self.set_size) for cells in self._holders())
+        if tries > min(10 * MAX_SETS, MAX_PICKED // self.set_size):
             raise BadKeyError("cards", "they give too many winning sets; the limit is 20,000.")
         self._check_sets("cards", f"no {self.set_size} of them share a letter, so nobody can win.")
         super().check()
@@ -145,6 +149,8 @@ def _numbers(typed: object) -> object:
         if len(run) > grid.MAX_CELLS:
             raise ValueError(f"{word} is too many cells; the limit is 1,024.")
         found += run or [word]
+        if len(found) > grid.MAX_CELLS:
+            raise ValueError("they are too many cells; the limit is 1,024.")
     return found
 
 
@@ -161,7 +167,7 @@ class SumRules(_NamedCells):
         min_length=1, description="A list, or a run such as 1-9."
     )
     sum: Whole = Field(description="What a winning set adds up to.")
-    set_size: Annotated[Positive | None, BeforeValidator(_size_or_any)] = Field(
+    set_size: Annotated[SetSize | None, BeforeValidator(_size_or_any)] = Field(
         3, description="How many numbers must make the sum, or any."
     )
 
@@ -186,9 +192,10 @@ class SumRules(_NamedCells):
     def check(self) -> None:
         _check_distinct("numbers", self.cell_names())
         tries = (math.comb(self.cells, size) for size in self._sizes)
-        if any(total > MAX_COMBINATIONS for total in itertools.accumulate(tries)):
+        most = min(MAX_COMBINATIONS, MAX_PICKED // (self.set_size or 1))
+        if any(total > most for total in itertools.accumulate(tries)):
             raise BadKeyError(
-                "numbers", "there are over a million ways to pick from them. List fewer."
+                "numbers", f"there are over {most:,} ways to pick from them. List fewer."
             )
         self._check_sets("sum", f"no {self.set_size or 'choice'} of the numbers make {self.sum}.")
         super().check()

@@ -7,10 +7,9 @@ from pydantic import BeforeValidator, SerializeAsAny
 from firstmove.basics.errors import suggest
 from firstmove.basics.fields import BadKeyError, choice_name, key_name, respell_keys
 from firstmove.games.animals import AnimalRules
-from firstmove.games.base import MAX_KEYED_CELLS, Rules
+from firstmove.games.base import Rules
 from firstmove.games.boards import GameRules
 from firstmove.games.listed import CardRules, ListedRules, SumRules
-from firstmove.games.outcomes import DRAW, FIRST, ONGOING, OUTCOME_EVENTS, OUTCOMES, SECOND
 from firstmove.games.polyominoes import NAMED, extent, looks_like_a_shape, read_shape, squares_of
 from firstmove.games.variants.last_one_wins import LastOneWins
 from firstmove.games.variants.magic_square import MagicSquare
@@ -18,22 +17,6 @@ from firstmove.games.variants.movable_markers import MovableMarkers
 from firstmove.games.variants.ultimate import Ultimate
 from firstmove.games.variants.unbounded import Unbounded
 from firstmove.games.variants.your_choice import YourChoice
-
-__all__ = [
-    "BUILT_IN",
-    "DRAW",
-    "FAMILIES",
-    "FIRST",
-    "MAX_KEYED_CELLS",
-    "ONGOING",
-    "OUTCOMES",
-    "OUTCOME_EVENTS",
-    "SECOND",
-    "TIC_TAC_TOE",
-    "Game",
-    "GameRules",
-    "read_game",
-]
 
 FAMILIES: list[type[Rules]] = [
     GameRules,

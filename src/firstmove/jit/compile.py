@@ -1,6 +1,8 @@
 """The decorators for compiled code."""
 
+import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -32,15 +34,28 @@ def kernel(function: Function) -> Function:
         compiled = numba.njit(cache=True, **LEAN)(function)
     finally:
         numba.config.CACHE_DIR = theirs
-    # Two jobs that save different signatures at once can be given the same file. So, take turns.
-    save = compiled._cache.save_overload
+    _make_safe(compiled._cache)
+    return cast(Function, compiled)
+
+
+def _make_safe(kept: Any) -> None:
+    """A cache only saves time, so no fault in it may stop a job."""
+    load, save = kept.load_overload, kept.save_overload
+
+    def load_or_forget(*arguments: Any) -> Any:
+        try:
+            return load(*arguments)
+        except (EOFError, pickle.UnpicklingError):  # cut short, as by a power cut
+            with suppress(OSError):
+                kept.flush()
+            return None
 
     def save_in_turn(*arguments: Any) -> None:
-        with FileLock(f"{_cache_folder()}/lock"):
+        # Two jobs that save different signatures at once can be given the same file.
+        with suppress(OSError), FileLock(f"{_cache_folder()}/lock"):
             save(*arguments)
 
-    compiled._cache.save_overload = save_in_turn
-    return cast(Function, compiled)
+    kept.load_overload, kept.save_overload = load_or_forget, save_in_turn
 
 
 def inline(function: Function) -> Function:

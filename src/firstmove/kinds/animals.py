@@ -13,9 +13,10 @@ from firstmove.certificates.statements import certificate_text, pairing_claim, w
 from firstmove.games.animals import AnimalRules
 from firstmove.games.outcomes import FIRST
 from firstmove.games.polyominoes import Polyomino, copy_inside, free_polyominoes, name_of
-from firstmove.kinds.base import Shard, Table, Tables, frame
+from firstmove.kinds.base import Demand, Shard, Table, Tables, frame
 from firstmove.kinds.certified import (
     CERTIFICATES,
+    NODES_A_SECOND,
     Certified,
     Megabytes,
     Nodes,
@@ -62,6 +63,10 @@ class Animals(Certified):
     largest_board: Whole = Field(8, ge=1, le=8, description="The side of the last board to play.")
     max_nodes: Nodes = Field(100_000_000, description="For each board. Past this, it is open.")
     max_memory_mb: Megabytes = Field(512, description="The most that a search may hold.")
+
+    def demand(self, shard: Shard) -> Demand:
+        # Few shapes escape every pairing, and only their largest boards can use the whole budget.
+        return Demand(4 * self.max_nodes / NODES_A_SECOND, self.max_memory_mb)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         from firstmove.solvers.menagerie import classify

@@ -30,6 +30,13 @@ class Shard(NamedTuple):
     stop: int = 1
 
 
+class Demand(NamedTuple):
+    """About the most that a shard takes, beyond what any job does."""
+
+    seconds: float
+    megabytes: int = 0
+
+
 class Input(NamedTuple):
     """A file that an experiment reads."""
 
@@ -58,6 +65,14 @@ class Experiment(Model):
     def seconds_for(self, shard: Shard) -> float:
         """Roughly. In a sweep, quick shards share a job, since starting one takes a second."""
         return JOB_SECONDS
+
+    def demand(self, shard: Shard) -> Demand:
+        """It sets what a job asks of a cluster."""
+        return Demand(self.seconds_for(shard))
+
+    def piece_size(self, part: str) -> int | None:
+        """If this part's shards can be cut anywhere: the most to compute at once."""
+        return None
 
     def unused_by(self, part: str) -> set[str]:
         """The parameters that a part's shards never read. Changing one keeps those shards."""

@@ -14,6 +14,8 @@ from firstmove.kinds.base import Experiment, Table, Tables, frame
 
 CERTIFICATES = Table("Each proof as JSON, for `firstmove verify`.", "proved")
 
+NODES_A_SECOND = 3_000_000  # roughly
+
 Nodes = Annotated[Whole, Field(ge=1, le=10**13)]
 Megabytes = Annotated[Whole, Field(ge=1, le=32_768)]
 

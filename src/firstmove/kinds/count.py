@@ -13,7 +13,7 @@ from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.games.base import HOLE, Rules
 from firstmove.games.outcomes import outcomes
 from firstmove.games.set_rules import SetRules
-from firstmove.kinds.base import Shard, Table, Tables, frame
+from firstmove.kinds.base import Demand, Shard, Table, Tables, frame
 from firstmove.kinds.game_experiment import GameExperiment
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Count(GameExperiment):
         MAX_POSITIONS,
         ge=1,
         le=200_000_000,
-        description="Give up past this many positions, up to symmetry. Each takes about 100 bytes.",
+        description="Give up past this many positions, up to symmetry. Each takes 0.1 to 1 kB.",
     )
 
     @model_validator(mode="after")
@@ -55,9 +55,12 @@ class Count(GameExperiment):
             )
         return self
 
+    def demand(self, shard: Shard) -> Demand:
+        return Demand(self.max_positions / 1e5, self.max_positions // 2_000)
+
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         from firstmove.solvers.census import take_census
-        from firstmove.solvers.layers import TooLargeError
+        from firstmove.solvers.graph import TooLargeError
 
         rules = self.game
         try:

@@ -29,3 +29,4 @@ class GameExperiment(Experiment):
                     value.engine()
                 except BadKeyError as error:
                     raise BadKeyError(key, str(error)) from error
+        super().rehearse()

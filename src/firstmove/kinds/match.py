@@ -189,7 +189,7 @@ class Match(GameExperiment, CheckedSimulation):
     def _exact_odds(self, engine: "Engine") -> Tables:
         from firstmove.players.habits import habits_of
         from firstmove.solvers.census import take_census
-        from firstmove.solvers.layers import TooLargeError
+        from firstmove.solvers.graph import TooLargeError
 
         habits = None if self.is_random else habits_of(self.line_up, self.game, engine)
         with suppress(TooLargeError):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from firstmove.oski.lexicon import Lexicon
     from firstmove.oski.vocabularies import Seat
 
-MAX_SHARD_GAMES = 100_000  # a shard holds all its games in memory
+MAX_SHARD_GAMES = 100_000  # to hold in memory at once
 SEARCHES = Table(
     "If a player looks ahead: its searches, by the plies that they aimed for and reached.",
     "record",
@@ -39,13 +39,6 @@ Pair = Annotated[tuple[Entry, Entry], BeforeValidator(_both_seats)]
 class OskiContest(OskiSetting, Simulation):
     counts: ClassVar[dict[str, tuple[str, ...]]] = {"searches": ("searches",)}
 
-    shard_size: Whole | None = Field(
-        None,
-        ge=1,
-        le=MAX_SHARD_GAMES,
-        exclude=True,
-        description="Games to a job. It changes no result.",
-    )
     players: tuple[Entry, ...]
     sample: Whole = Field(100, ge=0, le=10_000, description="The first games to keep in full.")
 

@@ -6,8 +6,10 @@ from typing import Annotated, ClassVar
 
 from pydantic import BeforeValidator, Field
 
+from firstmove.basics.errors import UserError
 from firstmove.kinds.base import Shard, Table, Tables, frame
 from firstmove.kinds.oski_setting import OskiSetting
+from firstmove.oski.posted import posted_words
 from firstmove.oski.rebuild import IllegalGameError, rebuild
 from firstmove.oski.rules import split_words
 
@@ -16,8 +18,13 @@ KEPT_REBUILDS = 20
 
 def _words(typed: object) -> object:
     if isinstance(typed, list):
-        typed = " ".join(map(str, typed))
-    return " ".join(split_words(typed)) if isinstance(typed, str) else typed
+        typed = " ".join("null" if word is None else str(word) for word in typed)  # a word too
+    if not isinstance(typed, str):
+        return typed
+    try:
+        return " ".join(posted_words(typed))
+    except UserError:  # the game is then stored with its first bad word
+        return " ".join(split_words(typed))
 
 
 Record = Annotated[str, Field(min_length=1), BeforeValidator(_words)]
@@ -47,6 +54,8 @@ class OskiReplay(OskiSetting):
             except IllegalGameError as fault:
                 records.append((name, None, None, 0, str(fault), text))
                 continue
+            except UserError as error:
+                raise UserError(f"The record '{name}': {error} Shorten it.") from error
             first, second = (sum(map(len, words[seat::2])) for seat in (1, 2))
             records.append((name, first, second, len(ways), None, text))
             for number, (cells, boards) in enumerate(ways[:KEPT_REBUILDS], 1):

@@ -52,8 +52,7 @@ def word_list_input(name: str, folder: Path, key: str) -> Input:
         return Input(name, built_in.sha256, None)
     try:
         path = wordlists.own_list(name, folder)
-        sha256 = checksum(path)
-        warning, _ = _check_list(path, sha256)
+        sha256, warning, _ = _check_list(path, _edition(path))
     except UserError as error:
         raise BadKeyError(key, str(error)) from error
     return Input(wordlists.portable_name(name), sha256, path, warning)
@@ -62,11 +61,15 @@ def word_list_input(name: str, folder: Path, key: str) -> Input:
 def alphabet_of(word_list: Input) -> frozenset[str]:
     if word_list.path is None:
         return frozenset(string.ascii_uppercase)
-    return _check_list(word_list.path, word_list.sha256)[1]
+    return _check_list(word_list.path, _edition(word_list.path))[2]
+
+
+def _edition(path: Path) -> tuple[int, int]:
+    return (status := path.stat()).st_ctime_ns, status.st_size
 
 
 @lru_cache
-def _check_list(path: Path, _sha256: str) -> tuple[str | None, frozenset[str]]:
-    """Any warning, and the letters. It reads a list once for all the arms of a sweep."""
+def _check_list(path: Path, _edition: object) -> tuple[str, str | None, frozenset[str]]:
+    """The checksum, any warning, and the letters. It reads a list once for all arms of a sweep."""
     words, warning = wordlists.read_word_list(path)
-    return warning, frozenset("".join(words))
+    return checksum(path), warning, frozenset("".join(words))

@@ -12,9 +12,10 @@ from firstmove.certificates.checker import Json
 from firstmove.certificates.statements import win_claim
 from firstmove.games.outcomes import SEATS
 from firstmove.games.set_rules import PROVABLE, SetRules, Side
-from firstmove.kinds.base import Shard, Table, Tables, frame
+from firstmove.kinds.base import Demand, Shard, Table, Tables, frame
 from firstmove.kinds.certified import (
     CERTIFICATES,
+    NODES_A_SECOND,
     Certified,
     Megabytes,
     Nodes,
@@ -53,6 +54,9 @@ class Prove(GameExperiment, Certified):
     def rules(self) -> SetRules:
         assert isinstance(self.game, SetRules)
         return self.game
+
+    def demand(self, shard: Shard) -> Demand:
+        return Demand(self.max_nodes / NODES_A_SECOND, self.max_memory_mb)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         from firstmove.solvers.sets.proof import prove

@@ -12,7 +12,7 @@ from pydantic import Field, StringConstraints, model_validator
 
 from firstmove.basics.fields import Model, Positive, Whole
 from firstmove.games import grid
-from firstmove.games.events import Event
+from firstmove.games.events import UNBOUNDED, Event
 from firstmove.kinds import convergence
 from firstmove.kinds.base import Shard, Table, Tables, frame
 from firstmove.kinds.simulation import CheckedSimulation
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # The most cells of lines to look at when enumerating: about half a minute's work.
 EXACT_BUDGET = 3 * 10**10
+EXACT_LINES = 10_000  # the counts are a square table, with a row for each number of lines
 
 EventName = Annotated[str, StringConstraints(min_length=1, max_length=100)]
 
@@ -59,6 +60,8 @@ class RandomFill(CheckedSimulation):
     @model_validator(mode="after")
     def _everything_fits(self) -> Self:
         grid.check_line_fits(self.board, self.in_a_row)
+        if len(self.board) > 3 and len(grid.lines(self.board, self.in_a_row)) >= UNBOUNDED:
+            raise ValueError(f"it has too many lines; the limit is {UNBOUNDED - 1:,}.")
         if sum(self.piece_counts) > self.cells:
             raise ValueError(
                 f"{sum(self.piece_counts)} pieces do not fit on {self.cells} cells. "
@@ -103,8 +106,8 @@ class RandomFill(CheckedSimulation):
 
         xs, os = self.piece_counts
         boards = math.comb(self.cells, xs) * math.comb(self.cells - xs, os)
-        rows = []
-        if boards * fill.lines.size <= EXACT_BUDGET:
+        rows, most_lines = [], max(np.diff(fill.lines_from))
+        if boards * fill.lines.size <= EXACT_BUDGET and most_lines <= EXACT_LINES:
             for family, counts in zip(self.families, count_fills(fill), strict=True):
                 rows += [(family, x, o, int(counts[x, o])) for x, o in np.argwhere(counts).tolist()]
         return {"line_counts": frame(rows, lines=str, x_lines=int, o_lines=int, boards=int)}

@@ -1,12 +1,12 @@
 """What the seeded kinds share."""
 
 from abc import abstractmethod
-from typing import ClassVar, Self
+from typing import ClassVar
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from firstmove.basics.fields import Seed, Whole
-from firstmove.kinds.base import JOB_SECONDS, Experiment, Shard, Tables, add_up
+from firstmove.basics.fields import BadKeyError, Seed, Whole
+from firstmove.kinds.base import JOB_SECONDS, Demand, Experiment, Shard, Tables, add_up
 from firstmove.kinds.convergence import MAX_GAMES
 
 MAX_SHARDS = 100_000
@@ -37,17 +37,27 @@ class Simulation(Experiment):
     def games_per_shard(self) -> int:
         return self.shard_size or max(1, self.games_in_ten_seconds())
 
-    @model_validator(mode="after")
-    def _not_too_many_shards(self) -> Self:
+    def rehearse(self) -> None:
+        # Not a validator, since jobs and stored results don't know the shard size.
         if self.games > MAX_SHARDS * self.games_per_shard:
-            raise ValueError(
+            raise BadKeyError(
+                "games",
                 f"{self.games:,} games would take over {MAX_SHARDS:,} jobs. "
-                "Lower games, or raise shard_size."
+                "Lower games, or raise shard_size.",
             )
-        return self
+        super().rehearse()
 
     def shards(self) -> list[Shard]:
         return _split("games", self.games, self.games_per_shard)
+
+    def piece_size(self, part: str) -> int | None:
+        return max(1, self.games_in_ten_seconds()) if part == "games" else None
+
+    def demand(self, shard: Shard) -> Demand:
+        return self._demand_of(shard.stop - shard.start)
+
+    def _demand_of(self, games: int) -> Demand:
+        return Demand(JOB_SECONDS * games / max(1, self.games_in_ten_seconds()))
 
     def seconds_for(self, shard: Shard) -> float:
         if shard.part != "games" or self.shard_size:
@@ -74,9 +84,21 @@ class CheckedSimulation(Simulation):
         10_000, ge=1, le=MAX_GAMES, description="The games in each of those runs."
     )
 
+    def rehearse(self) -> None:
+        if self.replicates * self.replicate_games > MAX_GAMES:
+            message = f"the replicates have over {MAX_GAMES:,} games in all. Ask for fewer."
+            raise BadKeyError("replicate_games", message)
+        super().rehearse()
+
     def shards(self) -> list[Shard]:
         each = min(5_000, max(1, self.games_per_shard // self.replicate_games))
         return [*super().shards(), Shard("exact"), *_split("replicates", self.replicates, each)]
+
+    def demand(self, shard: Shard) -> Demand:
+        if shard.part == "exact":
+            return Demand(6 * JOB_SECONDS, 2_000)
+        each = self.replicate_games if shard.part == "replicates" else 1
+        return self._demand_of(each * (shard.stop - shard.start))
 
     def unused_by(self, part: str) -> set[str]:
         also = {"games": {"replicate_games"}, "exact": {"replicate_games", "seed"}}

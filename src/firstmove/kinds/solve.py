@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.games.variants.unbounded import Unbounded
-from firstmove.kinds.base import Shard, Table, Tables, frame
+from firstmove.kinds.base import Demand, Shard, Table, Tables, frame
 from firstmove.kinds.game_experiment import GameExperiment
 
 if TYPE_CHECKING:
@@ -16,14 +16,15 @@ if TYPE_CHECKING:
 
 USUAL_NODES = 10_000_000
 USUAL_CELLS = 81  # on a larger board a node takes longer, so by default there are fewer
+NODES_A_SECOND = 300_000  # at the least
 BASES = {"table": "exact", "search": "proved"}
 
 
 class Solve(GameExperiment):
     kind: ClassVar[str] = "solve"
     tables: ClassVar[dict[str, Table]] = {
-        "solution": Table("The value with best play, how it is known, and a best line.", "exact"),
-        "openings": Table("The value after each opening move.", "exact"),
+        "solution": Table("The value with best play, unless open, and a best line.", "proved"),
+        "openings": Table("The value after each opening move, unless open.", "proved"),
         "replies": Table("The value after each reply to each opening.", "exact"),
     }
 
@@ -54,8 +55,17 @@ class Solve(GameExperiment):
         cells = max(self.game.cells, USUAL_CELLS)
         return self.max_nodes or USUAL_NODES * USUAL_CELLS**2 // cells**2
 
+    @property
+    def wants_a_search(self) -> bool:
+        """Whether a stored strategy would not do in place of one."""
+        return bool(self.max_nodes or self.search_openings)
+
     def seconds_for(self, shard: Shard) -> float:
         return 0.2 if self.game.cells <= 12 else min(self.budget / 1e6, 0.5 + self.game.cells / 32)
+
+    def demand(self, shard: Shard) -> Demand:
+        slowness = (max(self.game.cells, USUAL_CELLS) / USUAL_CELLS) ** 2
+        return Demand(self.budget * slowness / NODES_A_SECOND, self.max_memory_mb)
 
     def solution(self) -> "Solution":
         from firstmove.solvers.solution import solve

@@ -16,8 +16,6 @@ from firstmove.oski.position import Play, legal_plays, set_up
 from firstmove.oski.rules import OskiRules
 from firstmove.oski.trails import ROOM, new_board
 
-__all__ = ["Analyst", "Appraisal", "Choice", "choice_of"]
-
 
 def choice_of(key: int, lexicon: Lexicon) -> Choice | None:
     """The play that a kernel's key stands for."""

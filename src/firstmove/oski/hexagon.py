@@ -7,6 +7,8 @@
    17  18  19
 """
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -68,6 +70,13 @@ def radius_of(board: str, called: str = "The board") -> int:
         f"{called} has {len(board)} characters. It needs 19, in rows of 3, 4, 5, 4 and 3, "
         "with . for an empty cell (or 7, 37 or 61, for other boards)."
     )
+
+
+def read_board(text: str, called: str = "The board") -> tuple[str, int]:
+    """Its letters and its radius. Rows may be parted by spaces, lines, commas or slashes."""
+    letters = re.sub(r"[\s/,;]", "", unicodedata.normalize("NFC", text).upper())
+    letters = re.sub(r"[-_·]", EMPTY, letters).replace("…", "...")
+    return letters, radius_of(letters, called)
 
 
 def opener_cells(radius: int) -> Path:

@@ -3,17 +3,28 @@
 import re
 
 from firstmove.basics.errors import UserError
+from firstmove.oski.listings import find_header
 from firstmove.oski.rules import split_words
 
-_COMMENT_OR_BULLET = re.compile(r"^\s*(#.*|[-*•]\s)", re.MULTILINE)
-_NUMBER = re.compile(r"^(\d+[.):]?|\(\d+\))")
-_AROUND_WORDS = "\"'“”‘’.\ufeff"  # noqa: RUF001
+_COMMENT_OR_BULLET = re.compile(r"(^|\s)#.*|^\s*[-*•]\s|^```\w*$", re.MULTILINE)
+_SCORE = re.compile(r"[(\[]\+?\d[\d.,:+ –-]*[)\]]|(?<!\S)(\+\d+|\d+[-–:]\d+)(?![^\s,;])")
+_ARROW = re.compile(r"-+>|=?>|→")
+_NUMBER = re.compile(r"^\d+[.):]?")
+_LABEL = re.compile(r"^ *\w+( \w+)?:[ \t]+(?=[^\W\d])", re.MULTILINE)  # as in `Player 1: WASP`
+_AROUND_WORDS = "\"'“”‘’.:*\ufeff"  # noqa: RUF001
 
 
 def posted_words(text: str) -> list[str]:
-    """The words, without any numbering, scores in brackets, bullets, quotes and # comments."""
+    """The words, without any numbering, labels, scores, bullets, arrows, quotes and # comments.
+
+    Of a table with a column headed `word`, only that column is read.
+    """
+    if header := find_header(lines := text.split("\n")):
+        text = "\n".join(map(header.cell, lines[header.number :]))
+    for decoration in (_COMMENT_OR_BULLET, _SCORE, _ARROW, _LABEL):
+        text = decoration.sub(" ", text)
     words = []
-    for token in split_words(_COMMENT_OR_BULLET.sub("", text)):
+    for token in split_words(text):
         if word := _NUMBER.sub("", token):
             if not word.strip(_AROUND_WORDS).isalpha():
                 raise UserError(

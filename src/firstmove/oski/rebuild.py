@@ -1,6 +1,7 @@
 """Where the letters went, in a game known only by its words."""
 
 from collections.abc import Container, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from firstmove.basics.errors import UserError
@@ -28,11 +29,12 @@ def rebuild(words: Sequence[str], vocabulary: Container[str], rules: OskiRules) 
     check_opener(words[0], vocabulary)
     ways = [Rebuild((), (hexagon.opening_board(words[0], rules.radius),))]
     for ply, word in enumerate(words[1:], 1):
-        ways = [new for way in ways for new in _continuations(way, word, rules)]
+        further = (new for way in ways for new in _continuations(way, word, rules))
+        ways = list(islice((it for it in further if not _is_mirror_image(it, rules)), MAX_WAYS + 1))
         _check(word, words[:ply], vocabulary, rules, fits=bool(ways))
         if len(ways) > MAX_WAYS:
             raise UserError(f"Up to {word}, the words can be placed in over {MAX_WAYS:,} ways.")
-    return [way for way in ways if not _is_mirror_image(way, rules)]
+    return ways
 
 
 def first_ways(

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from firstmove.basics.errors import UserError
 from firstmove.oski import hexagon
-from firstmove.oski.analysis import Analyst, Choice
+from firstmove.oski.analysis import Analyst
+from firstmove.oski.hexagon import Choice
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.lineup import OskiPlayer
 from firstmove.oski.rebuild import rebuild

@@ -17,8 +17,6 @@ PASS = "-"  # among the words of a game
 WORD_BANS = ("repeats", "containing", "both")
 REPEATS, CONTAINING, BOTH = range(3)
 
-Player = Annotated[Literal["greedy", "rare-letter"], AnyCase]
-
 
 def _no_limit(typed: object) -> object:
     return None if str(typed).lower() in ("any", "none", "unlimited") else typed

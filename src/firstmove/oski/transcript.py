@@ -13,7 +13,7 @@ from firstmove.oski.rebuild import check_opener, first_ways, placings
 from firstmove.oski.rules import PASS, OskiRules
 
 MOST_WAYS = 12
-MOST_BOARDS = 3_000  # to try, in placing a game's words: a few seconds
+MOST_BOARDS = 3_000  # to try, in placing a game's words
 
 
 class Step(NamedTuple):

@@ -1,16 +1,22 @@
 """Word lists: the built-in ones, and reading a user's own."""
 
 import os
+import re
+from collections import Counter
 from pathlib import Path, PurePath
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field, PlainSerializer
 
 from firstmove.basics.errors import UserError
-from firstmove.basics.text import read_text
+from firstmove.basics.text import WINDOWS, read_decoded
+from firstmove.oski.listings import BLANK, NOT_LETTERS, SEVERAL, TOO_LONG, Line, read_listing
 from firstmove.oski.rules import is_opener
 
 MAX_LETTERS = 64
+MAX_LINES = 5_000_000
+MAX_MEGABYTES = 100
+REPEAT = "repeated"
 
 
 class BuiltInList(NamedTuple):
@@ -62,29 +68,73 @@ class WordList(NamedTuple):
 
 
 def read_word_list(path: Path) -> WordList:
-    """The words in a file of one word a line. Blank lines and # comments don't count."""
-    words, skipped = set(), []
-    for number, raw in enumerate(read_text(path).split("\n"), 1):
-        line = raw.strip()
-        if (word := line.strip('"').upper()).isalpha():
+    """The words in a file of one word a line. The warning tells of all that was left out."""
+    text, encoding = read_decoded(path, MAX_MEGABYTES)
+    if text.count("\n") > MAX_LINES:
+        raise UserError(f"{path} has too many lines; the limit is {MAX_LINES:,}.")
+    listing = read_listing(texts := text.removesuffix("\n").split("\n"))
+    words: set[str] = set()
+    skipped: Counter[str] = Counter()
+    examples: dict[str, Line] = {}  # the first line skipped for each reason
+    cut: Line | None = None  # the first that has more than its word
+    for line in listing.lines:
+        word = line.word.upper()
+        if reason := line.skipped or (REPEAT if word in words else None):
+            skipped[reason] += 1
+            examples.setdefault(reason, line)
+        else:
             words.add(word)
-        elif line and not line.startswith("#"):
-            skipped.append((number, line))
-    warning = None
-    if skipped:
-        number, line = skipped[0]
-        example = f"line {number}, '{line[:40]}'"
-        if len(skipped) > len(words):
-            raise UserError(
-                f"{path}: most lines are not a single word, such as {example}. "
-                "Give one word a line, with nothing beside it."
-            )
-        warning = (
-            f"{path}: skipped lines that are not a single word of letters: "
-            f"{len(skipped):,}, starting with {example}."
+            cut = cut or (line if line.mark else None)
+    faults = [reason for reason in examples if reason in (SEVERAL, NOT_LETTERS, TOO_LONG)]
+    if sum(skipped[reason] for reason in faults) > len(words):
+        raise UserError(
+            f"{path}: most lines give no single word, such as {_shown(examples[faults[0]])}. "
+            "Start each line with its word, or head the column of words `word`."
         )
+    if cut and _are_all_words(texts[cut.number - 1 :]):
+        raise UserError(f"{path}: {_shown(cut)}, lists several words. Give one word a line.")
+    _check_playable(path, words)
+    notes = []
+    if cut:
+        notes.append(f"Each line gave one word: {cut.word.upper()} from {_shown(cut)}.")
+    if set(skipped) - {BLANK}:
+        notes.append(_skipped_sentence(skipped, examples))
+    if listing.doubt:
+        notes.append(f"If {_shown(listing.doubt)}, is a title, put # before it.")
+    if encoding == WINDOWS and (accented := sorted(word for word in words if not word.isascii())):
+        notes.append(f"It was read as Windows-1252: if {accented[0]} is wrong, save it as UTF-8.")
+    read = f"{path}: read {len(words):,} {'word' if len(words) == 1 else 'words'}."
+    return WordList(sorted(words), " ".join([read, *notes]) if notes else None)
+
+
+def _shown(line: Line) -> str:
+    return f"line {line.number:,}, {line.text[:40]!r}"
+
+
+def _skipped_sentence(skipped: Counter[str], examples: dict[str, Line]) -> str:
+    parts = (
+        f"{count:,} {reason}" + ("" if reason == BLANK else f" ({_shown(examples[reason])})")
+        for reason, count in skipped.items()
+    )
+    lines = "line" if skipped.total() == 1 else "lines"
+    return f"Skipped {skipped.total():,} {lines}: {'; '.join(parts)}."
+
+
+def _are_all_words(texts: list[str]) -> bool:
+    """Whether lines hold runs of the list, as opposed to a word with its definition."""
+    rows = [re.split(r'[\s,;|"]+', text.strip(' \t,;"').upper()) for text in texts[:100]]
+    rows = [row for row in rows if any(row)]
+    words = [word for row in rows for word in row]
+    if len(rows[0]) < 3 or not all(map(str.isalpha, words)):
+        return False
+    are_parted = all(len(re.split(r"[\t,;|]", text)) >= 4 for text in texts[: len(rows) - 1])
+    return are_parted or words == sorted(words)
+
+
+def _check_playable(path: Path, words: set[str]) -> None:
+    if not words:
+        raise UserError(f"{path} has no words. Give one word a line.")
     if len(letters := set("".join(words))) > MAX_LETTERS:
         raise UserError(f"{path} uses {len(letters)} letters; the limit is {MAX_LETTERS}.")
     if not any(map(is_opener, words)):
         raise UserError(f"{path} has no word of three different letters, so no game can start.")
-    return WordList(sorted(words), warning)

@@ -1,6 +1,7 @@
 """What Snakemake's jobs run: `python -m firstmove.pipeline.jobs JOB ARGUMENT...`."""
 
 import resource
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -8,15 +9,16 @@ from functools import partial
 from pathlib import Path
 
 from firstmove.basics.checkpoints import watched
-from firstmove.basics.errors import UserError
+from firstmove.basics.errors import UserError, in_plain_words
 from firstmove.basics.files import checksum, write_atomically
 from firstmove.basics.process import collect_seldom
 from firstmove.kinds.base import Experiment, Shard, Tables
 from firstmove.kinds.registry import KINDS
 from firstmove.oski.retrieve import retrieve
 from firstmove.pipeline import work
-from firstmove.pipeline.merging import join_arms, merge
+from firstmove.pipeline.merging import fold, join_arms, merge
 from firstmove.pipeline.order import ArmOrder, Order
+from firstmove.pipeline.pieces import finished_within, pieces
 from firstmove.pipeline.shard_files import read_shard, write_shard
 from firstmove.pipeline.verifying import count_phrase, verify_result
 from firstmove.store.manifest import Cost
@@ -52,13 +54,25 @@ def _compute(order: Order, index: int, shard: Shard, began: float) -> None:
     experiment = _experiment(order, index)
     print(f"{order.draft.name}: {shard.part} {shard.start} to {shard.stop} of {experiment!r}")
     output = Path(order.arms[index].file_of(shard))
+    finished, earlier = finished_within(shard, output.parent), []
+
+    def tables_of(piece: Shard) -> Tables:
+        if piece not in finished:
+            return experiment.run(piece, files)
+        print(f"Reusing {piece.start} to {piece.stop}.")
+        tables, cost = read_shard(finished[piece])
+        earlier.append(cost.cpu_seconds)
+        return tables
+
     with watched(partial(_report, order.draft.name), output.with_suffix(".saved")):
-        tables = experiment.run(shard, files)
+        parts = list(pieces(experiment, shard, finished))
+        tables = fold(experiment, map(tables_of, parts)) if parts[1:] else tables_of(shard)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak >> (20 if sys.platform == "darwin" else 10)
-    cost = Cost(shards=1, cpu_seconds=time.process_time() - began, peak_memory_mb=megabytes)
+    seconds = time.process_time() - began
+    cost = Cost(shards=1, cpu_seconds=seconds + sum(earlier), peak_memory_mb=megabytes)
     write_shard(output, tables, cost)
-    print(f"Done in {cost.cpu_seconds:.1f} s, with {megabytes} MB.")
+    print(f"Done in {seconds:.1f} s, with {megabytes} MB.")
 
 
 def _report(name: str, progress: str) -> None:
@@ -122,8 +136,10 @@ JOBS: dict[str, Callable[..., None]] = {
 
 if __name__ == "__main__":
     collect_seldom()
+    # Python would hold Ctrl-C back until a kernel returns, and every write is whole or absent.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     try:
         JOBS[sys.argv[1]](*sys.argv[2:])
     except (UserError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {in_plain_words(error)}")

@@ -10,14 +10,19 @@ from firstmove.store.manifest import StoredArm
 BATCH = 16
 
 
-def merge(experiment: Experiment, shards: Iterable[Tables]) -> Tables:
-    """One arm's tables. Shards are folded in a few at a time, so memory stays flat."""
+def fold(experiment: Experiment, shards: Iterable[Tables]) -> Tables:
+    """Shards as one. They are combined a few at a time, so memory stays flat."""
     waiting: list[Tables] = []
     for tables in shards:
         waiting.append(tables)
         if len(waiting) == BATCH:
             waiting = [experiment.combine(stack(waiting))]
-    finished = experiment.finish(experiment.combine(stack(waiting)))
+    return experiment.combine(stack(waiting))
+
+
+def merge(experiment: Experiment, shards: Iterable[Tables]) -> Tables:
+    """One arm's tables."""
+    finished = experiment.finish(fold(experiment, shards))
     listed = experiment.tables.items()
     return {name: finished[name] for name, it in listed if name in finished or not it.is_optional}
 

@@ -84,7 +84,7 @@ def _batches(arms: list[Arm], orders: list[ArmOrder]) -> list[list[tuple[int, Sh
 
 def _arm_order(arm: Arm, stored: StoredArm) -> ArmOrder:
     experiment, shards = arm.parameters, arm.parameters.shards()
-    source = source_digest(type(experiment).__module__, "firstmove.pipeline.shard_files")
+    source = source_digest(type(experiment).__module__, "firstmove.pipeline.pieces")
     keys = {}
     for part in dict.fromkeys(shard.part for shard in shards):
         # As text, because the order of a user's events or records is part of the result.

@@ -1,6 +1,6 @@
 """Which files a study needs. Every path holds a digest, so Snakemake only asks what is missing."""
 
-import os
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,14 +8,14 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from firstmove.basics.errors import UserError
-from firstmove.basics.files import checksum, digest, write_atomically
+from firstmove.basics.files import SCRATCH, checksum, digest, write_atomically
 from firstmove.basics.locations import PACKAGE
 from firstmove.basics.sources import source_digest
 from firstmove.config.study import Study
 from firstmove.oski.wordlists import BUILT_IN
 from firstmove.pipeline import work
 from firstmove.pipeline.order import Order, make_order
+from firstmove.pipeline.shard_files import is_whole
 from firstmove.pipeline.verifying import is_certified
 from firstmove.store.publishing import Publication
 from firstmove.store.results import DEEP, Results, UnreadableError
@@ -73,6 +73,12 @@ class Plan:
         self.step_of = {
             key: step for step in self.steps.values() for key in step.order.shard_keys()
         }
+        self.experiment_of = {
+            key: arm.parameters
+            for name, step in self.steps.items()
+            for arm, order in zip(study.experiments[name], step.order.arms, strict=True)
+            for key in order.keys.values()
+        }
         self.checks = self._checks() if recheck else {}
         self.pending = [step for step in self.steps.values() if not self.publication(step)]
 
@@ -109,13 +115,18 @@ class Plan:
 
     def prepare(self) -> None:
         """Write the orders, and drop whatever would wrongly tell Snakemake that work is done."""
-        self._check_results_folder()
         work.prepare(self.root)
         for step in self.steps.values():
-            if not (self.root / step.order_file).exists():
-                write_atomically(self.root / step.order_file, step.order.model_dump_json())
+            order, written = self.root / step.order_file, step.order.model_dump_json().encode()
+            if not order.exists() or order.read_bytes() != written:
+                write_atomically(order, written)
+            for scratch in (self.results.folder / step.name).glob(f".*{SCRATCH}"):
+                shutil.rmtree(scratch) if scratch.is_dir() else scratch.unlink()
         for step in self.pending:
             (self.root / step.stamp).unlink(missing_ok=True)
+            for shard in (self.root / file for file in step.order.shard_files()):
+                if shard.exists() and not is_whole(shard):
+                    shard.unlink()
             for done, files in zip(step.batches, step.order.batch_files(), strict=True):
                 if not all((self.root / file).exists() for file in files):
                     (self.root / done).unlink(missing_ok=True)
@@ -123,12 +134,3 @@ class Plan:
             copy = self.root / work.INPUT.format(name=name)
             if copy.exists() and checksum(copy) != wanted.sha256:
                 copy.unlink()
-
-    def _check_results_folder(self) -> None:
-        folder = self.results.folder
-        nearest = next(path for path in (folder, *folder.parents) if path.exists())
-        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-            raise UserError(
-                f"Cannot put results in {folder}: {nearest} is not a folder that you can write to. "
-                "Choose another with --results."
-            )

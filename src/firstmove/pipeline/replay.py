@@ -5,7 +5,6 @@ import polars as pl
 from firstmove.basics.errors import UserError
 from firstmove.config.study import Arm
 from firstmove.kinds.oski_contest import OskiContest
-from firstmove.oski.retrieve import retrieve
 from firstmove.pipeline.order import make_order
 from firstmove.store.results import ArmResult, Results
 
@@ -25,7 +24,7 @@ def _replay_arm(arm: Arm, stored: ArmResult) -> int:
     kept = contest.sample_of(stored.table("records"))
     if kept.is_empty():
         return 0
-    files = {key: file.path or retrieve(file.name) for key, file in arm.inputs.items()}
+    files = arm.files()
     again = contest.sample_of(contest.play(range(kept["game"].n_unique()), files)["records"])
     changed = kept.join(again, on=kept.columns, how="anti")
     if not changed.is_empty():

@@ -13,6 +13,7 @@ from firstmove.kinds.base import Tables
 from firstmove.store.manifest import Cost
 
 _COST = "cost.json"
+_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError
 
 
 def write_shard(path: Path, tables: Tables, cost: Cost) -> None:
@@ -24,12 +25,23 @@ def write_shard(path: Path, tables: Tables, cost: Cost) -> None:
     write_atomically(path, content.getvalue())
 
 
+def is_whole(path: Path) -> bool:
+    try:
+        _members(path)
+    except _DAMAGE:
+        return False
+    return True
+
+
+def _members(path: Path) -> dict[str, bytes]:
+    with zipfile.ZipFile(path) as archive:  # it checks each one's checksum
+        return {name: archive.read(name) for name in dict.fromkeys([_COST, *archive.namelist()])}
+
+
 def read_shard(path: Path) -> tuple[Tables, Cost]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            files = {name: archive.read(name) for name in archive.namelist()}
-    except (zipfile.BadZipFile, zlib.error) as error:
-        path.unlink()
-        raise UserError(f"{path} was damaged, and is now removed. Run again to redo it.") from error
+        files = _members(path)
+    except _DAMAGE as error:
+        raise UserError(f"{path} is missing or damaged. Run again to redo it.") from error
     cost = Cost.model_validate_json(files.pop(_COST))
     return {name: pl.read_ipc(io.BytesIO(content)) for name, content in files.items()}, cost

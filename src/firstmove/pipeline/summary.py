@@ -8,29 +8,30 @@ from firstmove.pipeline.plan import Plan
 from firstmove.store.publishing import Publication
 
 
-def summary(plan: Plan) -> list[str]:
-    """A line for each experiment, then one for the claims."""
-    width = max(map(len, [*plan.steps, *plan.checks]))
-    pending = {step.name for step in plan.pending}
-    lines = []
+def statuses(plan: Plan) -> list[tuple[str, str, str]]:
+    """Each experiment's name, its status, and any detail."""
+    pending, rows = {step.name for step in plan.pending}, []
     for name, step in plan.steps.items():
         publication = plan.publication(step)
         if publication is None:
-            status, detail = (
-                "unfinished",
-                _failure(plan, *step.retrieved_inputs, *plan.needs(step), step.stamp),
-            )
+            outputs = *step.retrieved_inputs, *plan.needs(step), step.stamp
+            rows.append((name, "unfinished", _failure(plan, *outputs)))
         elif name in pending:
-            status, detail = publication.status, _detail(publication)
+            rows.append((name, publication.status, _detail(publication)))
         else:
-            status, detail = "up to date", publication.version
-        lines.append(f"{name:<{width}}  {status:<10}  {detail}".rstrip())
+            rows.append((name, "up to date", publication.version))
     for name, check in plan.checks.items():
         if (passed := plan.root / check).exists():
-            status, detail = "verified", passed.read_text()
+            rows.append((name, "verified", passed.read_text()))
         else:
-            status, detail = "unverified", _failure(plan, check)
-        lines.append(f"{name:<{width}}  {status:<10}  {detail}".rstrip())
+            rows.append((name, "unverified", _failure(plan, check)))
+    return rows
+
+
+def summary(plan: Plan) -> list[str]:
+    """A line for each experiment, then one for the claims."""
+    width = max(map(len, [*plan.steps, *plan.checks]))
+    lines = [f"{name:<{width}}  {it:<10}  {detail}".rstrip() for name, it, detail in statuses(plan)]
     if (claims := plan.root / plan.claims).exists():
         with claims.open(encoding="utf-8", newline="") as file:
             verdicts = Counter(row["verdict"] for row in csv.DictReader(file))
@@ -51,6 +52,10 @@ def _failure(plan: Plan, *outputs: str) -> str:
     for output in outputs:
         log = plan.root / work.log_of(output)
         if log.exists() and not (plan.root / output).exists():
-            last = log.read_text(errors="replace").strip().rpartition("\n")[2]
-            return last.removeprefix("Error: ") if last.startswith("Error: ") else f"See {log}"
+            said = log.read_text(errors="replace").strip()
+            if (last := said.rpartition("\n")[2]).startswith("Error: "):
+                return last.removeprefix("Error: ")
+            if "Traceback" in said:
+                return f"A job failed: see {log}"
+            return f"A job was killed, or ran out of memory or disk: see {log}"
     return ""

@@ -3,11 +3,15 @@
 Paths are relative to the folder that Snakemake runs in, and hold only names that we choose.
 """
 
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from firstmove.basics.errors import UserError
+from firstmove.basics.errors import NO_SPACE, UserError
 from firstmove.basics.files import write_atomically
 
 WORK = ".firstmove"
@@ -21,6 +25,17 @@ CHECK = WORK + "/checks/{experiment}/{key}.txt"
 PROGRESS = WORK + "/progress/{experiment}.txt"
 CLAIMS = WORK + "/report/{key}/claims.csv"
 SNAKEMAKE_LOG = WORK + "/logs/snakemake.log"
+REQUEST = WORK + "/request.json"
+LOCK = WORK + "/lock"
+IGNORE = WORK + "/.gitignore"
+PERMANENT = SNAKEMAKE_LOG, REQUEST, LOCK, IGNORE
+
+
+class BusyError(UserError):
+    """Another run has the folder."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(f"Another run is at work in {folder}. Wait for it, or stop it.")
 
 
 def log_of(output: str) -> str:
@@ -30,11 +45,13 @@ def log_of(output: str) -> str:
 
 def prepare(root: Path) -> None:
     """Make the work folder, and have git ignore it."""
-    ignore = root / WORK / ".gitignore"
+    ignore = root / IGNORE
     try:
         if not ignore.exists():
             write_atomically(ignore, "*\n")
     except OSError as error:
+        if error.errno in NO_SPACE:
+            raise
         raise UserError(
             f"Cannot make the work folder {root / WORK}: {error.strerror}. "
             "Move the config to a folder that you can write to."
@@ -43,9 +60,43 @@ def prepare(root: Path) -> None:
 
 def lock(root: Path) -> BaseFileLock:
     """Claim the work folder. The system frees it when this process ends, however it ends."""
-    held = FileLock(root / WORK / "lock", thread_local=False)
+    held = FileLock(root / LOCK, thread_local=False)
     try:
         held.acquire(blocking=False)
     except Timeout as error:
-        raise UserError(f"Another run is at work in {root}. Wait for it, or stop it.") from error
+        raise BusyError(root) from error
     return held
+
+
+@contextmanager
+def claim(root: Path, results: Path, *, writes: bool = True) -> Iterator[None]:
+    """Have both folders to ourselves, since configs elsewhere may share the results.
+
+    Without `writes` nothing is made, so it works on a full disk.
+    """
+    if writes:
+        _make_results_folder(results)
+        prepare(root)
+    with ExitStack() as held:
+        if (root / WORK).is_dir():
+            held.callback(lock(root).release)
+        if results.is_dir():
+            folder = os.open(results, os.O_RDONLY)  # a lock file would be litter among the results
+            held.callback(os.close, folder)
+            try:
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError as error:
+                raise BusyError(results) from error
+            except OSError:  # a network's file system may not lock folders
+                pass
+        yield
+
+
+def _make_results_folder(results: Path) -> None:
+    nearest = next(path for path in (results, *results.parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise UserError(
+            f"Cannot put results in {results}: {nearest} is not a folder that you can write to. "
+            "Choose another with --results."
+        )
+    results.mkdir(parents=True, exist_ok=True)

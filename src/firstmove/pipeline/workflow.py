@@ -3,14 +3,15 @@
 import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from firstmove.basics.errors import UserError, suggest
+from firstmove.basics.errors import UserError, in_plain_words, suggest
 from firstmove.basics.process import collect_seldom
 from firstmove.config.study import load_study
 from firstmove.pipeline import work
+from firstmove.pipeline.launch import Request, end_with_launcher
 from firstmove.pipeline.plan import Plan
 from firstmove.pipeline.summary import summary
 
@@ -19,16 +20,19 @@ SETTINGS = ("results", "seed", "request")
 # Snakemake's `threads` does not reach these libraries, and a job's PATH may not have our Python.
 _ONE_THREAD = "POLARS_MAX_THREADS=1 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONUTF8=1"
 JOB = f"{_ONE_THREAD} {shlex.quote(sys.executable)} -P -m firstmove.pipeline.jobs"
+# Every job runs in the environment that firstmove is installed in, be it Conda's or not.
+ENVIRONMENT = sys.prefix
 
-_held_locks: list[object] = []  # until the process ends
+_claim = ExitStack()  # held until the process ends
+_refusals: list[UserError] = []  # they stop a run, but not a dry run or a report
 
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     try:
         yield
-    except UserError as error:
-        sys.exit(f"Error: {error}")
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {in_plain_words(error)}")
 
 
 def plan_workflow(settings: Mapping[str, Any], configs: Sequence[Path], *, main: bool) -> Plan:
@@ -40,21 +44,27 @@ def plan_workflow(settings: Mapping[str, Any], configs: Sequence[Path], *, main:
                 raise UserError(f"--config {key} is not a setting. {suggest(key, SETTINGS[:2])}")
         if len(configs) > 1:
             raise UserError("Give one --configfile: configs are not merged.")
-        request = settings.get("request", {})  # from `firstmove run`
-        config = Path(request.get("config") or (configs[0] if configs else "config.yaml"))
-        study = load_study(config, settings.get("seed")).only(request.get("experiments", []))
-        results = Path(request.get("results") or str(settings.get("results", "results")))
-        plan = Plan(study, results, Path.cwd(), recheck=request.get("recheck", True))
+        if "request" in settings:  # from `firstmove run`, which has claimed and prepared all
+            if main:
+                end_with_launcher()
+            return Request.model_validate_json(Path(work.REQUEST).read_bytes()).plan(Path.cwd())
+        study = load_study(Path(configs[0] if configs else "config.yaml"), settings.get("seed"))
+        plan = Plan(study, Path(str(settings.get("results", "results"))), Path.cwd())
         if main:
             for warning in study.warnings:
                 print(f"Warning: {warning}", file=sys.stderr)
-            plan.prepare()
+            try:
+                _claim.enter_context(work.claim(plan.root, plan.results.folder))
+                plan.prepare()
+            except work.BusyError as refusal:
+                _refusals.append(refusal)
         return plan
 
 
 def begin(plan: Plan) -> None:
     with _plain_errors():
-        _held_locks.append(work.lock(plan.root))
+        if _refusals:
+            raise _refusals[0]
 
 
 def conclude(plan: Plan) -> None:

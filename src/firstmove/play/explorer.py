@@ -26,7 +26,7 @@ from firstmove.store.results import Result, remembered
 from firstmove.tables.variants import by_name, variants
 
 TABLE_POSITIONS = 1_500_000  # a few seconds, once
-QUICK_NODES, LONG_NODES = 100_000, 2_000_000  # a fifth of a second, and five seconds
+QUICK_NODES, LONG_NODES = 100_000, 2_000_000
 PASSES = 2  # the hard moves get what the easy ones leave
 MEMORY = 16 << 20
 

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from firstmove.basics.errors import UserError
-from firstmove.oski import hexagon
 from firstmove.oski.analysis import Analyst
 from firstmove.oski.hexagon import Choice
 from firstmove.oski.position import legal_plays
@@ -62,10 +61,3 @@ def ranking(
             nodes -= used
     ranked = sorted(gains.items(), key=lambda each: (each[1] is None, -(each[1] or 0)))
     return Ranking(advice, [(advice.best, advice.gain), *ranked])
-
-
-def read_board(text: str) -> tuple[str, int]:
-    """Its letters and its radius. Rows may be parted by spaces, lines or slashes."""
-    letters = "".join(text.upper().replace("/", " ").split())
-    letters = letters.translate(str.maketrans("-_·", hexagon.EMPTY * 3)).replace("…", "...")
-    return letters, hexagon.radius_of(letters)

@@ -17,9 +17,9 @@ from firstmove.play.word_lists import Words
 from firstmove.store.results import Result
 from firstmove.tables.arms import runs
 
-MOST_NODES = 300_000  # for one play: about two seconds
+MOST_NODES = 300_000  # for one play
 HELPER = OskiPlayer(name="look-ahead", endgame=4, max_nodes=MOST_NODES)
-HELPER_NAME = "look-ahead 2"
+HELPER_NAME = str(HELPER.model_copy(update={"max_nodes": OskiPlayer().max_nodes}))
 STRONGEST = OskiPlayer(name="look-ahead", depth=4, endgame=5)
 
 

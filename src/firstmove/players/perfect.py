@@ -10,7 +10,7 @@ from firstmove.games.base import Rules
 from firstmove.games.interface import Engine, copy, legal_moves, mover, pack, play
 from firstmove.jit.compile import Array, kernel
 from firstmove.players.turn import Chooser, Turn
-from firstmove.solvers.graph import Graph, TooLargeError, index_of
+from firstmove.solvers.graph import Graph, TooLargeError, index_of, memory_for
 from firstmove.solvers.prover import Prover
 from firstmove.solvers.retrograde import ValueTable
 from firstmove.solvers.solution import solver_engine, suits_a_table
@@ -27,7 +27,7 @@ def chooser(rules: Rules) -> Chooser:
     game = solver_engine(rules)
     if suits_a_table(rules):
         try:
-            table = ValueTable(game, TABLE_POSITIONS)
+            table = ValueTable(game, TABLE_POSITIONS, memory_for(TABLE_POSITIONS))
         except TooLargeError:
             pass
         else:

@@ -8,7 +8,8 @@ from firstmove.games.interface import Engine, copy, play, random_move, seats_of
 from firstmove.games.outcomes import ONGOING
 from firstmove.jit.compile import Array, kernel
 from firstmove.jit.streams import below, stream_of
-from firstmove.solvers.layers import TooLargeError, layers
+from firstmove.solvers.graph import TooLargeError
+from firstmove.solvers.layers import layers
 
 # Past this many positions a table of moves misses the processor's cache, and rules are quicker.
 TABLE_POSITIONS = 50_000
@@ -60,7 +61,7 @@ def move_table(game: Engine) -> MoveTable | None:
     ):  # nodes have 8 bits for the one, endings 2 for the other
         return None
     try:
-        graph = list(layers(game, TABLE_POSITIONS, by_symmetry=False))
+        graph = list(layers(game, TABLE_POSITIONS))
     except TooLargeError:
         return None
     sizes = [1, *(len(layer.keys) for layer in graph)]

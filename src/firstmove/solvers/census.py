@@ -11,7 +11,7 @@ import numpy as np
 from firstmove.games.interface import Engine, seats_of
 from firstmove.games.outcomes import ONGOING, outcomes
 from firstmove.jit.compile import Array
-from firstmove.solvers.graph import Graph, TooLargeError, explore
+from firstmove.solvers.graph import Graph, TooLargeError, explore, memory_for
 from firstmove.solvers.layers import Layer, Step, unroll
 
 MOST_BITS = 13_000  # Python won't write out a number much longer
@@ -54,8 +54,9 @@ class Chances(NamedTuple):
 
 def take_census(game: Engine, budget: int, habits: Habits | None = None) -> Census:
     """Count a game of at most `budget` positions up to symmetry. By default play is random."""
-    graph = explore(game, budget, by_symmetry=habits is None or habits.symmetric)
-    steps, seats = list(unroll(game, graph, budget)), seats_of(game)
+    memory = memory_for(budget)
+    graph = explore(game, budget, by_symmetry=habits is None or habits.symmetric, memory=memory)
+    steps, seats = list(unroll(game, graph, budget, memory)), seats_of(game)
     census = Census(
         positions=int(graph.copies.sum(dtype=np.int64)),
         positions_up_to_symmetry=len(graph.keys),

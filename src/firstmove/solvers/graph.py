@@ -38,6 +38,11 @@ class Graph(NamedTuple):
     images: Array  # [byte of a key, its value, symmetry]: the bits of the image that it gives
 
 
+def memory_for(positions: int) -> int:
+    """A position takes about 100 bytes, but far more where it has hundreds of moves."""
+    return 1_000 * max(positions, 10**6)
+
+
 def explore(game: Engine, budget: int, *, by_symmetry: bool, memory: int = NO_LIMIT) -> Graph:
     """The graph, if it has at most `budget` positions and takes at most `memory` bytes."""
     if not game.key_symmetries.size:

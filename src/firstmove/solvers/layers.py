@@ -10,8 +10,6 @@ from firstmove.games.outcomes import ONGOING
 from firstmove.jit.compile import Array
 from firstmove.solvers.graph import NO_LIMIT, Graph, TooLargeError, explore
 
-__all__ = ["Layer", "TooLargeError", "layers", "unroll"]
-
 BYTES_PER_EDGE = 32  # to hold a move in a layer, and to work with it
 
 
@@ -23,7 +21,6 @@ class Layer(NamedTuple):
     targets: Array  # for each of those moves: an index into the arrays below
     keys: Array
     outcomes: Array
-    copies: Array  # how many positions each key stands for, by symmetry
 
 
 class Step(NamedTuple):
@@ -34,9 +31,9 @@ class Step(NamedTuple):
     edges: Array | slice
 
 
-def layers(game: Engine, budget: int, *, by_symmetry: bool) -> Iterator[Layer]:
+def layers(game: Engine, budget: int) -> Iterator[Layer]:
     """The layers from ply 1 on, holding at most `budget` keys in all."""
-    graph = explore(game, budget, by_symmetry=by_symmetry)
+    graph = explore(game, budget, by_symmetry=False)
     yield from (step.layer for step in unroll(game, graph, budget))
 
 
@@ -56,7 +53,7 @@ def unroll(game: Engine, graph: Graph, budget: int, memory: int = NO_LIMIT) -> I
         outcomes = graph.outcomes[children]
         if ply == game.max_plies:
             outcomes[outcomes == ONGOING] = seats_of(game)
-        found = graph.keys[children], outcomes, graph.copies[children]
+        found = graph.keys[children], outcomes
         yield Step(Layer(widths[parents], graph.moves[edges], targets, *found), parents, edges)
         parents = children
 

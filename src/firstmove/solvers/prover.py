@@ -10,10 +10,9 @@ from firstmove.games.outcomes import ONGOING, OUTCOMES
 from firstmove.games.set_rules import SetRules
 from firstmove.games.stepping import after, moves_in
 from firstmove.jit.compile import Array
+from firstmove.solvers.questions import NEVER, UNKNOWN, Question
 from firstmove.solvers.search import Search
 from firstmove.solvers.sets.searcher import SetSearch
-from firstmove.solvers.threats import NEVER, Question
-from firstmove.solvers.transpositions import UNKNOWN
 from firstmove.solvers.values import OPEN, Value
 
 FIRST_SLICE = 2_000

@@ -13,7 +13,7 @@ from firstmove.games.stepping import after, moves_in
 from firstmove.jit.bits import Bits
 from firstmove.jit.compile import Array, kernel
 from firstmove.solvers.census import random_chances, whole_numbers
-from firstmove.solvers.graph import NO_LIMIT, Graph, explore, index_of, key_of
+from firstmove.solvers.graph import NO_LIMIT, Graph, explore, index_of, key_of, memory_for
 from firstmove.solvers.layers import unroll
 from firstmove.solvers.values import WIN, Value
 
@@ -36,7 +36,7 @@ class ValueTable:
         """Solved once, and then read from a file. That holds no moves: it serves for values."""
         table = cls.__new__(cls)
         if not (arrays := read_arrays(file)):
-            whole = cls(game, budget)
+            whole = cls(game, budget, memory_for(budget))
             needed = ("keys", "slots", "images")
             arrays = {k: v if k in needed else v[:1] for k, v in whole.graph._asdict().items()}
             write_arrays(file, arrays := arrays | {"scores": whole.scores})

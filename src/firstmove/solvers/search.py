@@ -14,9 +14,9 @@ from firstmove.games.interface import Engine, copy, mover, play
 from firstmove.games.outcomes import ONGOING
 from firstmove.jit.bits import NONE, Bits, bit, lowest, without_lowest
 from firstmove.jit.compile import Array, inline, kernel
-from firstmove.solvers.threats import NEVER, Notes, Question, new_notes, survey
+from firstmove.solvers.questions import NEVER, UNKNOWN, Question
+from firstmove.solvers.threats import Notes, new_notes, survey
 from firstmove.solvers.transpositions import (
-    UNKNOWN,
     Table,
     bytes_per_row,
     move_entries,

@@ -18,19 +18,13 @@ from firstmove.games.interface import Engine, implements, legal_moves, mover, op
 from firstmove.games.set_game import SetGame, empty_count, marks_from
 from firstmove.jit.bits import NONE, ONE, bit, lowest, size, without_lowest
 from firstmove.jit.compile import Array, as_int, inline
+from firstmove.solvers.questions import NEVER, Question
 
-NEVER = 30_000
 WHOLE = 1 << 40  # the weight of 1. Lesser weights round up, which only makes cuts rarer
 
 # For each empty cell, over the sets that count: the attacker's weights, the defender's, how many
 # sets it is in, and how many of them it would turn into a threat by the mover.
 ATTACK, DEFENCE, DEGREE, THREATS = range(4)
-
-
-class Question(NamedTuple):
-    attacker: int
-    limit: int
-    threats_only: int  # 1 to let the attacker make threats only, so that a "no" proves nothing
 
 
 class Notes(NamedTuple):

@@ -6,9 +6,8 @@ import numpy as np
 
 from firstmove.jit.compile import Array, as_int, inline, kernel
 from firstmove.jit.streams import scramble
-from firstmove.solvers.threats import NEVER
+from firstmove.solvers.questions import NEVER, UNKNOWN
 
-UNKNOWN = -1
 _HALF = np.uint64(32)
 
 # A win takes from `low` to `high` plies. The tag tells questions apart, and is 0 in a free row.

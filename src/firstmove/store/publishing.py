@@ -3,7 +3,9 @@
 import io
 import platform
 import shutil
+import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
@@ -22,7 +24,7 @@ from firstmove.store.manifest import (
     StoredTable,
     table_file,
 )
-from firstmove.store.results import Results
+from firstmove.store.results import NewerFormatError, Results, UnreadableError
 
 LIBRARIES = ("firstmove", "numba", "numpy", "polars", "snakemake")
 
@@ -69,6 +71,7 @@ def publish(
     else:
         status, stored = "changed" if previous else "computed", results.intact(draft.name, version)
     if not stored:
+        _set_aside_if_newer(results, draft.name, version)
         _write_version(folder, draft, tables, contents, cost)
     if previous != version:
         write_atomically(folder.parent / CURRENT, version + "\n")
@@ -79,6 +82,16 @@ def publish(
         same_definition=before is not None and before.manifest.definition == draft.definition,
         cpu_seconds=cost.cpu_seconds,
     )
+
+
+def _set_aside_if_newer(results: Results, name: str, version: str) -> None:
+    """What a later release wrote is not damaged, so it is kept."""
+    with suppress(UnreadableError):
+        try:
+            results.open(name, version)
+        except NewerFormatError:
+            folder = results.folder / name / version
+            folder.rename(folder.with_name(f"{version}.newer-{uuid.uuid4().hex[:4]}"))
 
 
 def _write_version(

@@ -14,17 +14,23 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from firstmove.basics.errors import UserError, suggest
-from firstmove.basics.files import checksum
+from firstmove.basics.errors import UserError, known_name, suggest
+from firstmove.basics.files import checksum, digest
 from firstmove.store.manifest import CURRENT, FORMAT, MANIFEST, Manifest, StoredArm, table_file
 
 DEEP = "deep_"  # the names of the long experiments start so
+
+_VERSION_FOLDER = re.compile(r"[0-9a-f]{12}(\.newer-\w+)?")
 
 Derived = TypeVar("Derived")
 
 
 class UnreadableError(UserError):
     """A stored result is damaged, or newer than this release."""
+
+
+class NewerFormatError(UnreadableError):
+    """It may well be whole."""
 
 
 def _damaged(path: Path) -> UnreadableError:
@@ -67,11 +73,16 @@ class Result:
         return [ArmResult(self, arm) for arm in self.manifest.arms]
 
     def table(self, name: str) -> pl.DataFrame:
-        if name not in self.manifest.tables:
-            raise UserError(
-                f"{self.name} has no table called '{name}'. {suggest(name, self.manifest.tables)}"
-            )
+        name = self.table_name(name)
         return _read(table_file(self.folder, name), self.manifest.tables[name].sha256).clone()
+
+    def table_name(self, typed: str) -> str:
+        """As it is stored, whatever the case that it was typed in."""
+        if (name := known_name(typed, self.manifest.tables)) is None:
+            raise UserError(
+                f"{self.name} has no table called '{typed}'. {suggest(typed, self.manifest.tables)}"
+            )
+        return name
 
     def check(self) -> None:
         """Raise unless every table's file is as it was published."""
@@ -125,7 +136,15 @@ class Results:
     def names(self) -> list[str]:
         if not self.folder.is_dir():
             return []
-        return sorted(path.name for path in self.folder.iterdir() if (path / CURRENT).is_file())
+        names = (path.name for path in self.folder.iterdir())
+        return sorted(
+            n for n in names if (self.folder / n / CURRENT).is_file() or self.version_folders(n)
+        )
+
+    def version_folders(self, name: str) -> list[Path]:
+        """Whole or not."""
+        folders = (self.folder / name).glob("*/")
+        return sorted(path for path in folders if _VERSION_FOLDER.fullmatch(path.name))
 
     def current_version(self, name: str) -> str | None:
         pointer = self.folder / name / CURRENT
@@ -134,8 +153,7 @@ class Results:
 
     def versions(self, name: str) -> list[Result]:
         """Every version of an experiment that is whole, the newest first."""
-        folders = (path.parent.name for path in (self.folder / name).glob(f"[0-9a-f]*/{MANIFEST}"))
-        whole = filter(None, (self.intact(name, version) for version in sorted(folders)))
+        whole = filter(None, (self.intact(name, path.name) for path in self.version_folders(name)))
         return sorted(whole, key=lambda result: result.manifest.published, reverse=True)
 
     def stamp(self) -> tuple[object, ...]:
@@ -148,11 +166,16 @@ class Results:
                 found += [(file.name, file.stat().st_mtime_ns) for file in os.scandir(version)]
         return tuple(found)
 
+    def name_of(self, typed: str) -> str:
+        """An experiment's name as it is stored, whatever the case that it was typed in."""
+        if (name := known_name(typed, names := self.names())) is None:
+            advice = suggest(typed, names) if names else "Run `firstmove run` to make some."
+            raise UserError(f"{self.folder} has no result called '{typed}'. {advice}")
+        return name
+
     def open(self, name: str, version: str | None = None) -> Result:
         """A version of an experiment: by default, the current one."""
-        if version is None and name not in (names := self.names()):
-            advice = suggest(name, names) if names else "Run `firstmove run` to make some."
-            raise UserError(f"{self.folder} has no result called '{name}'. {advice}")
+        name = name if version else self.name_of(name)
         version = version or self.current_version(name)
         if version is None:
             raise _damaged(self.folder / name / CURRENT)
@@ -163,10 +186,13 @@ class Results:
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise _damaged(folder / MANIFEST) from error
         if manifest is None:
-            raise UnreadableError(
+            raise NewerFormatError(
                 f"{folder} is in format {written['format']}, and this release reads up to "
-                f"{FORMAT}. Upgrade firstmove."
+                f"{FORMAT}. Upgrade firstmove, or run its experiment again."
             )
+        contents = {table: stored.contents for table, stored in manifest.tables.items()}
+        if not version == manifest.version == digest(manifest.definition, contents):
+            raise _damaged(folder / MANIFEST)
         return Result(name, folder, manifest)
 
     def intact(self, name: str, version: str) -> Result | None:
@@ -189,6 +215,12 @@ class Results:
             except UnreadableError as fault:
                 faults.append(str(fault))
         return found, faults
+
+
+def listing(results: Sequence[Result]) -> pl.DataFrame:
+    rows = [(it.name, it.kind, it.version, " ".join(it.manifest.tables)) for it in results]
+    columns = dict.fromkeys(("experiment", "kind", "version", "tables"), pl.String)
+    return pl.DataFrame(rows, columns, orient="row")
 
 
 def remembered(

@@ -26,6 +26,10 @@ from firstmove.tables.figures import Exact, Share
 from firstmove.tables.oski import cut_short, mean_lead
 from firstmove.tables.proofs import proof_sentences
 
+AT_RANDOM = "Who wins when both sides move at random?"
+SKILL = "Does first's edge change with skill?"
+CATS_GAME = "Can any move be part of a cat's game?"
+PUT_DOWN = "What if the pieces are put down at random?"
 MOST_RUNS = 16  # of one kind; a large sweep would bury the other answers
 MOST_OSKI = 2
 
@@ -179,22 +183,22 @@ def headlines(results: Sequence[Result]) -> list[Headline]:
             proofs,
         ),
         Headline(
-            "Does first's edge change with skill?",
+            SKILL,
             [matches.skill_sentence(same) for same in matches.by_skill(results)[:MOST_RUNS]],
             pl.DataFrame(),
         ),
         Headline(
-            "Who wins when both sides move at random?",
+            AT_RANDOM,
             said(Count, count_sentence) + list(map(match_sentence, random)),
             outcome_shares(runs(results, Count) or random),
         ),
         Headline(
-            "What if the pieces are put down at random?",
+            PUT_DOWN,
             said(RandomFill, fill_sentence),
             pl.DataFrame(),
         ),
         Headline(
-            "Can any move be part of a cat's game?",
+            CATS_GAME,
             said(CatsGame, cats_game_sentence),
             pl.DataFrame(),
         ),

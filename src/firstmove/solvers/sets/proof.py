@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from firstmove.certificates.statements import certificate_text, win_claim
 from firstmove.games.set_rules import SetRules
+from firstmove.solvers.questions import NEVER, UNKNOWN, Question
 from firstmove.solvers.sets.proof_numbers import ProofGraph
 from firstmove.solvers.sets.searcher import ENDLESS, SetSearch, spot_of
 from firstmove.solvers.sets.strategy import StrategyWriter
-from firstmove.solvers.threats import NEVER, Question
-from firstmove.solvers.transpositions import UNKNOWN
 from firstmove.solvers.values import OPEN
 from firstmove.solvers.verdicts import NO_WIN, WIN
 

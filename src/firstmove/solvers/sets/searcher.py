@@ -19,6 +19,8 @@ from firstmove.games.grid import Symmetry
 from firstmove.games.outcomes import FIRST, SECOND
 from firstmove.games.set_rules import WORD_CELLS, SetRules
 from firstmove.jit.compile import Array
+from firstmove.solvers.questions import NEVER, Question
+from firstmove.solvers.questions import UNKNOWN as NO_ANSWER
 from firstmove.solvers.sets import queries
 from firstmove.solvers.sets.frames import (
     DEFENDING,
@@ -33,8 +35,6 @@ from firstmove.solvers.sets.frames import (
     new_work,
 )
 from firstmove.solvers.sets.memory import move_entries
-from firstmove.solvers.threats import NEVER, Question
-from firstmove.solvers.transpositions import UNKNOWN as NO_ANSWER
 
 FIRST_ROWS = 1 << 12
 GROWTH = 4

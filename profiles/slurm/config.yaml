@@ -1,0 +1,13 @@
+# `firstmove run --profile slurm`, or `snakemake --profile profiles/slurm`. See docs/clusters.md.
+# Each job asks for one core, and for the memory and time that its experiment's kind estimates.
+
+executor: slurm
+jobs: 100                # at once; see what your cluster allows
+retries: 2               # each with twice the memory and time
+latency-wait: 60         # for a file to show on a shared file system
+slurm-status-command: squeue  # it needs no accounting; where there is some, sacct is kinder
+slurm-init-seconds-before-status-checks: 10
+
+# default-resources:
+#   slurm_account: my-account
+#   slurm_partition: short

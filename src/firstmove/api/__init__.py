@@ -1,0 +1,1 @@
+"""What `import firstmove` offers. docs/python.md describes it."""

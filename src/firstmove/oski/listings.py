@@ -1,0 +1,183 @@
+"""Finding the word on each line of a list, whatever stands above it or beside it."""
+
+import csv
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+MAX_WORD_LETTERS = 100
+TOP_LINES = 20  # a title or a header is among the first so many
+SAMPLE_LINES = 2_000  # enough to tell a list's habits by
+
+# Why a line gives no word.
+BLANK, COMMENT, HEADING, TOTAL = "blank", "comment", "title or header", "total"
+SEVERAL, NOT_LETTERS = "several words", "not all letters"
+TOO_LONG = f"over {MAX_WORD_LETTERS} letters"
+
+_WORD_COLUMN = re.compile(
+    r"(head)?words?|word ?list|lemmas?|terms?|entry|spelling|mots?|wort|woord|palabras?|parola",
+    re.IGNORECASE,
+)
+_OTHER_COLUMN = re.compile(
+    r"(count|freq(uency)?|definition|meaning|score|point|length|rank|number|note)s?|id|pos|ply",
+    re.IGNORECASE,
+)
+_COMMENT = ("#", "//", ";", "%", "!")
+_RULE = re.compile(r"[-=_*~]{3,}")
+_NUMBERING = re.compile(r"(?:(?:[-*•]\s|\"?\d+\"?[.):]?[\s,;|])\s*|[,;|]\s*)*")
+_LINE = re.compile(
+    r"""[\"“]?(?P<word>[^\s,;|:=(\[#\"”]*)\ *?[\"”]?
+    (?:$|(?P<mark>\ *[\t,;|:=(\[#]|\ +[-–—]\s|\ {2,}|\s)(?P<rest>.*))""",
+    re.VERBOSE,
+)
+_COUNT = re.compile(r"[\s\"]*[-+]?\d[\d.,eE+%-]*(?=$|[\s\",;|)\]])")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    word: str = ""  # as typed
+    skipped: str | None = None  # why, if it gives no word
+    mark: str = ""  # what parts the word from the rest: a space, a comma, and so on
+    has_count: bool = False
+
+    @property
+    def case(self) -> tuple[bool, bool]:
+        return self.word.islower(), self.word.isupper()
+
+    def skip(self, reason: str) -> "Line":
+        return self._replace(skipped=reason)
+
+
+class Header(NamedTuple):
+    number: int  # of its line
+    delimiter: str
+    column: int
+
+    def cell(self, text: str) -> str:
+        cells = _cells(text, self.delimiter)
+        return cells[self.column] if self.column < len(cells) else ""
+
+
+class Listing(NamedTuple):
+    lines: Iterator[Line]
+    doubt: Line | None = None  # one that is taken as a word, and may be a title
+
+
+def _cells(text: str, delimiter: str) -> list[str]:
+    with suppress(csv.Error):
+        row = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+        return [cell.strip() for cell in row]
+    return []
+
+
+def find_header(texts: Sequence[str]) -> Header | None:
+    """The row that names a table's columns, one of them as the words'."""
+    top = [(n, text) for n, text in enumerate(texts[:TOP_LINES], 1) if not _is_empty(text.strip())]
+    for (number, text), delimiter in itertools.product(top, "\t,;|"):
+        cells = _cells(text, delimiter)
+        column = next((n for n, cell in enumerate(cells) if _WORD_COLUMN.fullmatch(cell)), None)
+        if column is None or len(cells) == 1:
+            continue
+        # WORD is a word too, so the rest of the row must look like names.
+        is_named = all(re.fullmatch(r"(\w+ ?){0,2}", c[:40]) and not c.isdigit() for c in cells)
+        if any(map(_OTHER_COLUMN.fullmatch, cells)) or (is_named and number == top[0][0]):
+            return Header(number, delimiter, column)
+    return None
+
+
+def _is_empty(text: str) -> str | None:
+    if not text.strip(' \t,;|"'):
+        return BLANK
+    return COMMENT if text.startswith(_COMMENT) and not re.match(r";\S", text) else None
+
+
+def _line(number: int, raw: str, header: Header | None) -> Line:
+    text = raw.strip().strip("\ufeff")
+    if reason := None if text.isalpha() else _is_empty(text):
+        return Line(number, text, skipped=reason)
+    if (header and number <= header.number) or _RULE.fullmatch(text):
+        return Line(number, text, skipped=HEADING)
+    if header:
+        line = Line(number, text, header.cell(raw), mark=header.delimiter)
+    elif text.isalpha():
+        line = Line(number, text, text)
+    else:
+        numbering = _NUMBERING.match(text)
+        parts = _LINE.match(text, numbering.end() if numbering else 0)
+        if parts is None:
+            return Line(number, text, skipped=NOT_LETTERS)
+        mark, rest = parts["mark"] or "", parts["rest"] or ""
+        mark = mark.strip() or (mark[-2:] if "\t" not in mark else "\t")
+        line = Line(number, text, parts["word"], None, mark, bool(_COUNT.match(rest)))
+    if not line.word.isalpha():
+        return line.skip(SEVERAL if line.word.replace(" ", "").isalpha() else NOT_LETTERS)
+    return line.skip(TOO_LONG) if len(line.word) > MAX_WORD_LETTERS else line
+
+
+def read_listing(texts: Sequence[str]) -> Listing:
+    """Every line, with its word or with the reason that it has none."""
+    header = find_header(texts)
+    lines = (_line(number, text, header) for number, text in enumerate(texts, 1))
+    sample = list(itertools.islice(lines, SAMPLE_LINES))
+    worded = [line for line in sample if not line.skipped]
+    # In a list of bare words, `ice cream` is a phrase. Among definitions, it defines ICE.
+    has_definitions = sum(line.mark == " " for line in worded) > len(worded) / 2
+    titles, doubt = ([], None) if header else _titles(sample, worded)
+    last = next((n for n in range(len(texts), 0, -1) if texts[n - 1].strip(" \t,;|")), 0)
+
+    def judged(line: Line) -> Line:
+        if line.number in titles:
+            return line.skip(HEADING)
+        if line.skipped or not line.mark:
+            return line
+        if (
+            line.number == last
+            and line.word == "Total"
+            and line.case != worded[len(worded) // 2 - 1].case
+        ):
+            return line.skip(TOTAL)
+        is_phrase = line.mark == " " and not (has_definitions or line.has_count)
+        is_defined = line.word.isupper() and not line.text.isupper()
+        return line.skip(SEVERAL) if is_phrase and not is_defined else line
+
+    return Listing(map(judged, itertools.chain(sample, lines)), doubt)
+
+
+def _titles(sample: list[Line], worded: list[Line]) -> tuple[list[int], Line | None]:
+    """The numbers of the first lines, as far as they break the habits of the others."""
+    if len(worded) < 2:
+        return [], None
+    (usual, _), *_ = Counter((it.mark, it.has_count) for it in worded[::-1]).most_common(1)
+    titles: list[int] = []
+    for index, line in enumerate(worded[: min(TOP_LINES, len(worded) - 1)]):
+        cases = {other.case for other in worded[max(index + 1, min(5, len(worded) // 2)) :]}
+        is_other_case = len(cases) == 1 and line.case not in cases
+        below = sample[line.number : line.number + 1]
+        is_set_off = [it.skipped for it in below] == [BLANK]
+        if below and _RULE.fullmatch(below[0].text):
+            is_title = True
+        elif (line.mark, line.has_count) != usual:
+            is_label = bool(line.mark) and (not usual[0] or usual[1]) and not line.has_count
+            is_odd = (is_label or line.mark in (" ", ":")) and not _belongs(worded[index:])
+            is_title = is_other_case or is_set_off or is_odd
+        else:
+            is_named = not index and not line.has_count and _WORD_COLUMN.fullmatch(line.word)
+            is_title = bool(is_named) or (is_other_case and (is_set_off or line.mark == " "))
+        if not is_title:
+            is_alone = bool(line.mark) and not usual[0]
+            stands_out = is_other_case or is_alone or (is_set_off and line.mark in ("", " "))
+            return titles, line if stands_out and not index else None
+        titles.append(line.number)
+    return titles, None
+
+
+def _belongs(lines: list[Line]) -> bool:
+    """Whether the first is one of several with a definition, or is in the list's order."""
+    defined = [line for line in lines[1:] if line.mark and not line.has_count]
+    words = [line.word.upper() for line in lines]
+    is_in_order = len(words) > 3 and words == sorted(words)
+    return not lines[1].has_count and (len(defined) > 1 or is_in_order)

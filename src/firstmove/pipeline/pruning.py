@@ -1,0 +1,92 @@
+"""What can go from a study's folders: old versions, and intermediates."""
+
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from firstmove.basics.files import SCRATCH
+from firstmove.pipeline import work
+from firstmove.pipeline.plan import Plan
+from firstmove.store.results import Results
+
+OLD_VERSION, HALF_WRITTEN = "old version", "half written"
+UNUSED, SPARE = "intermediates that no config here uses", "shards and logs of finished experiments"
+
+
+class Leftover(NamedTuple):
+    reason: str
+    place: Path
+    paths: list[Path]
+    size: int  # in bytes
+
+
+def leftovers(
+    results: Results, root: Path, plans: Sequence[Plan], *, spare: bool = False
+) -> list[Leftover]:
+    """`plans` are those of every config in `root`. With `spare`, finished shards go too."""
+    found = [_leftover(why, path, [path]) for why, path in _in_results(results)]
+    folder = root / work.WORK
+    files = {path for path in folder.rglob("*") if path.is_file()}
+    needed = _with_logs(root, _needed(plans)) | {root / file for file in work.PERMANENT}
+    reusable = _with_logs(root, _reusable(plans, root)) - needed
+    searches = {file.with_suffix(".saved") for file in needed}
+    unused = {file for file in files - needed - reusable if file.parent not in searches}
+    for why, paths in (UNUSED, unused), (SPARE, files & reusable if spare else set()):
+        if paths:
+            found.append(_leftover(why, folder, sorted(paths)))
+    return found
+
+
+def remove(found: Iterable[Leftover]) -> None:
+    for leftover in found:
+        for path in leftover.paths:
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+        for folder in sorted(leftover.place.rglob("*/"), reverse=True):  # the deepest first
+            if not any(folder.iterdir()):
+                folder.rmdir()
+
+
+def _leftover(reason: str, place: Path, paths: list[Path]) -> Leftover:
+    files = (file for path in paths for file in (path, *path.rglob("*")) if file.is_file())
+    return Leftover(reason, place, paths, sum(file.stat().st_size for file in files))
+
+
+def _in_results(results: Results) -> Iterator[tuple[str, Path]]:
+    for name in results.names():
+        # While the current version can't be read, an older one may be all that there is.
+        if (current := results.current_version(name)) and results.intact(name, current):
+            old = (path for path in results.version_folders(name) if path.name != current)
+            yield from ((OLD_VERSION, path) for path in old)
+    yield from ((HALF_WRITTEN, path) for path in sorted(results.folder.glob(f"*/.*{SCRATCH}")))
+
+
+def _needed(plans: Sequence[Plan]) -> Iterator[str]:
+    """What says that work is done, and all that unfinished experiments have so far."""
+    for plan in plans:
+        yield from (*plan.stamps, *plan.checks.values(), plan.claims)
+        for step in plan.steps.values():
+            yield from (step.order_file, *step.retrieved_inputs)
+        for step in plan.pending:
+            yield from (*step.batches, *step.order.shard_files())
+            yield from _shards_of(step.order.shard_keys(), plan.root)
+
+
+def _reusable(plans: Sequence[Plan], root: Path) -> Iterator[str]:
+    """A longer run could use any shard with one of the same keys."""
+    for plan in plans:
+        yield from (batch for step in plan.steps.values() for batch in step.batches)
+        yield from _shards_of(plan.step_of, root)
+
+
+def _shards_of(keys: Iterable[str], root: Path) -> Iterator[str]:
+    for key in keys:
+        files = root.glob(work.SHARD.format(key=key, part="*", start="*", stop="*"))
+        yield from (str(file.relative_to(root)) for file in files)
+
+
+def _with_logs(root: Path, outputs: Iterable[str]) -> set[Path]:
+    return {root / file for output in outputs for file in (output, work.log_of(output))}
