@@ -2,7 +2,7 @@ from snakemake.utils import min_version
 
 from firstmove.pipeline import work
 from firstmove.pipeline.resources import for_batch, for_checking, for_publishing, for_shard
-from firstmove.pipeline.workflow import ENVIRONMENT, JOB, begin, conclude, plan_workflow
+from firstmove.pipeline.workflow import begin, conclude, job_command, plan_workflow
 
 min_version("9.27")
 
@@ -13,8 +13,7 @@ plan = plan_workflow(
 )
 
 # Paths reach the rules as functions, so that Snakemake looks for no wildcards in them.
-command = lambda wildcards: JOB
-environment = lambda wildcards: ENVIRONMENT
+command = lambda wildcards: job_command(workflow.deployment_settings.deployment_method)
 
 
 include: "workflow/rules/retrieve.smk"

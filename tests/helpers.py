@@ -86,7 +86,8 @@ def publish_study(folder, text, monkeypatch):
             jobs.retrieve_input(Path(file).stem, file)
         for arm in step.order.arms:
             for shard in arm.shards:
-                jobs.compute_shard(step.order_file, arm.keys[shard.part], *shard)
+                if not Path(arm.file_of(shard)).exists():
+                    jobs.compute_shard(step.order_file, arm.keys[shard.part], *shard)
         jobs.publish_experiment(step.order_file, step.stamp)
     return Results(folder / "results")
 
@@ -94,6 +95,14 @@ def publish_study(folder, text, monkeypatch):
 def run_module(module, *arguments, cwd=ROOT, **options):
     command = [sys.executable, "-m", module, *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, **options)
+
+
+def firstmove(*arguments, cwd, **options):
+    return run_module("firstmove", *arguments, cwd=cwd, **options)
+
+
+def versions(folder):
+    return {result.name: result.version for result in Results(folder / "results").survey()[0]}
 
 
 def snapshot(folder):

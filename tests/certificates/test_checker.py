@@ -60,7 +60,7 @@ def test_a_missing_reply_is_rejected():
     assert_rejected(certificate, "it has no answer to")
 
 
-@pytest.mark.parametrize("cell", ["taken", 10, 0, -1, "5", 2.5, None])
+@pytest.mark.parametrize("cell", ["taken", 10, 10**12, 0, -1, "5", 2.5, None])
 def test_an_illegal_move_is_rejected(cell):
     certificate = tippy()
     opening = opening_of(certificate)

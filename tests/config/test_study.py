@@ -18,9 +18,22 @@ def test_numbers_as_people_type_them(tmp_path, typed):
     assert arms_of(tmp_path, "kind: match", f"games: {typed}")[0].parameters.games == 10**6
 
 
+@pytest.mark.parametrize(
+    ("typed", "games"),
+    [
+        ("games: 1,000,000, seed: 1", [10**6]),
+        ("sweep: {games: [1,000, 20,000]}", [1_000, 20_000]),
+        ("sweep: {games: [1,000,000]}", [10**6]),
+        ("sweep: {games: [100,200,300]}", [100, 200, 300]),
+    ],
+)
+def test_commas_in_numbers_inside_brackets(tmp_path, typed, games):
+    assert [arm.parameters.games for arm in arms_of(tmp_path, f"{{kind: match, {typed}}}")] == games
+
+
 def test_yamls_traps_are_avoided(tmp_path):
-    (arm,) = arms_of(tmp_path, "kind: oski_replay", "records: {NO: [OFF, yes, null_]}")
-    assert arm.parameters.records == {"NO": "OFF YES NULL_"}
+    (arm,) = arms_of(tmp_path, "kind: oski_replay", "records: {NO: [OFF, yes, NULL]}")
+    assert arm.parameters.records == {"NO": "OFF YES NULL"}
     assert arms_of(tmp_path, "kind: match", "seed: 010")[0].parameters.seed == 10
 
 
@@ -115,7 +128,7 @@ def test_swept_values_get_readable_labels(tmp_path, kind, sweep, labels):
         (["kind: match", "games: 2.5"], 5, "expected a whole number"),
         (["kind: match", "games: 1.000"], 5, "can be read in two ways"),
         (["kind: match", "games: 1e13"], 5, "at most 1,000,000,000,000"),
-        (["kind: match", "games: 1e9", "shard_size: 1"], 3, "over 100,000 jobs"),
+        (["kind: match", "games: 1e9", "shard_size: 1"], 5, "over 100,000 jobs"),
         (["kind: match", "game: tictactoe"], 5, "Did you mean 'tic-tac-toe'"),
         (["kind: match", "game: {board: [2, 2]}"], 5, "3 in a row does not fit"),
         (["kind: match", "game: {board: [99, 99]}"], 5, "the limit is 1,024"),
@@ -163,8 +176,13 @@ def test_swept_values_get_readable_labels(tmp_path, kind, sweep, labels):
         (["kind: solve", "game: {numbers: 1-9}"], 5, "game.sum: this key is needed"),
         (["kind: solve", "game: {numbers: 1-9, sum: 99}"], 5, "no 3 of the numbers make 99"),
         (["kind: solve", "game: {numbers: 1-60, sum: 99, set_size: any}"], 5, "over 1,100,000"),
+        (["kind: solve", "game: {numbers: 1-999, sum: 9, set_size: 997}"], 5, "ways to pick"),
+        (["kind: solve", "game: {cards: [a], set_size: 1e9}"], 5, "at most 1,024"),
+        (["kind: match", "replicates: 1e5", "replicate_games: 1e9"], 6, "games in all"),
+        (["kind: match", "sweep: {games: [1,500, 2,500]}"], 5, "Write 1_500 for one"),
         (["kind: match", "games: !!python/object/apply:print [1]"], 5, "plain data"),
         (["kind: random_fill", "pieces: {x: 6, o: 4}"], 3, "10 pieces do not fit on 9 cells"),
+        (["kind: random_fill", "board: [3, 3, 3, 3, 3, 3]", "in_a_row: 2"], 3, "many lines"),
         (["kind: random_fill", "events:", "  A: {x: many}"], 6, "not a number of lines"),
         (["kind: oski_selfplay", "players: [greedy, gready]"], 5, "Did you mean 'greedy'"),
         (["kind: oski_selfplay", "players: look-ahead 3"], 5, "Write {name: look-ahead, depth: 3"),
@@ -206,6 +224,16 @@ def test_a_mistake_names_the_file_the_line_and_the_fix(tmp_path, lines, line, wo
             "a0: &a0 [x]\n"
             + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(9)),
             "aliases",
+        ),
+        (f"a: &a {'x' * 10**5}\nb: [{'*a, ' * 20}]", "over 1,000,000 characters"),
+        (
+            f"experiments:\n  a: &a {{kind: match, sweep: {{seed: {[*range(2_000)]}}}}}\n"
+            + "".join(f"  a{n}: *a\n" for n in range(10)),
+            "over 20,000 arms",
+        ),
+        (
+            "experiments: {a: {kind: match, games: 1e5, shard_size: 1, sweep: {seed: [1, 2, 3]}}}",
+            "over 200,000 shards",
         ),
     ],
     ids=lambda value: value[:20],

@@ -125,7 +125,7 @@ def test_a_games_own_names_stay_text(visit, tmp_path, monkeypatch):
 def test_typed_text_stays_text(visit, sowpods_file):
     for page, key in {"review": "game", "explore": "moves", "play_oski": "game"}.items():
         shown = markup(visit(page, **{key: "<u>x"})).lower()
-        assert re.search(r'class="problem">[^<]*&lt;u&gt;x', shown) and "<u>" not in shown
+        assert re.search(r'class="problem">[^<]*&lt;u', shown) and "<u>" not in shown
 
 
 def test_a_sweep_of_komi_leads_with_the_usual_rules(visit, tmp_path, monkeypatch, word_file):

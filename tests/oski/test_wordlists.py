@@ -1,3 +1,4 @@
+import gzip
 import tarfile
 import unicodedata
 
@@ -7,6 +8,8 @@ from firstmove.basics.errors import UserError
 from firstmove.oski import retrieve
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.wordlists import read_word_list
+
+WORDS = ["SAW", "WASP", "OFF", "YES", "WORD", "NULL", "TOTAL", "ASP"]
 
 
 def read(tmp_path, content):
@@ -22,27 +25,88 @@ def read(tmp_path, content):
         "été\rsaw\roff".encode("cp1252"),
         "été\nsaw\noff".encode("utf-16"),
         unicodedata.normalize("NFD", '"été"\n"saw"\n"off"').encode(),
+        gzip.compress("été\nsaw\noff".encode()),
+        "```\nété\nsaw\noff\n```\n".encode(),
     ],
 )
 def test_lists_as_people_save_them(tmp_path, content):
-    assert read(tmp_path, content) == (["OFF", "SAW", "ÉTÉ"], None)
+    assert read(tmp_path, content).words == ["OFF", "SAW", "ÉTÉ"]
 
 
-def test_skipped_lines_are_reported(tmp_path):
-    words, warning = read(tmp_path, b"My word list\nsaw\ndon't\nwas\n")
-    assert words == ["SAW", "WAS"]
-    assert "2, starting with line 1, 'My word list'" in warning
+@pytest.mark.parametrize(
+    "top", ["", "# mine\n", "My word list\n", "Words\n=====\n", "Collins 2019\n\n", "word\n"]
+)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{word}",
+        "{word} {number}",
+        "{word},{number}",
+        "{number}. {word}",
+        "{number}\t{word}",
+        "- {word}",
+        '"{word}";"a thing, or two"',
+        "{word}\ta thing [n -S]",
+        "{word}: a thing",
+        "{word} - a thing",
+        "{word} (a thing)",
+        "{word} a thing to do",
+    ],
+)
+def test_whatever_stands_above_or_beside_the_words(tmp_path, top, line):
+    lines = (line.format(word=word, number=n) for n, word in enumerate(WORDS, 1))
+    assert read(tmp_path, (top + "\n".join(lines)).encode()).words == sorted(WORDS)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_table_with_a_header_and_a_total(tmp_path, delimiter):
+    rows = ["part,Word,count", *(f"noun,{word},7" for word in WORDS), "Total,,56"]
+    assert read(tmp_path, "\n".join(rows).replace(",", delimiter).encode()).words == sorted(WORDS)
+    rows = [*(f"{word},7" for word in WORDS), "Total,56"]
+    assert read(tmp_path, "\n".join(rows).replace(",", delimiter).encode()).words == sorted(WORDS)
+
+
+def test_a_plain_list_gets_no_warning(tmp_path):
+    assert read(tmp_path, b"saw\nword\n\ntotal\n") == (["SAW", "TOTAL", "WORD"], None)
+
+
+def test_skipped_lines_are_counted_with_their_reasons(tmp_path):
+    content = b"My word list\n\nsaw\ndon't\nwas\nice cream\nx-ray\nSAW\nwasp\n# end\nasp"
+    words, warning = read(tmp_path, content)
+    assert words == ["ASP", "SAW", "WAS", "WASP"]
+    assert warning.endswith(
+        "read 4 words. Skipped 7 lines: 1 title or header (line 1, 'My word list'); 1 blank; "
+        """2 not all letters (line 4, "don't"); 1 several words (line 6, 'ice cream'); """
+        "1 repeated (line 8, 'SAW'); 1 comment (line 10, '# end')."
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "doubt"),
+    [
+        (b"saw 12\nwas 3", "Each line gave one word: SAW from line 1, 'saw 12'"),
+        (b"Animals\ncat\ndog\nemu", "If line 1, 'Animals', is a title"),
+        ("saw\nété".encode("cp1252"), "read as Windows-1252: if ÉTÉ is wrong"),
+    ],
+)
+def test_a_guess_is_told(tmp_path, content, doubt):
+    assert doubt in read(tmp_path, content).warning
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "no word of three different letters"),
+        (b"", "has no words"),
         (b"eel\nwasp\n", "no word of three different letters"),
-        (b"saw,12\nwas,3\n", "line 1, 'saw,12'"),
-        (b"\x1f\x8b\x08\x00", "not plain text"),
+        (b"asp saw was wasp\n", "lists several words"),
+        (b"12\n13\nsaw", "most lines give no single word, such as line 1"),
+        (b"\x1f\x8b\x08\x00", "damaged gzip"),
+        (b"PK\x03\x04\x00\x00", "not plain text"),
         ("\n".join(["saw", *(chr(0x4E00 + n) for n in range(62))]).encode(), "65 letters"),
+        (gzip.compress(b"a" * 10**6) * 5_000, "the limit is 100 MB"),
+        (b"\n" * 5_000_001, "the limit is 5,000,000"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_unusable_lists_name_the_cause(tmp_path, content, cause):
     with pytest.raises(UserError, match=cause):

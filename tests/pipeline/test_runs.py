@@ -1,12 +1,6 @@
 """Whole runs, through Snakemake."""
 
-import os
 import shutil
-import signal
-import subprocess
-import sys
-import time
-import zipfile
 
 import pytest
 
@@ -16,7 +10,16 @@ from firstmove.pipeline import jobs, work
 from firstmove.pipeline.plan import Plan
 from firstmove.pipeline.summary import summary
 from firstmove.store.results import Results
-from tests.helpers import ROOT, SMALL_WORDS, publish_study, run_module, snapshot, write_config
+from tests.helpers import (
+    ROOT,
+    SMALL_WORDS,
+    firstmove,
+    publish_study,
+    run_module,
+    snapshot,
+    versions,
+    write_config,
+)
 
 SMALL = """
 seed: 3720
@@ -26,14 +29,6 @@ experiments:
   oski: {kind: oski_selfplay, games: 2100, shard_size: SIZE, lexicon: my words.txt}
 """
 CATS = "experiments: {cats: {kind: cats_game}}"
-
-
-def firstmove(*arguments, cwd):
-    return run_module("firstmove", *arguments, cwd=cwd)
-
-
-def versions(folder):
-    return {result.name: result.version for result in Results(folder / "results").survey()[0]}
 
 
 def test_one_core_and_two_give_the_same_tables(tmp_path):
@@ -76,26 +71,7 @@ def test_a_mistake_stops_the_run_before_anything_is_made(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["config.yaml"]
 
 
-def test_a_live_run_is_respected_and_a_killed_one_is_finished(tmp_path):
-    write_config(tmp_path, "experiments: {a: {kind: match, games: 300, shard_size: 100}}")
-    command = [sys.executable, "-m", "firstmove", "run", "--cores", "1"]
-    with subprocess.Popen(
-        command, cwd=tmp_path, stdout=subprocess.DEVNULL, start_new_session=True
-    ) as first:
-        while not (done := list(tmp_path.glob(f"{work.WORK}/shards/*/*.zip"))):
-            assert first.poll() is None
-            time.sleep(0.05)
-        os.killpg(first.pid, signal.SIGSTOP)
-        refusal = firstmove("run", cwd=tmp_path)
-        os.killpg(first.pid, signal.SIGKILL)
-    assert "Another run is at work" in refusal.stderr
-    assert versions(tmp_path) == {}
-    assert firstmove("run", cwd=tmp_path).returncode == 0
-    assert Results(tmp_path / "results").open("a").table("outcomes")["games"].sum() == 300
-    assert done[0].exists()
-
-
-def test_snakemake_itself_takes_a_config_and_reports(tmp_path):
+def test_snakemake_itself_takes_a_config(tmp_path):
     write_config(tmp_path, CATS).rename(tmp_path / "other.yaml")
     options = "--snakefile", ROOT / "Snakefile", "--configfile", "other.yaml"
     run = run_module("snakemake", *options, "--config", "results=out", cwd=tmp_path)
@@ -103,23 +79,6 @@ def test_snakemake_itself_takes_a_config_and_reports(tmp_path):
     assert Results(tmp_path / "out").names() == ["cats"]
     again = run_module("snakemake", *options, "--config", "results=out", cwd=tmp_path)
     assert "Nothing to be done" in again.stderr
-
-
-def test_the_wheel_runs_outside_the_checkout(tmp_path):
-    run_module("hatchling", "build", "-t", "wheel", "-d", tmp_path, check=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path / "site")
-    bundle = tmp_path / "site" / "firstmove" / "bundle"
-    assert (bundle / "dashboard" / ".streamlit" / "config.toml").is_file()
-    assert not list(bundle.rglob("*.pyc"))
-    with (bundle / "Snakefile").open("a") as snakefile:
-        snakefile.write("\nopen('from-the-wheel', 'w').close()\n")
-    options = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(tmp_path / "site")}}
-    assert run_module("firstmove", "init", "study", **options).returncode == 0
-    write_config(tmp_path / "study", CATS)
-    run = run_module("firstmove", "run", "--config", "study/config.yaml", **options)
-    assert run.returncode == 0, run.stdout + run.stderr
-    assert (tmp_path / "study" / "from-the-wheel").exists()
 
 
 def test_a_run_checks_the_certificates_of_deep_results(tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ rule compute:
         mem_mb=lambda wildcards, attempt: for_shard(plan, wildcards, attempt).megabytes,
         runtime=lambda wildcards, attempt: for_shard(plan, wildcards, attempt).minutes,
     conda:
-        environment
+        "../envs/firstmove.yaml"
     params:
         job=command,
         order=lambda wildcards: plan.step_of[wildcards.key].order_file,
@@ -41,7 +41,7 @@ rule compute_batch:
         mem_mb=lambda wildcards, attempt: for_batch(plan, wildcards, attempt).megabytes,
         runtime=lambda wildcards, attempt: for_batch(plan, wildcards, attempt).minutes,
     conda:
-        environment
+        "../envs/firstmove.yaml"
     params:
         job=command,
         order=lambda wildcards: plan.steps[wildcards.experiment].order_file,

@@ -14,7 +14,7 @@ rule publish:
         mem_mb=lambda wildcards, attempt: for_publishing(plan, wildcards, attempt).megabytes,
         runtime=lambda wildcards, attempt: for_publishing(plan, wildcards, attempt).minutes,
     conda:
-        environment
+        "../envs/firstmove.yaml"
     params:
         job=command,
         order=lambda wildcards: plan.steps[wildcards.experiment].order_file,

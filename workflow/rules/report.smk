@@ -8,7 +8,7 @@ rule claims:
         work.log_of(work.CLAIMS),
     localrule: True
     conda:
-        environment
+        "../envs/firstmove.yaml"
     params:
         job=command,
         results=lambda wildcards: str(plan.results.folder),

@@ -7,7 +7,7 @@ rule retrieve:
     localrule: True
     priority: 2
     conda:
-        environment
+        "../envs/firstmove.yaml"
     params:
         job=command,
     shell:

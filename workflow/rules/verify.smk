@@ -9,7 +9,7 @@ rule verify:
         mem_mb=lambda wildcards, attempt: for_checking(attempt).megabytes,
         runtime=lambda wildcards, attempt: for_checking(attempt).minutes,
     conda:
-        environment
+        "../envs/firstmove.yaml"
     params:
         job=command,
         results=lambda wildcards: str(plan.results.folder),

@@ -1,5 +1,6 @@
 """A kind's parameters as the fields of a form, and a filled form as checked YAML."""
 
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -11,6 +12,7 @@ from firstmove.basics.errors import UserError
 from firstmove.config.document import parse
 from firstmove.config.study import Study, read_study
 from firstmove.config.sweep import with_value
+from firstmove.config.thousands import two_readings
 from firstmove.config.writing import experiment_yaml, one_line
 from firstmove.games.base import Rules
 from firstmove.games.rules import BUILT_IN
@@ -96,6 +98,8 @@ def _value(text: str, path: str) -> Any:
 
 def _values(text: str, path: str) -> list[Any]:
     """With or without brackets; but [3, 4] alone is two values, and not one board."""
+    if re.fullmatch(r"[1-9]\d{0,2},[1-9]\d\d", text := text.strip()):
+        raise UserError(f"sweep.{path}: {two_readings(text)}")
     values: list[Any] = parse(f"[{text}]", f"sweep.{path}").data
     return values[0] if len(values) == 1 and isinstance(values[0], list) else values
 

@@ -54,8 +54,12 @@ def rejoin_items(items: Sequence[Node]) -> list[Node]:
         return list(items)
     for text, _ in cut:
         if not (_ROUND.fullmatch(text) or (has_spaces and has_zeros)):
-            raise ValueError(
-                f"'{text}' can be read in two ways. Write {text.replace(',', '_')} for one "
-                "number, or put a space after each comma."
-            )
+            raise ValueError(two_readings(text))
     return wholes
+
+
+def two_readings(text: str) -> str:
+    return (
+        f"{text} can be read in two ways. Write {text.replace(',', '_')} for one number, "
+        "or put a space after each comma."
+    )

@@ -2,8 +2,9 @@
 
 import shlex
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +18,8 @@ from firstmove.pipeline.summary import summary
 
 SETTINGS = ("results", "seed", "request")
 
-# Snakemake's `threads` does not reach these libraries, and a job's PATH may not have our Python.
+# Snakemake's `threads` does not reach these libraries.
 _ONE_THREAD = "POLARS_MAX_THREADS=1 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONUTF8=1"
-JOB = f"{_ONE_THREAD} {shlex.quote(sys.executable)} -P -m firstmove.pipeline.jobs"
-# Every job runs in the environment that firstmove is installed in, be it Conda's or not.
-ENVIRONMENT = sys.prefix
 
 _claim = ExitStack()  # held until the process ends
 _refusals: list[UserError] = []  # they stop a run, but not a dry run or a report
@@ -33,6 +31,12 @@ def _plain_errors() -> Iterator[None]:
         yield
     except (UserError, OSError) as error:
         sys.exit(f"Error: {in_plain_words(error)}")
+
+
+def job_command(deployment: Iterable[Enum]) -> str:
+    """Unless Conda provides a Python, a job's PATH may not have ours."""
+    python = "python" if any(method.name == "CONDA" for method in deployment) else sys.executable
+    return f"{_ONE_THREAD} {shlex.quote(python)} -P -m firstmove.pipeline.jobs"
 
 
 def plan_workflow(settings: Mapping[str, Any], configs: Sequence[Path], *, main: bool) -> Plan:

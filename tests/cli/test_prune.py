@@ -1,0 +1,62 @@
+import pytest
+
+from firstmove.config.study import load_study
+from firstmove.pipeline import work
+from firstmove.pipeline.plan import Plan
+from tests.helpers import publish_study, snapshot, write_config
+
+
+def fills(seed, games=100):
+    return f"experiments: {{a: {{kind: random_fill, games: {games}, seed: {seed}}}}}"
+
+
+def game_shards(folder):
+    return list(folder.glob(f"{work.WORK}/shards/*/games-*.zip"))
+
+
+@pytest.fixture
+def results(firstmove, tmp_path, monkeypatch):
+    """With an old version, its shards, and a file of the user's own."""
+    publish_study(tmp_path, fills(seed=1), monkeypatch)
+    results = publish_study(tmp_path, fills(seed=2), monkeypatch)
+    (results.folder / "a" / "notes").mkdir()
+    (results.folder / "a" / "notes" / "mine.txt").write_text("keep")
+    return results
+
+
+@pytest.mark.parametrize("options", [[], ["--dry-run", "--yes"]])
+def test_it_shows_before_it_removes(firstmove, results, tmp_path, options):
+    before = snapshot(results.folder), game_shards(tmp_path)
+    (old,) = {it.version for it in results.versions("a")} - {results.current_version("a")}
+    said = firstmove("prune", *options)
+    assert f"results/a/{old}" in said and "Nothing is removed yet" in said
+    assert (snapshot(results.folder), game_shards(tmp_path)) == before
+
+
+def test_it_leaves_the_study_up_to_date(firstmove, results, tmp_path):
+    current = results.open("a")
+    firstmove("prune", "--yes")
+    assert results.versions("a") == [current] and len(game_shards(tmp_path)) == 1
+    assert "Nothing to remove" in firstmove("prune")
+    firstmove("prune", "--yes", "--all")
+    assert not game_shards(tmp_path)
+    assert not Plan(load_study(tmp_path / "config.yaml"), results.folder, tmp_path).pending
+    assert (results.folder / "a" / "notes" / "mine.txt").exists()
+
+
+def test_it_keeps_what_unfinished_work_and_other_configs_need(firstmove, results, tmp_path):
+    write_config(tmp_path, fills(seed=2, games=200))
+    (tmp_path / "other.yaml").write_text(fills(seed=1))
+    firstmove("prune", "--yes", "--all")
+    assert len(game_shards(tmp_path)) == 2
+
+
+def test_it_keeps_old_versions_while_the_current_one_is_damaged(firstmove, results):
+    (results.open("a").folder / "events.parquet").unlink()
+    firstmove("prune", "--yes")
+    assert len(results.versions("a")) == 1
+
+
+def test_it_is_refused_during_a_run(firstmove, results, tmp_path):
+    with work.claim(tmp_path, results.folder):
+        assert "Another run is at work" in firstmove("prune", "--yes", fails=True)

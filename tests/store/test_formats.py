@@ -1,0 +1,39 @@
+"""Every release must open the results in format_1/. Never rewrite them: add a folder instead."""
+
+from pathlib import Path
+
+import pytest
+
+import firstmove
+from firstmove.certificates.checker import check
+from firstmove.certificates.statements import read_certificate
+from firstmove.findings.by_kind import findings_of
+from firstmove.store.manifest import FORMAT
+from firstmove.store.publishing import contents_digest
+from firstmove.store.results import Results
+from firstmove.tables.arms import all_runs
+
+FORMAT_1 = Path(__file__).parent / "format_1"
+
+
+def test_every_format_has_a_fixture():
+    kept = {path.name for path in FORMAT_1.parent.glob("format_*")}
+    assert kept == {f"format_{number}" for number in range(1, FORMAT + 1)}
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in FORMAT_1.iterdir()))
+def test_format_1_opens_whole(name):
+    result = Results(FORMAT_1).open(name)
+    for table, stored in result.manifest.tables.items():
+        assert contents_digest(result.table(table)) == stored.contents
+    estimated = firstmove.load(name, results=FORMAT_1, estimates=True)
+    assert list(estimated) == list(result.manifest.tables)
+    assert findings_of(all_runs(result)[0])[0].answers
+
+
+def test_format_1_keeps_its_meaning():
+    outcomes = firstmove.load("random_play_exact", "outcomes", results=FORMAT_1)
+    assert outcomes.row(0) == ("tic-tac-toe", "first", 131_184, "737/1260")
+    certificates = firstmove.load("animals", "certificates", results=FORMAT_1)["certificate"]
+    for text in sorted(certificates, key=len)[:20]:
+        check(read_certificate(text))

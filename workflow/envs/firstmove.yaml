@@ -1,0 +1,10 @@
+# For Conda users, in a checkout: `conda env create -f` this file, or `snakemake --sdm conda`.
+name: firstmove
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - --editable ../..
