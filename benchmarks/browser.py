@@ -69,7 +69,7 @@ def serving(results: Path) -> Iterator[tuple[str, int]]:
     options: dict[str, Any] = {"stdout": subprocess.DEVNULL, "process_group": 0}
     with subprocess.Popen([sys.executable, *command], **options) as server:
         try:
-            while not _is_listening(port):
+            while not is_listening(port):
                 if server.poll() is not None:
                     raise RuntimeError("The dashboard did not start.")
                 time.sleep(0.1)
@@ -79,7 +79,7 @@ def serving(results: Path) -> Iterator[tuple[str, int]]:
                 os.killpg(server.pid, signal.SIGKILL)  # with any process that is compiling
 
 
-def _is_listening(port: int) -> bool:
+def is_listening(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from benchmarks import browser, oski_search, pages, peers, proving, solving
+from benchmarks import browser, oski_search, pages, peers, proving, scale, solving
 from firstmove.cli.output import print_rows
 from firstmove.games.events import Event
 from firstmove.games.rules import read_game
@@ -96,10 +96,20 @@ def main(
     ] = None,
     qubic: Annotated[bool, typer.Option("--qubic", help="Prove Qubic too: minutes.")] = False,
     only_pages: Annotated[bool, typer.Option("--only-pages", help="Just the dashboard.")] = False,
+    only_scale: Annotated[bool, typer.Option("--only-scale", help="Just whole runs.")] = False,
 ) -> None:
-    if not only_pages:
+    is_all = not (only_pages or only_scale)
+    if is_all:
         time_engines(oski_peer, qubic)
         print()
+    if is_all or only_scale:
+        print_rows(scale.HEADINGS, list(scale.rows()), right=scale.NUMBERS)
+        print()
+    if is_all or only_pages:
+        time_pages()
+
+
+def time_pages() -> None:
     if browser.chromium():
         print_rows(pages.HEADINGS, list(pages.rows(Path("results"))), right=pages.NUMBERS)
     else:

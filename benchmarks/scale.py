@@ -1,0 +1,118 @@
+"""How whole runs grow. Each is timed on the wall clock, beside a smaller or narrower one."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from firstmove.basics.locations import bundle
+from firstmove.config.study import load_study
+from firstmove.pipeline import work
+from firstmove.store.results import Results
+
+HEADINGS = ["scale", "ours", "peer", "peer's", "ratio", "target"]
+NUMBERS = ["ours", "peer's", "ratio"]
+
+SIMULATIONS = "random_fill", "random_play", "oski_vocabulary"  # of config.yaml: each one's last arm
+SHARDS = 2_000
+FLAT = 1.1  # the most that peak memory may grow
+
+Experiments = Mapping[str, Mapping[str, Any]]
+Row = tuple[str, ...]
+
+
+class Taken(NamedTuple):
+    seconds: float
+    megabytes: int  # of the largest process
+
+
+def _timed(folder: Path, experiments: Experiments, *arguments: str) -> Taken:
+    folder.mkdir(exist_ok=True)
+    (folder / "config.yaml").write_text(json.dumps({"experiments": experiments}))
+    began, command = time.monotonic(), [sys.executable, "-m", *arguments]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{' '.join(arguments)} failed.")
+    megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    return Taken(time.monotonic() - began, megabytes)
+
+
+def _run(folder: Path, times: float, cores: int) -> Taken:
+    """Our simulations with so many times their games, and with no replicates to hide that."""
+    study, experiments = load_study(bundle() / "config.yaml"), {}
+    for name in SIMULATIONS:
+        usual = study.experiments[name][-1].parameters
+        typed = usual.model_dump(mode="json", exclude={"replicates"}, exclude_defaults=True)
+        experiments[name] = typed | {"kind": usual.kind, "games": round(times * typed["games"])}
+    return _timed(folder, experiments, "firstmove", "run", "--cores", str(cores))
+
+
+def _verdict(target: str, is_met: bool) -> str:
+    return f"{target} {'met' if is_met else 'MISSED'}"
+
+
+def _times(what: str, ours: Taken, peer_name: str, peer: Taken, ratio: float, target: str) -> Row:
+    own, peers = f"{ours.seconds:.1f} s", f"{peer.seconds:.1f} s"
+    return what, own, peer_name, peers, f"{ratio:.2f}×", target
+
+
+def _growth(folder: Path) -> Iterator[Row]:
+    _run(folder / "warm", 0.001, cores=2)  # compile first
+    usual = _run(folder / "usual", 1, cores=1)
+    tenfold = _run(folder / "tenfold", 10, cores=1)
+    ratio = tenfold.seconds / usual.seconds
+    target = _verdict("11×", ratio <= 11)
+    yield _times("Ten times the games", tenfold, "the default games", usual, ratio, target)
+
+    ratio = tenfold.megabytes / usual.megabytes
+    sizes = f"{tenfold.megabytes} MB", "the same", f"{usual.megabytes} MB"
+    yield "Its peak memory", *sizes, f"{ratio:.2f}×", _verdict(f"{FLAT}×", ratio <= FLAT)
+
+    wide = _run(folder / "wide", 10, cores=2)
+    ratio = tenfold.seconds / wide.seconds
+    yield _times("On two cores", wide, "one core", tenfold, ratio, _verdict("1.7×", ratio >= 1.7))
+
+    before = _shard_times(folder / "usual")
+    raised = _run(folder / "usual", 10, cores=2)
+    is_reused = before.items() < _shard_times(folder / "usual").items()
+    is_same = _versions(folder / "usual") == _versions(folder / "tenfold")
+    target = _verdict(f"{len(before)} shards kept, same tables:", is_reused and is_same)
+    ratio = raised.seconds / wide.seconds
+    yield _times("Raised from the default", raised, "from nothing", wide, ratio, target)
+
+
+def _shard_times(folder: Path) -> dict[Path, int]:
+    return {path: path.stat().st_mtime_ns for path in folder.glob(f"{work.WORK}/shards/*/*.zip")}
+
+
+def _versions(folder: Path) -> list[str]:
+    return [result.version for result in Results(folder / "results").survey()[0]]
+
+
+def _planning(folder: Path) -> Iterator[Row]:
+    """A dry run: our plan, then Snakemake's graph of the jobs."""
+
+    def planned(name: str, **parameters: Any) -> Taken:
+        experiment = {"kind": "match", "games": 100, "shard_size": 100, **parameters}
+        options = "--snakefile", str(bundle() / "Snakefile"), "--dry-run"
+        return _timed(folder / name, {name: experiment}, "snakemake", *options)
+
+    least = planned("least")
+    for what, ours in (
+        ("shards", planned("shards", games=100 * SHARDS)),
+        ("arms", planned("arms", sweep={"seed": list(range(SHARDS))})),
+    ):
+        ratio, target = ours.seconds / least.seconds, _verdict("10 s", ours.seconds < 10)
+        yield _times(f"Planning {SHARDS:,} {what}", ours, "one", least, ratio, target)
+
+
+def rows() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _growth(Path(folder))
+        yield from _planning(Path(folder))

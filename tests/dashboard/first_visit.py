@@ -1,0 +1,19 @@
+"""For .ci/check-install: the dashboard on the port given must show the starter study."""
+
+import sys
+import time
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import browsing, is_listening, new_page, seconds_to_open
+
+if __name__ == "__main__":
+    port, deadline = int(sys.argv[1]), time.monotonic() + 120
+    while not is_listening(port):
+        assert time.monotonic() < deadline, "The dashboard did not start."
+        time.sleep(0.1)
+    with browsing() as browser:
+        page = new_page(browser)
+        seconds_to_open(page, f"http://127.0.0.1:{port}")
+        expect(page.get_by_text("737/1260").first).to_be_visible()
+        expect(page.get_by_test_id("stException")).to_have_count(0)
