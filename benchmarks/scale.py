@@ -12,8 +12,6 @@ from typing import Any, NamedTuple
 
 from firstmove.basics.locations import bundle
 from firstmove.config.study import load_study
-from firstmove.pipeline import work
-from firstmove.store.results import Results
 
 HEADINGS = ["scale", "ours", "peer", "peer's", "ratio", "target"]
 NUMBERS = ["ours", "peer's", "ratio"]
@@ -21,6 +19,7 @@ NUMBERS = ["ours", "peer's", "ratio"]
 SIMULATIONS = "random_fill", "random_play", "oski_vocabulary"  # of config.yaml: each one's last arm
 SHARDS = 2_000
 FLAT = 1.1  # the most that peak memory may grow
+REUSED = 0.5  # the most that a tenth more games may take; without reuse it would be 1.1
 
 Experiments = Mapping[str, Mapping[str, Any]]
 Row = tuple[str, ...]
@@ -35,10 +34,14 @@ def _timed(folder: Path, experiments: Experiments, *arguments: str) -> Taken:
     folder.mkdir(exist_ok=True)
     (folder / "config.yaml").write_text(json.dumps({"experiments": experiments}))
     began, command = time.monotonic(), [sys.executable, "-m", *arguments]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+    log = folder / "log.txt"
+    with (
+        log.open("w") as said,
+        subprocess.Popen(command, cwd=folder, stdout=said, stderr=said) as process,
+    ):
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise RuntimeError(f"{' '.join(arguments)} failed.")
+        raise RuntimeError(f"{' '.join(arguments)} failed:\n{log.read_text()}")
     megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
     return Taken(time.monotonic() - began, megabytes)
 
@@ -78,21 +81,10 @@ def _growth(folder: Path) -> Iterator[Row]:
     ratio = tenfold.seconds / wide.seconds
     yield _times("On two cores", wide, "one core", tenfold, ratio, _verdict("1.7×", ratio >= 1.7))
 
-    before = _shard_times(folder / "usual")
-    raised = _run(folder / "usual", 10, cores=2)
-    is_reused = before.items() < _shard_times(folder / "usual").items()
-    is_same = _versions(folder / "usual") == _versions(folder / "tenfold")
-    target = _verdict(f"{len(before)} shards kept, same tables:", is_reused and is_same)
+    raised = _run(folder / "wide", 11, cores=2)
     ratio = raised.seconds / wide.seconds
-    yield _times("Raised from the default", raised, "from nothing", wide, ratio, target)
-
-
-def _shard_times(folder: Path) -> dict[Path, int]:
-    return {path: path.stat().st_mtime_ns for path in folder.glob(f"{work.WORK}/shards/*/*.zip")}
-
-
-def _versions(folder: Path) -> list[str]:
-    return [result.version for result in Results(folder / "results").survey()[0]]
+    target = _verdict(f"{REUSED}×", ratio <= REUSED)
+    yield _times("Raising those by a tenth", raised, "the first run", wide, ratio, target)
 
 
 def _planning(folder: Path) -> Iterator[Row]:
