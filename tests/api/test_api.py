@@ -1,5 +1,6 @@
 import doctest
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -44,7 +45,13 @@ def test_a_single_oski_game_is_that_of_a_run(word_file):
     options = {"lexicon": word_file, "seed": 3}
     records = firstmove.experiment("oski_selfplay", games=9, **options)["records"]
     words = records.filter(game=7)["words"][0].replace(" -", "").split()
-    assert firstmove.play_oski(number=7, **options)["word"].to_list() == words
+    assert firstmove.play_oski(number=7.0, **options)["word"].to_list() == words
+
+
+@pytest.mark.parametrize("holder", [pl.Series, np.array, set, iter])
+def test_any_collection_is_a_list(holder):
+    cards = ["HOT", "HEAR", "TIED", "FORM", "WASP", "BRIM", "TANK", "SHIP", "WOES"]
+    assert firstmove.count({"cards": holder(cards), "set_size": np.int64(3)})["games"] == 255_168
 
 
 def test_a_run_from_python(tmp_path):
@@ -64,6 +71,11 @@ def test_a_run_from_python(tmp_path):
         (lambda: firstmove.experiment("match", gmaes=5), "Did you mean 'games'"),
         (lambda: firstmove.solve("tictactoe"), "Did you mean 'tic-tac-toe'"),
         (lambda: firstmove.play_game("misere", number=-1), "count from 0"),
+        (lambda: firstmove.solve({"cards": object()}), "not a value for a config"),
+        (lambda: firstmove.solve("{bord: 3x3}"), "Did you mean 'board'"),
+        (lambda: firstmove.experiment("match", sweep={"seed": range(10**12)}), "the limit"),
+        (lambda: firstmove.list_results("gone"), "There is no folder"),
+        (lambda: firstmove.run(cores="all"), "a whole number"),
         (lambda: firstmove.run("gone.yaml"), "There is no config"),
     ],
 )

@@ -48,6 +48,19 @@ def test_it_keeps_what_unfinished_work_and_other_configs_need(firstmove, results
     write_config(tmp_path, fills(seed=2, games=200))
     (tmp_path / "other.yaml").write_text(fills(seed=1))
     firstmove("prune", "--yes", "--all")
+    assert len(game_shards(tmp_path)) == len(results.versions("a")) == 2
+
+
+def test_it_keeps_what_a_later_release_wrote(firstmove, results):
+    (old,) = set(results.versions("a")) - {results.open("a")}
+    (old.folder / "manifest.json").write_text('{"format": 99}')
+    firstmove("prune", "--yes")
+    assert (old.folder / "events.parquet").exists()
+
+
+@pytest.mark.parametrize("option", ["--config", "--results"])
+def test_a_mistyped_path_removes_nothing(firstmove, results, tmp_path, option):
+    assert "There is no" in firstmove("prune", "--yes", option, "nope", fails=True)
     assert len(game_shards(tmp_path)) == 2
 
 

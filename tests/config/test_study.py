@@ -70,6 +70,12 @@ def test_a_parameter_and_one_inside_it_can_both_be_swept(tmp_path):
     assert [str(arm.parameters.game) for arm in arms] == ["3×4, 2 in a row", "3×4, 3 in a row"]
 
 
+def test_a_players_setting_can_be_swept(tmp_path):
+    arms = arms_of(tmp_path, "kind: match", "players: mcts", "sweep: {players.error_rate: [0, 5%]}")
+    assert [arm.swept["players.error_rate"] for arm in arms] == ["0", "0.05"]
+    assert [player.error_rate for player in arms[1].parameters.line_up] == [0.05, 0.05]
+
+
 def test_a_sweep_is_every_combination(tmp_path):
     sweep = "sweep: {max_word_length: [5, any], rules: {komi: [0, 2.5]}}"
     arms = arms_of(tmp_path, "kind: oski_selfplay", "rules: {min_neighbours: 1}", sweep)
@@ -191,6 +197,7 @@ def test_swept_values_get_readable_labels(tmp_path, kind, sweep, labels):
         (["kind: oski_selfplay", "players: [greedy, {lexicon: gone}]"], 5, "no word list at"),
         (["kind: oski_tournament", "players: [greedy, {name: Greedy}]"], 5, "listed twice"),
         (["kind: oski_selfplay", "rules:", "  min_neighbors: 1"], 6, "'min_neighbours'"),
+        (["kind: oski_selfplay", "komi: 2.5"], 5, "this goes inside rules"),
         (["kind: oski_selfplay", "rules: {komi: 0.3}"], 5, "multiple of 0.5"),
         (["kind: oski_selfplay", "rules: {komi: nan}"], 5, "komi"),
         (["kind: oski_selfplay", "lexicon: gone.txt"], 5, "there is no word list at"),

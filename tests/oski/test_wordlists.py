@@ -25,7 +25,7 @@ def read(tmp_path, content):
         "été\rsaw\roff".encode("cp1252"),
         "été\nsaw\noff".encode("utf-16"),
         unicodedata.normalize("NFD", '"été"\n"saw"\n"off"').encode(),
-        gzip.compress("été\nsaw\noff".encode()),
+        gzip.compress("été\nsaw\noff".encode(), mtime=0),
         "```\nété\nsaw\noff\n```\n".encode(),
     ],
 )
@@ -64,6 +64,24 @@ def test_a_table_with_a_header_and_a_total(tmp_path, delimiter):
     assert read(tmp_path, "\n".join(rows).replace(",", delimiter).encode()).words == sorted(WORDS)
     rows = [*(f"{word},7" for word in WORDS), "Total,56"]
     assert read(tmp_path, "\n".join(rows).replace(",", delimiter).encode()).words == sorted(WORDS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "entry,lemma,word\n1,be,saw\n2,be,term\n3,be,was",
+        "saw,tool\nterm,length\nwas,verb",
+        'word,definition\nsaw,"it cuts;\nsharp\n""tool"""\nterm,x\nwas,y',
+        'definition,word\n"it cuts,\nwood",saw\nx,term\ny,was',
+        'saw\t"6 inches\nterm\tx\nwas\ty',
+        "saw,1\nterm,2\nwas,3\nTOTAL,6",
+        "Tools:\nsaw\n\nOthers:\nterm\nwas",
+        "saw\n4 letters\nterm\nTV set\nwas\nApollo 13",
+    ],
+)
+def test_what_only_looks_like_a_word_or_a_header(tmp_path, text):
+    words, warning = read(tmp_path, text.encode())
+    assert words == ["SAW", "TERM", "WAS"] and warning
 
 
 def test_a_plain_list_gets_no_warning(tmp_path):

@@ -81,6 +81,14 @@ def test_snakemake_itself_takes_a_config(tmp_path):
     assert "Nothing to be done" in again.stderr
 
 
+def test_snakemakes_own_answer_is_shown(tmp_path):
+    write_config(tmp_path, CATS)
+    dry = firstmove("run", "--snakemake=-n", cwd=tmp_path)
+    assert "This was a dry-run" in dry.stdout and "unfinished" not in dry.stdout
+    for options, cause in ("--bogus", "arguments: --bogus"), ("--config seed=1", "cannot change"):
+        assert cause in firstmove("run", "--snakemake", options, cwd=tmp_path).stderr
+
+
 def test_a_run_checks_the_certificates_of_deep_results(tmp_path, monkeypatch):
     deep = "experiments: {deep_wide: {kind: prove, game: {board: 3x4}}}"
     stored = publish_study(tmp_path, deep, monkeypatch).open("deep_wide")

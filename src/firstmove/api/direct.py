@@ -7,9 +7,10 @@ from typing import Any, cast
 
 import polars as pl
 
-from firstmove.api.stored import load, warned_of
+from firstmove.api.stored import load, warned_of, whole
 from firstmove.basics.errors import UserError
 from firstmove.certificates.shipped import shipped_strategy
+from firstmove.config.document import parse
 from firstmove.config.form import single_study
 from firstmove.config.study import Arm
 from firstmove.games.outcomes import SEATS, outcomes
@@ -67,7 +68,9 @@ def play_game(
     typed = {"game": game, "players": players, "seed": seed}
     match = cast(Match, _only_arm("match", typed).parameters)
     rules, numbers = match.game, _one_game(number)
-    played = Matches(rules, rules.engine(), match.line_up, match.seed).play(number, numbers.stop)
+    played = Matches(rules, rules.engine(), match.line_up, match.seed).play(
+        numbers.start, numbers.stop
+    )
     moves = played.moves[: played.plies[0], 0].tolist()
     earlier, names = rules.move_numbers(), dict(enumerate(rules.move_names()))
     seats = rules.turns([*earlier, *moves])[len(earlier) :]
@@ -81,7 +84,8 @@ def play_game(
 
 def play_oski(players: Any = "greedy", *, number: int = 0, **parameters: Any) -> pl.DataFrame:
     """The plays of one game of `oski_selfplay`, after its opener at ply 0."""
-    arm, numbers = _only_arm("oski_selfplay", {"players": players, **parameters}), _one_game(number)
+    arm = _only_arm("oski_selfplay", {"players": players, **parameters})
+    numbers = _one_game(number)
     contest = cast(OskiSelfplay, arm.parameters).model_copy(update={"sample": numbers.stop})
     tables = contest.play(numbers, arm.files())
     opener = frame([(0, tables["records"]["words"][0].split()[0])], ply=int, word=str)
@@ -90,12 +94,14 @@ def play_oski(players: Any = "greedy", *, number: int = 0, **parameters: Any) ->
 
 
 def _one_game(number: int) -> range:
-    if not 0 <= number < MAX_GAMES:
+    if not 0 <= (number := whole("number", number)) < MAX_GAMES:
         raise UserError(f"number: games count from 0 to under {MAX_GAMES:,}, so not {number}.")
     return range(number, number + 1)
 
 
 def _arms(kind: str, parameters: Mapping[str, Any]) -> list[Arm]:
+    if isinstance(game := parameters.get("game"), str) and game.startswith("{"):  # as in a shell
+        parameters = {**parameters, "game": parse(game, "game").data}
     _, study = single_study(_NAME, {"kind": kind, **parameters}, Path())
     return warned_of(study).experiments[_NAME]
 

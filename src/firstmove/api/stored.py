@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from numbers import Real
 from pathlib import Path
 from typing import overload
 
@@ -20,7 +21,9 @@ Folder = str | Path
 
 def list_results(results: Folder = "results") -> pl.DataFrame:
     """Each current result's name, kind, version and tables. One that can't be read is warned of."""
-    found, faults = Results(Path(results).expanduser()).survey()
+    if not (folder := Path(results).expanduser()).is_dir():
+        raise UserError(f"There is no folder {folder.absolute()}. Name the one with the results.")
+    found, faults = Results(folder).survey()
     for fault in faults:
         warnings.warn(fault, stacklevel=2)
     return listing(found)
@@ -75,7 +78,7 @@ def run(
     profile: Folder | None = None,
 ) -> pl.DataFrame:
     """Compute and store what a config asks for, as `firstmove run` does, and say how each went."""
-    if cores is not None and cores < 1:
+    if cores is not None and (cores := whole("cores", cores)) < 1:
         raise UserError(f"cores must be at least 1, not {cores}.")
     names = [experiments] if isinstance(experiments, str) else experiments
     study = warned_of(load_study(Path(config).expanduser()).only(names))
@@ -83,6 +86,13 @@ def run(
     if not plan.is_done and not carry_out(study, plan, cores, profile_options(profile)):
         raise UserError("\n".join([*summary(plan), failure(plan)]))
     return pl.DataFrame(statuses(plan), ["experiment", "status", "detail"], orient="row")
+
+
+def whole(name: str, number: float) -> int:
+    """In a notebook, 1e3 is a natural way to write a thousand."""
+    if not isinstance(number, Real) or number % 1:
+        raise UserError(f"{name} must be a whole number, not {number!r}.")
+    return int(number)
 
 
 def warned_of(study: Study) -> Study:

@@ -29,8 +29,8 @@ def prune(
 ) -> None:
     """Remove old versions and intermediates, showing them first."""
     root = config.absolute().parent
-    if not results.is_dir() and not (root / work.WORK).is_dir():
-        raise UserError(f"There is no study here: no folder {results}. Name one with --results.")
+    if not results.is_dir():
+        raise UserError(f"There is no folder {results}. Name the results with --results.")
     with work.claim(root, results, writes=False):
         found = pruning.leftovers(Results(results), root, _plans(config, results), spare=spare)
         if not found:
@@ -50,7 +50,7 @@ def _plans(config: Path, results: Path) -> list[Plan]:
     """Of this config and those beside it, which share its work folder."""
     root, studies = config.absolute().parent, []
     for path in sorted({config.absolute(), *root.glob("*.y*ml")}):
-        if path.is_file() and (path == config.absolute() or _has_experiments(path)):
+        if path == config.absolute() or _has_experiments(path):
             try:
                 studies.append(load_study(path))
             except UserError as fault:

@@ -19,7 +19,7 @@ from firstmove.config.study import load_study
 from firstmove.pipeline import work
 from firstmove.pipeline.plan import Plan
 from firstmove.pipeline.replay import replay as replay_experiment
-from firstmove.pipeline.running import carry_out, failure, profile_options
+from firstmove.pipeline.running import carry_out, failure, profile_options, said_without_jobs
 from firstmove.pipeline.summary import summary
 from firstmove.store.results import Results
 
@@ -73,7 +73,12 @@ def run(
     except KeyboardInterrupt:
         print("\nStopped. Finished work is kept: run the same command to go on.", file=sys.stderr)
         raise
-    print("", *map(plain_text, summary(plan)), sep="\n")
+    said = said_without_jobs(plan)
+    if said and succeeded and snakemake:
+        print(*map(plain_text, said.splitlines()), sep="\n")
+        return
+    if succeeded or not said:
+        print("", *map(plain_text, summary(plan)), sep="\n")
     if not succeeded:
         raise UserError(failure(plan))
     print(f"Done in {time.monotonic() - began:.0f} s. The results are in {results}.")
@@ -83,9 +88,12 @@ def run(
 
 def _split(options: str) -> list[str]:
     try:
-        return shlex.split(options)
+        words = shlex.split(options)
     except ValueError as error:
         raise UserError(f"--snakemake: {error}.") from error
+    if any(word.startswith(("--config", "-C")) for word in words):
+        raise UserError("--snakemake cannot change the config. Edit it, or name one with --config.")
+    return words
 
 
 def replay(

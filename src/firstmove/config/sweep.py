@@ -16,6 +16,7 @@ from firstmove.kinds.oski_contest import OskiContest
 from firstmove.players.base import line_up_name
 
 MAX_ARMS = 2_000
+_NAMED_BY = {"game": "variant", "players": "name"}  # the key that a name alone stands for
 
 Label = int | str | None
 
@@ -46,8 +47,8 @@ def with_value(parameters: dict[str, Any], path: str, value: Any) -> dict[str, A
     key, _, inner = path.partition(".")
     if inner:
         outer = parameters.get(key) or {}
-        if key == "game" and isinstance(outer, str):
-            outer = {"variant": outer}
+        if key in _NAMED_BY and isinstance(outer, str):
+            outer = {_NAMED_BY[key]: outer}
         if not isinstance(outer, dict):
             raise BadKeyError(key, f"to sweep {path}, write {key} as keys with values.")
         value = with_value({key_name(name): part for name, part in outer.items()}, inner, value)
@@ -59,7 +60,7 @@ def label(experiment: Experiment, path: str) -> Label:
     value: Any = experiment
     written: Any = experiment.model_dump(mode="json")
     keys = path.split(".")
-    if isinstance(experiment, OskiContest) and keys[0] == "players" and keys[1:]:
+    if isinstance(experiment, Match | OskiContest) and keys[0] == "players" and keys[1:]:
         # Only one player for both seats is written as keys with values, so the first will do.
         value, keys = experiment.line_up[0], keys[1:]
         written = value.model_dump(mode="json")

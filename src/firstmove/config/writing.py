@@ -1,11 +1,17 @@
 """Experiments as the YAML that a person would write."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from numbers import Number
+from pathlib import PurePath
 from typing import Any
 
 import yaml
+from pydantic import BaseModel
 
+from firstmove.basics.errors import UserError
+from firstmove.config.document import MAX_VALUES
 from firstmove.config.sweep import Label, with_value
 from firstmove.games.base import Rules
 from firstmove.games.rules import BUILT_IN
@@ -32,13 +38,25 @@ def _as_text(value: Any) -> Any:
     match value:
         case Mapping():
             return {str(key): _as_text(inner) for key, inner in value.items()}
-        case list() | tuple() | range():
-            return [_as_text(inner) for inner in value]
         case bool():
             return str(value).lower()
         case int() if value >= 10_000:
             return f"{value:_}"
-    return None if value is None else str(value)
+        case None:
+            return None
+        case str() | Number() | PurePath():
+            return str(value)
+        case BaseModel():
+            return _as_text(value.model_dump(mode="json"))
+        case set() | frozenset():
+            return sorted(map(_as_text, value), key=str)
+        case _ if getattr(value, "ndim", None) == 0:  # one of NumPy's scalars
+            return _as_text(value.item())
+        case Iterable() if not isinstance(value, bytes):
+            if len(entries := list(itertools.islice(value, MAX_VALUES + 1))) > MAX_VALUES:
+                raise UserError(f"A list has over {MAX_VALUES:,} values, which is the limit.")
+            return list(map(_as_text, entries))
+    raise UserError(f"{value!r} is not a value for a config. Give text, numbers, lists or dicts.")
 
 
 def _dump(value: Any, *, flow: bool | None) -> str:
@@ -53,7 +71,7 @@ def one_line(value: Any) -> str:
 def experiment_yaml(name: str, body: Mapping[str, Any]) -> str:
     """A whole config, with this one experiment."""
     lines = ["experiments:", f"  {one_line(name)}:"]
-    for key, value in body.items():
+    for key, value in _as_text(body).items():  # once, since a generator can't be read twice
         if isinstance(value, dict) and any(len(one_line(it)) > 12 for it in value.values()):
             lines += [f"    {key}:", *(f"      {one_line(k)}: {one_line(value[k])}" for k in value)]
         else:

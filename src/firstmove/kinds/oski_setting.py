@@ -4,12 +4,12 @@ import string
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field, model_validator
 
 from firstmove.basics.errors import UserError
-from firstmove.basics.fields import BadKeyError
+from firstmove.basics.fields import BadKeyError, key_name
 from firstmove.basics.files import checksum
 from firstmove.kinds.base import Experiment, Input
 from firstmove.oski import wordlists
@@ -27,6 +27,14 @@ class OskiSetting(Experiment):
         None, description="The longest word known. Leave it out for the whole list."
     )
     rules: OskiRules = Field(OskiRules(), description="Changes to the rules.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rules_are_together(cls, typed: Any) -> Any:
+        for key in typed if isinstance(typed, dict) else ():
+            if (name := key_name(key)) in OskiRules.model_fields:
+                raise BadKeyError(key, f"this goes inside rules, as in rules: {{{name}: ...}}.")
+        return typed
 
     @model_validator(mode="after")
     def _some_word_is_allowed(self) -> Self:

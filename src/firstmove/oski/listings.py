@@ -1,30 +1,25 @@
 """Finding the word on each line of a list, whatever stands above it or beside it."""
 
-import csv
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from firstmove.oski.headers import TOP_LINES, WORD_COLUMN, Header, find_header
+
 MAX_WORD_LETTERS = 100
-TOP_LINES = 20  # a title or a header is among the first so many
+CELL_LINES = 50  # the most that a quoted cell runs over
 SAMPLE_LINES = 2_000  # enough to tell a list's habits by
 
 # Why a line gives no word.
 BLANK, COMMENT, HEADING, TOTAL = "blank", "comment", "title or header", "total"
 SEVERAL, NOT_LETTERS = "several words", "not all letters"
+IN_CELL = "within a quoted cell"
 TOO_LONG = f"over {MAX_WORD_LETTERS} letters"
 
-_WORD_COLUMN = re.compile(
-    r"(head)?words?|word ?list|lemmas?|terms?|entry|spelling|mots?|wort|woord|palabras?|parola",
-    re.IGNORECASE,
-)
-_OTHER_COLUMN = re.compile(
-    r"(count|freq(uency)?|definition|meaning|score|point|length|rank|number|note)s?|id|pos|ply",
-    re.IGNORECASE,
-)
+_OPEN_CELL = re.compile(r'(^|[,;|\t]) *"([^"]|"")*$')
+_CELL_END = re.compile(r'([^"]|"")*" *($|[,;|\t])')
 _COMMENT = ("#", "//", ";", "%", "!")
 _RULE = re.compile(r"[-=_*~]{3,}")
 _NUMBERING = re.compile(r"(?:(?:[-*•]\s|\"?\d+\"?[.):]?[\s,;|])\s*|[,;|]\s*)*")
@@ -52,41 +47,24 @@ class Line(NamedTuple):
         return self._replace(skipped=reason)
 
 
-class Header(NamedTuple):
-    number: int  # of its line
-    delimiter: str
-    column: int
-
-    def cell(self, text: str) -> str:
-        cells = _cells(text, self.delimiter)
-        return cells[self.column] if self.column < len(cells) else ""
-
-
 class Listing(NamedTuple):
     lines: Iterator[Line]
     doubt: Line | None = None  # one that is taken as a word, and may be a title
 
 
-def _cells(text: str, delimiter: str) -> list[str]:
-    with suppress(csv.Error):
-        row = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-        return [cell.strip() for cell in row]
-    return []
-
-
-def find_header(texts: Sequence[str]) -> Header | None:
-    """The row that names a table's columns, one of them as the words'."""
-    top = [(n, text) for n, text in enumerate(texts[:TOP_LINES], 1) if not _is_empty(text.strip())]
-    for (number, text), delimiter in itertools.product(top, "\t,;|"):
-        cells = _cells(text, delimiter)
-        column = next((n for n, cell in enumerate(cells) if _WORD_COLUMN.fullmatch(cell)), None)
-        if column is None or len(cells) == 1:
+def _lines(texts: Sequence[str], header: Header | None) -> Iterator[Line]:
+    """A quoted cell that runs over several lines is read with the first of them."""
+    joined = 0
+    for number, text in enumerate(texts, 1):
+        if number <= joined:
+            yield Line(number, text, skipped=IN_CELL)
             continue
-        # WORD is a word too, so the rest of the row must look like names.
-        is_named = all(re.fullmatch(r"(\w+ ?){0,2}", c[:40]) and not c.isdigit() for c in cells)
-        if any(map(_OTHER_COLUMN.fullmatch, cells)) or (is_named and number == top[0][0]):
-            return Header(number, delimiter, column)
-    return None
+        if text.count('"') % 2 and _OPEN_CELL.search(text):
+            later = enumerate(texts[number : number + CELL_LINES], number + 1)
+            last = next((n for n, line in later if line.count('"') % 2), None)
+            if last and _CELL_END.match(texts[last - 1]):
+                text, joined = " ".join(texts[number - 1 : last]), last
+        yield _line(number, text, header)
 
 
 def _is_empty(text: str) -> str | None:
@@ -121,30 +99,55 @@ def _line(number: int, raw: str, header: Header | None) -> Line:
 def read_listing(texts: Sequence[str]) -> Listing:
     """Every line, with its word or with the reason that it has none."""
     header = find_header(texts)
-    lines = (_line(number, text, header) for number, text in enumerate(texts, 1))
+    lines = _lines(texts, header)
     sample = list(itertools.islice(lines, SAMPLE_LINES))
     worded = [line for line in sample if not line.skipped]
-    # In a list of bare words, `ice cream` is a phrase. Among definitions, it defines ICE.
-    has_definitions = sum(line.mark == " " for line in worded) > len(worded) / 2
+    habits = _Habits.of(worded)
     titles, doubt = ([], None) if header else _titles(sample, worded)
     last = next((n for n in range(len(texts), 0, -1) if texts[n - 1].strip(" \t,;|")), 0)
 
     def judged(line: Line) -> Line:
         if line.number in titles:
             return line.skip(HEADING)
-        if line.skipped or not line.mark:
+        if line.skipped or line.word == line.text:
             return line
-        if (
-            line.number == last
-            and line.word == "Total"
-            and line.case != worded[len(worded) // 2 - 1].case
-        ):
+        is_total = line.number == last and line.word.lower() == "total" and line.mark
+        if is_total and (line.has_count or header or line.word == "Total"):
             return line.skip(TOTAL)
-        is_phrase = line.mark == " " and not (has_definitions or line.has_count)
-        is_defined = line.word.isupper() and not line.text.isupper()
-        return line.skip(SEVERAL) if is_phrase and not is_defined else line
+        return line._replace(skipped=None if header else habits.broken_by(line))
 
+    doubt = doubt if doubt and not judged(doubt).skipped else None
     return Listing(map(judged, itertools.chain(sample, lines)), doubt)
+
+
+class _Habits(NamedTuple):
+    """What most lines do. Among bare words `ice cream` is a phrase; elsewhere it defines ICE."""
+
+    has_definitions: bool
+    has_numbers: bool
+    has_colons: bool
+    has_capitals: bool
+
+    @classmethod
+    def of(cls, lines: list[Line]) -> "_Habits":
+        def most(holds: Callable[[Line], bool]) -> bool:
+            return sum(map(holds, lines)) > len(lines) / 2
+
+        return cls(
+            has_definitions=most(lambda line: line.mark == " "),
+            has_numbers=most(lambda line: line.text[0].isdigit()),
+            has_colons=most(lambda line: line.mark == ":"),
+            has_capitals=most(lambda line: line.word.isupper()),
+        )
+
+    def broken_by(self, line: Line) -> str | None:
+        if line.text.endswith(":") and line.mark == ":" and not self.has_colons:
+            return HEADING
+        if re.match(r"\d+ ", line.text) and not self.has_numbers:
+            return NOT_LETTERS
+        is_phrase = line.mark == " " and not self.has_definitions
+        is_defined = self.has_capitals and line.word.isupper() and not line.text.isupper()
+        return SEVERAL if is_phrase and not is_defined else None
 
 
 def _titles(sample: list[Line], worded: list[Line]) -> tuple[list[int], Line | None]:
@@ -165,7 +168,7 @@ def _titles(sample: list[Line], worded: list[Line]) -> tuple[list[int], Line | N
             is_odd = (is_label or line.mark in (" ", ":")) and not _belongs(worded[index:])
             is_title = is_other_case or is_set_off or is_odd
         else:
-            is_named = not index and not line.has_count and _WORD_COLUMN.fullmatch(line.word)
+            is_named = not index and not line.has_count and WORD_COLUMN.fullmatch(line.word)
             is_title = bool(is_named) or (is_other_case and (is_set_off or line.mark == " "))
         if not is_title:
             is_alone = bool(line.mark) and not usual[0]

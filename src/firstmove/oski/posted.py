@@ -3,7 +3,7 @@
 import re
 
 from firstmove.basics.errors import UserError
-from firstmove.oski.listings import find_header
+from firstmove.oski.headers import find_header
 from firstmove.oski.rules import split_words
 
 _COMMENT_OR_BULLET = re.compile(r"(^|\s)#.*|^\s*[-*•]\s|^```\w*$", re.MULTILINE)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from firstmove.basics.files import SCRATCH
 from firstmove.pipeline import work
 from firstmove.pipeline.plan import Plan
-from firstmove.store.results import Results
+from firstmove.store.results import NewerFormatError, Result, Results, UnreadableError
 
-OLD_VERSION, HALF_WRITTEN = "old version", "half written"
+OLD_VERSION, DAMAGED, HALF_WRITTEN = "old version", "damaged old version", "half written"
 UNUSED, SPARE = "intermediates that no config here uses", "shards and logs of finished experiments"
 
 
@@ -25,7 +25,7 @@ def leftovers(
     results: Results, root: Path, plans: Sequence[Plan], *, spare: bool = False
 ) -> list[Leftover]:
     """`plans` are those of every config in `root`. With `spare`, finished shards go too."""
-    found = [_leftover(why, path, [path]) for why, path in _in_results(results)]
+    found = [_leftover(why, path, [path]) for why, path in _in_results(results, plans)]
     folder = root / work.WORK
     files = {path for path in folder.rglob("*") if path.is_file()}
     needed = _with_logs(root, _needed(plans)) | {root / file for file in work.PERMANENT}
@@ -55,13 +55,31 @@ def _leftover(reason: str, place: Path, paths: list[Path]) -> Leftover:
     return Leftover(reason, place, paths, sum(file.stat().st_size for file in files))
 
 
-def _in_results(results: Results) -> Iterator[tuple[str, Path]]:
+def _in_results(results: Results, plans: Sequence[Plan]) -> Iterator[tuple[str, Path]]:
     for name in results.names():
+        version = results.current_version(name)
         # While the current version can't be read, an older one may be all that there is.
-        if (current := results.current_version(name)) and results.intact(name, current):
-            old = (path for path in results.version_folders(name) if path.name != current)
-            yield from ((OLD_VERSION, path) for path in old)
+        if version and (current := results.intact(name, version)):
+            steps = (plan.steps[name] for plan in plans if name in plan.steps)
+            asked_for = {step.order.draft.definition for step in steps}
+            yield from _old_versions(results, current, asked_for - {current.manifest.definition})
     yield from ((HALF_WRITTEN, path) for path in sorted(results.folder.glob(f"*/.*{SCRATCH}")))
+
+
+def _old_versions(
+    results: Results, current: Result, asked_for: set[str]
+) -> Iterator[tuple[str, Path]]:
+    """But for those of a later release, and those with a definition that a config asks for."""
+    for folder in results.version_folders(current.name):
+        try:
+            manifest = results.open(current.name, folder.name).manifest
+        except NewerFormatError:
+            continue
+        except UnreadableError:
+            yield DAMAGED, folder
+        else:
+            if folder != current.folder and manifest.definition not in asked_for:
+                yield f"{OLD_VERSION}, of {manifest.published[:10]}", folder
 
 
 def _needed(plans: Sequence[Plan]) -> Iterator[str]:

@@ -15,6 +15,7 @@ from firstmove.pipeline.plan import Plan
 
 SLURM = "slurm"
 NEARLY_FULL = 2**20  # bytes; a failed write gives back what it took
+LAST_LINES = 8
 
 Watch = Callable[[Plan], AbstractContextManager[Callable[[], None]]]
 
@@ -52,11 +53,20 @@ def profile_options(profile: str | Path | None) -> list[str]:
     return ["--profile", str(bundle() / "profiles" / SLURM)]
 
 
+def said_without_jobs(plan: Plan) -> str | None:
+    """Snakemake's output, if it began no job: as after a dry run, a report or a bad option."""
+    said = (plan.root / work.SNAKEMAKE_LOG).read_text(errors="replace").strip()
+    return None if work.JOBS_BEGIN in said else said
+
+
 def failure(plan: Plan) -> str:
     """What to say when Snakemake has failed."""
     for folder in (plan.root / work.WORK, plan.results.folder):
         if folder.is_dir() and shutil.disk_usage(folder).free < NEARLY_FULL:
             return f"The disk that holds {folder} is full. {FULL_DISK} Finished work is kept."
+    if said := said_without_jobs(plan):
+        last = said.rpartition("snakemake: error: ")[2].splitlines()[-LAST_LINES:]
+        return "\n".join(["Snakemake began no job. It said:", *last])
     return (
         "The run stopped early. Mend any fault above and run again: finished work is kept. "
         f"Snakemake's log is {plan.root / work.SNAKEMAKE_LOG}"

@@ -30,6 +30,8 @@ LOCK = WORK + "/lock"
 IGNORE = WORK + "/.gitignore"
 PERMANENT = SNAKEMAKE_LOG, REQUEST, LOCK, IGNORE
 
+JOBS_BEGIN = "Starting the jobs."  # in Snakemake's log, unless it stopped short of them
+
 
 class BusyError(UserError):
     """Another run has the folder."""

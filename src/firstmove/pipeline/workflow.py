@@ -69,6 +69,7 @@ def begin(plan: Plan) -> None:
     with _plain_errors():
         if _refusals:
             raise _refusals[0]
+    print(work.JOBS_BEGIN, file=sys.stderr, flush=True)
 
 
 def conclude(plan: Plan) -> None:
