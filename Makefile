@@ -42,7 +42,8 @@ $(INSTALLED): requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("firstmove needs Python 3.11 or later: try make PYTHON=python3.11")'
 	@echo "Installing the locked packages into .venv; this takes about a minute."
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/python -m pip install -qq --require-hashes --no-deps -r requirements.lock
+	@$(BIN)/python -m pip install -qq --no-compile --require-hashes --no-deps -r requirements.lock
 	@$(BIN)/python -m pip install -qq --no-deps --no-build-isolation --editable .
-	@$(BIN)/python -m compileall -q src
+	@# Python compiles what it needs on first use, unless it is told not to keep that.
+	@[ -z "$$PYTHONDONTWRITEBYTECODE" ] || $(BIN)/python -m compileall -qq -j0 .venv src || true
 	@touch $@
