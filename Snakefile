@@ -32,7 +32,7 @@ rule all:
 
 
 onstart:
-    begin(plan)
+    begin()
 
 
 onsuccess:

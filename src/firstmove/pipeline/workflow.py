@@ -65,7 +65,7 @@ def plan_workflow(settings: Mapping[str, Any], configs: Sequence[Path], *, main:
         return plan
 
 
-def begin(plan: Plan) -> None:
+def begin() -> None:
     with _plain_errors():
         if _refusals:
             raise _refusals[0]
