@@ -1,7 +1,6 @@
 """How whole runs grow. Each is timed on the wall clock, beside a smaller or narrower one."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -17,6 +16,7 @@ HEADINGS = ["scale", "ours", "peer", "peer's", "ratio", "target"]
 NUMBERS = ["ours", "peer's", "ratio"]
 
 SIMULATIONS = "random_fill", "random_play", "oski_vocabulary"  # of config.yaml: each one's last arm
+GAUGE = Path(__file__).with_name("gauge.py")
 SHARDS = 2_000
 FLAT = 1.1  # the most that peak memory may grow
 REUSED = 0.5  # the most that a tenth more games may take; without reuse it would be 1.1
@@ -33,17 +33,12 @@ class Taken(NamedTuple):
 def _timed(folder: Path, experiments: Experiments, *arguments: str) -> Taken:
     folder.mkdir(exist_ok=True)
     (folder / "config.yaml").write_text(json.dumps({"experiments": experiments}))
-    began, command = time.monotonic(), [sys.executable, "-m", *arguments]
-    log = folder / "log.txt"
-    with (
-        log.open("w") as said,
-        subprocess.Popen(command, cwd=folder, stdout=said, stderr=said) as process,
-    ):
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{' '.join(arguments)} failed:\n{log.read_text()}")
-    megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-    return Taken(time.monotonic() - began, megabytes)
+    command = [sys.executable, "-P", str(GAUGE), sys.executable, "-m", *arguments]
+    began = time.monotonic()
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(arguments)} failed:\n{done.stderr}")
+    return Taken(time.monotonic() - began, int(done.stdout))
 
 
 def _run(folder: Path, times: float, cores: int) -> Taken:
