@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PIP := $(BIN)/python -m pip
+LOCKED := --require-hashes --no-deps -r
 
 .PHONY: all deep install test lint dashboard bench slurm schema lock
 
@@ -33,17 +35,22 @@ slurm: $(INSTALLED)
 schema: $(INSTALLED)
 	$(BIN)/firstmove schema > workflow/schemas/config.schema.json
 
-# After a change of dependencies in pyproject.toml. It needs uv.
-lock:
-	uv pip compile pyproject.toml --all-extras --universal --generate-hashes \
+# After a change of dependencies in pyproject.toml.
+lock: $(INSTALLED)
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --generate-hashes \
 		--python-version 3.11 --no-header --no-annotate --quiet -o requirements.lock
 
 $(INSTALLED): requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("firstmove needs Python 3.11 or later: try make PYTHON=python3.11")'
-	@echo "Installing the locked packages into .venv; this takes about a minute."
+	@echo "Installing the locked packages into .venv; this takes up to a minute."
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/python -m pip install -qq --no-compile --require-hashes --no-deps -r requirements.lock
-	@$(BIN)/python -m pip install -qq --no-deps --no-build-isolation --editable .
+	@# uv is quicker but does not read pip's settings: pip serves a chosen index, or if uv fails.
+	@sed -n '/^uv==/,/[^\\]$$/p' requirements.lock > .venv/uv.txt
+	@{ ! $(PIP) config list | grep -qE '\.(index-url|no-index)=' \
+		&& $(PIP) install -qq $(LOCKED) .venv/uv.txt \
+		&& $(BIN)/uv pip install -q --python $(BIN)/python $(LOCKED) requirements.lock; } 2>/dev/null \
+		|| $(PIP) install -qq --no-compile $(LOCKED) requirements.lock
+	@$(PIP) install -qq --no-deps --no-build-isolation --editable .
 	@# Python compiles what it needs on first use, unless it is told not to keep that.
 	@[ -z "$$PYTHONDONTWRITEBYTECODE" ] || $(BIN)/python -m compileall -qq -j0 .venv src || true
 	@touch $@
