@@ -20,6 +20,7 @@ from benchmarks.browser import (
     seconds_to_open,
     serving,
 )
+from benchmarks.targets import verdict
 from firstmove.games.boards import GameRules
 from firstmove.oski.retrieve import retrieve
 from firstmove.play import warming
@@ -110,10 +111,6 @@ CONTROLS = {
 }
 
 
-def _verdict(seconds: float, target: float) -> str:
-    return "met" if seconds <= target else "MISSED"
-
-
 def _visits(page: Page, address: str) -> tuple[float, float]:
     first, *later = (seconds_to_open(page, address) for _ in range(1 + TURNS))
     return first, statistics.median(later)
@@ -124,7 +121,7 @@ def _control_cells(page: Page, control: Control | None) -> tuple[str, ...]:
         return "", "", ""
     acts = (partial(control.act, page, turn) for turn in range(TURNS))
     answer = statistics.median(seconds_to_answer(page, act, control.changing) for act in acts)
-    return control.name, f"{answer:.2f} s", _verdict(answer, CONTROL_SECONDS)
+    return control.name, f"{answer:.2f} s", verdict(answer <= CONTROL_SECONDS)
 
 
 def rows(results: Path) -> Iterator[tuple[str, ...]]:
@@ -147,5 +144,5 @@ def rows(results: Path) -> Iterator[tuple[str, ...]]:
             for name, control in {"": None, **CONTROLS}.items():
                 first, later = _visits(page, f"{site}/{name}?{control.query if control else ''}")
                 times = f"{first:.2f} s", f"{later:.2f} s", f"{later / empty:.1f}×"
-                verdict = _verdict(max(first, later), PAGE_SECONDS)
-                yield name or "overview", *times, verdict, *_control_cells(page, control)
+                met = verdict(max(first, later) <= PAGE_SECONDS)
+                yield name or "overview", *times, met, *_control_cells(page, control)

@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 from benchmarks import browser, oski_search, pages, peers, proving, scale, solving
+from benchmarks.targets import verdict
 from firstmove.cli.output import print_rows
 from firstmove.games.events import Event
 from firstmove.games.rules import read_game
@@ -123,9 +124,7 @@ def time_engines(oski_peer: Path | None, qubic: bool) -> None:
             max, zip(*((race.ours(), race.peer()) for _ in range(ROUNDS)), strict=True)
         )
         ratio = ours / theirs
-        target = (
-            f"{race.target:g}× {'met' if ratio >= race.target else 'MISSED'}" if race.target else ""
-        )
+        target = verdict(ratio >= race.target, f"{race.target:g}×") if race.target else ""
         rows.append(
             (race.work, round(ours), race.peer_name, round(theirs), f"{ratio:.1f}×", target)
         )

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from benchmarks.targets import verdict
 from firstmove.basics.locations import bundle
 from firstmove.config.study import load_study
 
@@ -51,10 +52,6 @@ def _run(folder: Path, times: float, cores: int) -> Taken:
     return _timed(folder, experiments, "firstmove", "run", "--cores", str(cores))
 
 
-def _verdict(target: str, is_met: bool) -> str:
-    return f"{target} {'met' if is_met else 'MISSED'}"
-
-
 def _times(what: str, ours: Taken, peer_name: str, peer: Taken, ratio: float, target: str) -> Row:
     own, peers = f"{ours.seconds:.1f} s", f"{peer.seconds:.1f} s"
     return what, own, peer_name, peers, f"{ratio:.2f}×", target
@@ -65,20 +62,20 @@ def _growth(folder: Path) -> Iterator[Row]:
     usual = _run(folder / "usual", 1, cores=1)
     tenfold = _run(folder / "tenfold", 10, cores=1)
     ratio = tenfold.seconds / usual.seconds
-    target = _verdict("11×", ratio <= 11)
+    target = verdict(ratio <= 11, "11×")
     yield _times("Ten times the games", tenfold, "the default games", usual, ratio, target)
 
     ratio = tenfold.megabytes / usual.megabytes
     sizes = f"{tenfold.megabytes} MB", "the same", f"{usual.megabytes} MB"
-    yield "Its peak memory", *sizes, f"{ratio:.2f}×", _verdict(f"{FLAT}×", ratio <= FLAT)
+    yield "Its peak memory", *sizes, f"{ratio:.2f}×", verdict(ratio <= FLAT, f"{FLAT}×")
 
     wide = _run(folder / "wide", 10, cores=2)
     ratio = tenfold.seconds / wide.seconds
-    yield _times("On two cores", wide, "one core", tenfold, ratio, _verdict("1.7×", ratio >= 1.7))
+    yield _times("On two cores", wide, "one core", tenfold, ratio, verdict(ratio >= 1.7, "1.7×"))
 
     raised = _run(folder / "wide", 11, cores=2)
     ratio = raised.seconds / wide.seconds
-    target = _verdict(f"{REUSED}×", ratio <= REUSED)
+    target = verdict(ratio <= REUSED, f"{REUSED}×")
     yield _times("Raising those by a tenth", raised, "the first run", wide, ratio, target)
 
 
@@ -95,7 +92,7 @@ def _planning(folder: Path) -> Iterator[Row]:
         ("shards", planned("shards", games=100 * SHARDS)),
         ("arms", planned("arms", sweep={"seed": list(range(SHARDS))})),
     ):
-        ratio, target = ours.seconds / least.seconds, _verdict("10 s", ours.seconds < 10)
+        ratio, target = ours.seconds / least.seconds, verdict(ours.seconds < 10, "10 s")
         yield _times(f"Planning {SHARDS:,} {what}", ours, "one", least, ratio, target)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks import peers
+from benchmarks.targets import verdict
 from firstmove.games.boards import GameRules
 from firstmove.games.isomorphism import automorphisms
 from firstmove.kinds.solve import Solve
@@ -42,5 +43,5 @@ def rows(rounds: int) -> Iterator[tuple[object, ...]]:
             theirs = min(_seconds(partial(peers.open_spiel_solve, name)) for _ in range(rounds))
             peer, ratio = f"{theirs:.3f}", f"{theirs / ours:,.0f}×"
         scope = "every position" if found.method == "table" else "by search"
-        met = f"{aim} s {'met' if ours <= aim else 'MISSED'}" if aim else ""
+        met = verdict(ours <= aim, f"{aim} s") if aim else ""
         yield f"{rules}, {scope}", found.value, found.nodes, f"{ours:.3f}", met, peer, ratio

@@ -12,7 +12,7 @@ from firstmove.basics.errors import UserError
 from firstmove.basics.text import read_text
 from firstmove.cli.options import ConfigOption, ResultsOption
 from firstmove.cli.output import print_rows
-from firstmove.config.study import load_study
+from firstmove.config.study import MAX_MEGABYTES, load_study
 from firstmove.pipeline import pruning, work
 from firstmove.pipeline.plan import Plan
 from firstmove.store.results import Results
@@ -60,7 +60,7 @@ def _plans(config: Path, results: Path) -> list[Plan]:
 
 def _has_experiments(path: Path) -> bool:
     with suppress(UserError):
-        return "\nexperiments:" in "\n" + read_text(path, most_megabytes=4).lower()
+        return "\nexperiments:" in "\n" + read_text(path, MAX_MEGABYTES).lower()
     return False
 
 

@@ -21,6 +21,7 @@ from firstmove.oski.retrieve import retrieve
 # A name becomes a folder and stands in commands, so it holds nothing that either would interpret.
 _SAFE_NAME = re.compile(r"[^\W_][\w-]{0,63}")
 MAX_ARMS, MAX_SHARDS = 20_000, 200_000  # in a whole config
+MAX_MEGABYTES = 4
 
 
 class TopLevel(Model):
@@ -74,7 +75,7 @@ def load_study(path: Path, seed: object = None) -> Study:
             f"There is no config at {path}. Name one with --config, "
             "or start a study with `firstmove init DIR`."
         )
-    return read_study(read_text(path, most_megabytes=4), path, seed)
+    return read_study(read_text(path, MAX_MEGABYTES), path, seed)
 
 
 def read_study(text: str, path: Path, seed: object = None) -> Study:

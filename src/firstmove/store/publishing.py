@@ -5,7 +5,6 @@ import platform
 import shutil
 import uuid
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
@@ -86,12 +85,13 @@ def publish(
 
 def _set_aside_if_newer(results: Results, name: str, version: str) -> None:
     """What a later release wrote is not damaged, so it is kept."""
-    with suppress(UnreadableError):
-        try:
-            results.open(name, version)
-        except NewerFormatError:
-            folder = results.folder / name / version
-            folder.rename(folder.with_name(f"{version}.newer-{uuid.uuid4().hex[:4]}"))
+    try:
+        results.open(name, version)
+    except NewerFormatError:
+        folder = results.folder / name / version
+        folder.rename(folder.with_name(f"{version}.newer-{uuid.uuid4().hex[:4]}"))
+    except UnreadableError:  # absent or damaged
+        pass
 
 
 def _write_version(
