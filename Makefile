@@ -41,7 +41,10 @@ lock: $(INSTALLED)
 		--python-version 3.11 --no-header --no-annotate --quiet -o requirements.lock
 
 $(INSTALLED): requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("firstmove needs Python 3.11 or later: try make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("firstmove needs Python 3.11 to 3.14: try make PYTHON=python3.13")'
+	@$(PYTHON) -c 'import platform as p, sys; libc, v = p.libc_ver(); \
+		(p.machine() == "arm64" if sys.platform == "darwin" else libc == "glibc" and [*map(int, v.split("."))] >= [2, 28]) \
+		or sys.exit("The locked packages need Linux with glibc 2.28 or later, or a Mac with Apple silicon.")'
 	@echo "Installing the locked packages into .venv; this takes up to a minute."
 	@$(PYTHON) -m venv .venv
 	@# uv is quicker but does not read pip's settings: pip serves a chosen index, or if uv fails.
@@ -49,7 +52,7 @@ $(INSTALLED): requirements.lock pyproject.toml
 	@{ ! $(PIP) config list | grep -qE '\.(index-url|no-index)=' \
 		&& $(PIP) install -qq $(LOCKED) .venv/uv.txt \
 		&& $(BIN)/uv pip install -q --python $(BIN)/python $(LOCKED) requirements.lock; } 2>/dev/null \
-		|| $(PIP) install -qq --no-compile $(LOCKED) requirements.lock
+		|| $(PIP) install -qq --no-compile --no-binary connection-pool $(LOCKED) requirements.lock
 	@$(PIP) install -qq --no-deps --no-build-isolation --editable .
 	@# Python compiles what it needs on first use, unless it is told not to keep that.
 	@[ -z "$$PYTHONDONTWRITEBYTECODE" ] || $(BIN)/python -m compileall -qq -j0 .venv src || true

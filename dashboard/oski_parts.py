@@ -15,7 +15,7 @@ from firstmove.charts.oski import score_chart
 from firstmove.findings import oski_games
 from firstmove.oski import hexagon
 from firstmove.oski.rules import WORD_BANS, OskiRules
-from firstmove.oski.transcript import MOST_WAYS, Transcript
+from firstmove.oski.transcript import Transcript, Ways
 from firstmove.play.efforts import EFFORTS, Effort
 from firstmove.play.word_lists import Words, word_lists
 from firstmove.store.results import Result
@@ -76,13 +76,14 @@ def choose_effort(label: str, *, or_none: bool = False) -> Effort | None:
     return switch(label, options | EFFORTS, "search", help=about)
 
 
-def choose_way(ways: Sequence[Transcript]) -> Transcript:
+def choose_way(ways: Ways) -> Transcript:
     """The words of a game may fit the board in several ways."""
-    if len(ways) == 1:
-        return ways[0]
-    numbered = {str(number): way for number, way in enumerate(ways, 1)}
-    fitting = f"{len(ways)}{' or more' * (len(ways) == MOST_WAYS)}"
-    return choose(f"Placing, of {fitting} that fit", numbered, "way")
+    if len(ways.games) == 1 and ways.are_all:
+        return ways.games[0]
+    numbered = {str(number): way for number, way in enumerate(ways.games, 1)}
+    fitting = f"{len(ways.games)}{' or more' * (not ways.are_all)}"
+    about = "The words alone do not say which was played, and the costs can differ."
+    return choose(f"Placing, of {fitting} that fit", numbered, "way", help=about)
 
 
 def _choose_ply(game: Transcript) -> int:

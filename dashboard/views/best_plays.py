@@ -26,7 +26,7 @@ played = tuple(posted_words(listed)) if listed.strip() else ()
 words, rules = choose_rules(results, radius=radius)
 with thinking():
     ranking = oski_advice.ranking(board, played, words, rules, effort)
-say(answer, oski_games.ranking_sentence(ranking))
+say(answer, oski_games.ranking_sentence(ranking), ranking.doubt)
 
 left, right = st.columns([2, 3], gap="large")
 best_on_each = {play.cell: play for play, _ in reversed(ranking.plays)}

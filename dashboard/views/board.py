@@ -6,7 +6,7 @@ from oski_parts import choose_effort, choose_way, lists_of, rules_address, show_
 from firstmove.basics.errors import UserError
 from firstmove.findings.oski_games import Comments
 from firstmove.kinds.oski_contest import OskiContest
-from firstmove.play.word_lists import Words
+from firstmove.play.word_lists import Words, list_name
 from firstmove.tables import stored_games
 from firstmove.tables.headlines import widest
 
@@ -20,10 +20,11 @@ with row():
     effort = choose_effort("Review", or_none=True)
 
 setting = run.parameters
+name = list_name(setting.lexicon, setting.skip_names)
 comments: Comments = ()
 if game and effort:
     try:
-        words = Words.named(setting.lexicon, lists_of(results), setting.max_word_length)
+        words = Words.named(name, lists_of(results), setting.max_word_length)
         with thinking():
             from firstmove.play import oski_advice  # Numba is slow to import
 
@@ -32,7 +33,7 @@ if game and effort:
         problem(str(fault))
 if game:
     is_over = game.is_ended or isinstance(setting, OskiContest)
-    address = rules_address(setting.lexicon, setting.max_word_length, setting.rules)
+    address = rules_address(name, setting.max_word_length, setting.rules)
     show_game(game, answer, is_over=is_over, comments=comments, address=address)
 else:
     say(answer, "This setting has no legal game stored.")

@@ -15,7 +15,7 @@ OPPONENTS = {"Both sides": None, "First": 1, "Second": 0}  # the seat that is le
 results, answer = begin("What is each move worth?", needs_results=False)
 with row():
     start = choose("Game", explorer.playable(results), "game", **forgetting("moves"))
-    about = "The perfect player takes the side that you leave."
+    about = "The computer takes the other side. It says so whenever a move is not proved best."
     opponent = switch("You play", OPPONENTS, "seat", help=about)
     shows_values = toggle("Show values", "values", on=True)
     buttons = st.container(horizontal=True, width="content")
@@ -40,7 +40,8 @@ with buttons:
     back = 2 if opponent is not None and position.seat != opponent else 1
     undo_and_restart("moves", moves_text(rules, moves[:-back]) if len(moves) >= back else None)
 shown = values if shows_values else {}
-say(answer, f"{positions.standing(position)} {positions.value_sentence(position, shown)}")
+doubt = "The computer's search ran out of nodes, so its last move may be a mistake." * (not is_sure)
+say(answer, f"{positions.standing(position)} {positions.value_sentence(position, shown)}", doubt)
 
 best = explorer.best_moves(shown, position.seat) if shown else []
 markup = game_board(rules, moves, shown or dict.fromkeys(values), best)
@@ -52,8 +53,6 @@ with left:
     if not is_long and any(value.outcome == OPEN for value in shown.values()):
         longer = "longer", moves_text(rules, moves) + "!"
         st.button("Search longer", icon=":material/search:", on_click=keep, args=longer)
-    if not is_sure:
-        note("The search ran out of nodes, so that reply may not be perfect.")
 with right:
     show_sheet(positions.values_sheet(position, shown), "Values of the moves")
     note(

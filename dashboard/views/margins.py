@@ -17,6 +17,7 @@ from firstmove.charts.hex_board import step_board
 from firstmove.charts.outcomes import CLICKED
 from firstmove.findings import margins
 from firstmove.oski.scoring import STAGES
+from firstmove.oski.transcript import score_phrase
 from firstmove.tables import oski, stored_games
 from firstmove.tables.headlines import selfplay_experiments, widest
 
@@ -49,9 +50,10 @@ with right:
     usual = f"{shares.sort('games')['lead'][-1]:+}"
     lead = choose("A game with first's lead, before komi", leads, "lead", usual)
     if name := stored_games.games_by_lead(run, stage).get(lead):
-        (game,) = stored_games.stored_games(run)[name].ways()
+        (game,) = stored_games.stored_games(run)[name].ways().games
         show_hexes(step_board(game, len(game.plays)))
-        note(f"{name}. It ends {game.score_text()}: {' '.join(game.words)}")
+        score = score_phrase(game.steps[-1].scores, game.rules.komi + komi)
+        note(f"{name}. It ends {score}: {game}")
         link("board", "Step through this game", address_of(run) | {"game": name})
     else:
         note("No stored game had this lead at that stage. Every final lead has one.")

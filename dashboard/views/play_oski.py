@@ -11,7 +11,7 @@ from firstmove.basics.errors import UserError
 from firstmove.charts.hex_board import step_board
 from firstmove.findings import oski_games
 from firstmove.oski.hexagon import Choice
-from firstmove.oski.posted import posted_words
+from firstmove.oski.posted import posted_game
 from firstmove.oski.transcript import Transcript
 from firstmove.play import oski_match
 from firstmove.play.word_lists import Words
@@ -56,7 +56,7 @@ def placings() -> list[Choice]:
     is_spent = [typed.strip().upper()] == yours[-1:]  # a browser may send it again
     if game.is_ended or is_spent or not typed.strip():
         return []
-    return game.placings(" ".join(posted_words(typed)), match)
+    return game.placings(" ".join(posted_game(typed)), match)
 
 
 def enter() -> None:
@@ -98,8 +98,8 @@ with right:
     show_sheet(oski_games.plies_sheet(game, last), "OSKI game")
     if not saw_all:
         note("Your opponent ran out of nodes on this play, and looked less far than it aims to.")
-    if game.plays and all(game.plays):
-        query = {"game": " ".join(game.words), "komi": str(komi), "cells": f"{rules.cells} cells"}
+    if last and all(game.plays[:last]):
+        query = {"game": str(game.until(last)), "komi": str(komi), "cells": f"{rules.cells} cells"}
         link("review", "Review this game", rules_address(words.name, words.longest, rules) | query)
 with left:
     show_hexes(step_board(game, last, [way.cell for way in ways]), place)

@@ -11,7 +11,7 @@ from oski_parts import (
     show_game,
 )
 
-from firstmove.oski.posted import posted_words
+from firstmove.oski.posted import posted_game
 from firstmove.oski.transcript import Transcript
 from firstmove.play import oski_advice
 
@@ -27,7 +27,7 @@ words, rules = choose_rules(results, komi=komi)
 assert effort
 
 with thinking():
-    ways = Transcript.of_words(posted_words(typed), words.load(), rules)
+    ways = Transcript.of_words(posted_game(typed), words.load(), rules)
 with controls:
     game = choose_way(ways)
 with thinking():

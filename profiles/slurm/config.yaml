@@ -5,8 +5,9 @@ executor: slurm
 jobs: 100                # at once; see what your cluster allows
 retries: 2               # each with twice the memory and time
 latency-wait: 60         # for a file to show on a shared file system
-slurm-status-command: squeue  # it needs no accounting; where there is some, sacct is kinder
-slurm-init-seconds-before-status-checks: 10
+
+# The plugin asks sacct how jobs are doing. Only if your cluster keeps no accounts:
+# slurm-status-command: squeue
 
 # default-resources:
 #   slurm_account: my-account

@@ -90,7 +90,9 @@ done
 echo; echo "On this machine:"
 (cd local && firstmove run)
 echo; echo "Through SLURM:"
-(cd cluster && firstmove run --profile slurm)
+# This cluster keeps no accounts, so sacct knows of no job.
+no_accounts="--slurm-status-command squeue --slurm-init-seconds-before-status-checks 10"
+(cd cluster && firstmove run --profile slurm --snakemake "$no_accounts")
 
 # A version's name is a digest of its tables' contents, and `show` lists only whole ones.
 listed() { firstmove show --results "$1/results" --format csv; }

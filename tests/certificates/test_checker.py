@@ -125,7 +125,7 @@ def test_bricks_stop_fatty_and_not_skinny():
 
 @pytest.mark.parametrize("nonsense", [[], None, {}, {"format": 2}, {"format": 1, "claim": 3}])
 def test_anything_else_is_rejected(nonsense):
-    assert_rejected(nonsense, "not laid out|not in format")
+    assert_rejected(nonsense, "not laid out|not in format|lacks the key")
 
 
 def test_the_checker_stands_alone(tmp_path):

@@ -44,7 +44,7 @@ def test_solve_for_programs(firstmove, arguments, value, plies):
 
 def test_solve_for_people(firstmove):
     shown = firstmove("solve", "your-choice")
-    assert "first wins in 7 plies" in shown and "Exact: all 1,359 positions" in shown
+    assert "first wins in 7 plies" in shown and "Exact: all positions, merged to 1,359" in shown
     assert "D  W7 D" in shown and "A best line: X5" in shown
     assert "Layer 2" in firstmove("solve", "{board: [3, 3, 3]}")
     assert "4×4, 3 in a row, after 6 11" in firstmove("solve", "{board: 4x4}", "--moves", "6,11")
@@ -156,3 +156,13 @@ def test_mistakes_get_one_message(firstmove, arguments, words):
 def test_a_bare_locale_stops_no_output():
     environment = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     assert "3×4" in run_module("firstmove", "solve", "{board: 3x4}", env=environment).stdout
+
+
+@pytest.mark.parametrize(
+    ("moves", "value", "plies"), [("1,4,2,5,3", "first", 0), ("1 2 3 5 4 6 8 7 9", "draw", None)]
+)
+def test_a_whole_game_gets_its_result(firstmove, moves, value, plies):
+    found = json.loads(firstmove("solve", "tic-tac-toe", "--moves", moves, "--json"))
+    assert (found["value"], found["plies"]) == (value, plies)
+    assert found.keys() == json.loads(firstmove("solve", "tic-tac-toe", "--json")).keys()
+    assert value in firstmove("solve", "tic-tac-toe", "--moves", moves)

@@ -95,6 +95,9 @@ def test_a_game_can_be_piped_in(sowpods_file):
             "SAW, at ply 17, cannot be made by adding one letter. The game ends",
         ),
         ("saw wa5p", "'WA5P' is not a word"),
+        ("saw wasp:p1", "WASP:P1, at ply 1, cannot be made by adding one letter there"),
+        ("clé", "Accents are not read as plain letters: write CLE"),
+        ("saw wâsp", "Accents are not read"),
         ("saw - wasp", "'-' is not a word"),
         (",", "There are no words"),
         ("saw --way 2", "There is no way 2"),
@@ -123,3 +126,32 @@ def test_a_list_of_64_accented_letters_plays_and_reviews(firstmove, tmp_path):
 def test_the_komi_table(firstmove):
     text = firstmove("oski", "komi")
     assert "look-ahead 2 (endgame 4)" in text and "The fairest komi is" in text
+
+
+def test_a_game_is_reviewed_on_the_cells_that_it_names(review):
+    for cell in 5, 14:
+        assert review(f"SAW WASP:P{cell}", "--depth", 1)["plies"][0]["cell"] == cell
+
+
+def test_of_several_games_one_is_chosen(review, firstmove, tmp_path):
+    (file := tmp_path / "games.txt").write_text("saw wasp\nneb been beer\n")
+    assert "--game 1 to 2" in firstmove("oski", "review", "--file", file, fails=True)
+    assert review("--file", file, "--game", 2, "--depth", 1)["second"] == 4
+
+
+@pytest.mark.parametrize(
+    ("board", "played", "words"),
+    [
+        ("........CAT........", "SAW", "SAW is not on this board"),
+        ("........CLE........", "CLÉ", "Accents are not read"),
+        ("........CLÉ........", "", "Accents are not read"),
+        ("CAT................", "CAT", "need an opener"),
+        ("........SAW........", "SAW,WAS", "adds a letter"),
+        ("Q.......SAW........", "SAW", "no play puts Q on 1"),
+        ("....Q...SAW........", "", "no play puts Q on 5"),
+        ("....P...SAW........", "SAW,WAS", "no play puts P on 5"),
+        ("....P...WAS........", "WAS,PWAS", "WAS bans PWAS"),
+    ],
+)
+def test_a_position_that_cannot_arise_gets_no_advice(firstmove, sowpods_file, board, played, words):
+    assert words in firstmove("oski", "plays", "--board", board, "--played", played, fails=True)

@@ -1,6 +1,7 @@
 import json
 import lzma
 
+import polars as pl
 import pytest
 
 from firstmove.certificates import shipped
@@ -85,3 +86,37 @@ def test_verify_checks_every_current_result_and_exports_them(firstmove, tmp_path
 def test_mistakes_get_one_message(firstmove, arguments, words):
     message = firstmove(*arguments.split(), fails=True)
     assert message.startswith("Error: ") and words in message and "\n" not in message
+
+
+TWO_IN_A_ROW = {"board": [1, 3], "shape": "##", "second_only_blocks": False, "start": "..."}
+STRATEGY = {"symmetries": [], "opening": [{"step": 0}], "steps": [{"play": 2, "then": []}]}
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"to_move": "first", "shape": "##x"}, "'##x' must be drawn with #"),
+        ({"to_move": "first", "goal": "avoid"}, "has the key 'goal'"),
+        ({"to_move": "first", "second_only_blocks": "no"}, "not true or false"),
+        ({}, "mine.json proves nothing: it lacks the key 'to_move'. Add that"),
+    ],
+)
+def test_a_claim_is_read_whole_or_refused(firstmove, tmp_path, changes, words):
+    def saved(changes):
+        claim = {"kind": "win", "winner": "first", "moves": 2, "game": TWO_IN_A_ROW | changes}
+        file.write_text(json.dumps({"format": 1, "claim": claim, "proof": STRATEGY}))
+        return file
+
+    file = tmp_path / "mine.json"
+    assert "first makes Domino" in firstmove("verify", saved({"to_move": "first"}))
+    assert words in firstmove("verify", saved(changes), fails=True)
+
+
+def test_a_file_past_the_limit_is_refused_unread(firstmove, tmp_path):
+    with (tmp_path / "large.json").open("wb") as file:
+        file.truncate(150 * 10**6)
+    assert "the limit is 20 MB" in firstmove("verify", file.name, fails=True)
+    packed = tmp_path / "packed.parquet"
+    for texts in ["[" * 2 * 10**6], ["[" * 10**4] * 200:
+        pl.DataFrame({"certificate": texts}).with_columns(name=pl.lit("a")).write_parquet(packed)
+        assert "the limit is 1 MB" in firstmove("verify", packed, "--max-size-mb", 1, fails=True)

@@ -73,3 +73,30 @@ def test_it_keeps_old_versions_while_the_current_one_is_damaged(firstmove, resul
 def test_it_is_refused_during_a_run(firstmove, results, tmp_path):
     with work.claim(tmp_path, results.folder):
         assert "Another run is at work" in firstmove("prune", "--yes", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("other.yaml", fills(seed=1).replace("experiments", '"experiments"')),
+        ("other.YML", "  " + fills(seed=1)),
+        ("other.json", '{"Experiments": {"a": {"kind": "random_fill", "games": 100, "seed": 1}}}'),
+    ],
+)
+def test_another_config_is_known_however_it_is_written(firstmove, results, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    firstmove("prune", "--yes")
+    assert len(game_shards(tmp_path)) == 2
+
+
+def test_a_config_that_has_run_here_is_known_wherever_it_is(firstmove, results, tmp_path):
+    other = write_config(tmp_path / "elsewhere", "experiments: {a: {kind: random_fill}}")
+    Plan(load_study(other, seed=1), results.folder, tmp_path).prepare()
+    firstmove("prune", "--yes")
+    assert len(game_shards(tmp_path)) == 2
+
+
+def test_in_doubt_nothing_is_removed(firstmove, results, tmp_path):
+    (tmp_path / "other.yaml").write_text("experiments: {a: [")
+    assert "not known what can go" in firstmove("prune", "--yes", fails=True)
+    assert len(game_shards(tmp_path)) == 2

@@ -4,6 +4,7 @@ import html
 import re
 from urllib.parse import parse_qsl
 
+from firstmove.oski.posted import posted_words
 from tests.dashboard.looking import board, chart_specs, checked, choose, markup, said, text
 
 
@@ -61,7 +62,7 @@ def test_margin_tables_carry_collins_figures(visit):
 
 def test_komi_recomputes_the_margins_and_hides_the_figures_that_had_none(visit):
     app = choose(visit("margins"), "komi", 2.5)
-    assert "<b>57.43%</b>" in text(app) and "With a komi of 2.5, first wins 57.43%" in said(app)
+    assert "<b>57.43%</b>" in text(app) and "a komi of 2.5 in all, first wins 57.43%" in said(app)
     assert "209 (79.77%)" not in text(app) and "244 (93.13%)" in text(app)
 
 
@@ -70,7 +71,7 @@ def test_a_margin_opens_a_game_that_had_it(visit):
     first, second = map(int, re.search(r"It ends (\d+)–(\d+)", text(app)).groups())
     assert first - second == 5 and board(app).count("<polygon") == 19
     app = choose(choose(app, "stage", "Halftime"), "lead", "-3")
-    words = re.search(r"It ends [^:]*: ([A-Z ]*)", text(app))[1].split()
+    words = posted_words(re.search(r"It ends [^:]*: ([^<]*)", text(app))[1])
     assert len("".join(words[1:9:2])) - len("".join(words[2:9:2])) == -3
 
 
@@ -141,7 +142,7 @@ def test_the_komi_page_has_every_level_and_every_komi(visit):
 
 def test_the_table_of_players(visit):
     app = visit("tournaments")
-    assert "Of 5 players, look-ahead 2 (endgame 4) does best" in text(app)
+    assert "Of 5 players, look-ahead 2 (endgame 4) gains most" in text(app)
     assert "v greedy (twl06)" in text(choose(app, "experiment", "oski_words_known"))
 
 

@@ -33,7 +33,7 @@ def test_a_position_has_its_best_plays(visit, sowpods_file):
     assert "Of 338 legal plays" in said(app)
     assert "WASP" in board(choose(app, "play", "WASP, P on 5"))
     assert "needs 19" in said(choose(app, "board", "SAW"), "problem")
-    assert "no legal play" in said(choose(app, "board", "Q" * 19))
+    assert "SAW is not on this board" in said(choose(app, "board", "Q" * 19), "problem")
 
 
 def test_a_game_is_played_against_a_player(visit, sowpods_file):

@@ -2,10 +2,13 @@ import base64
 import html
 import re
 
+import polars as pl
 import pytest
 from typer.testing import CliRunner
 
 from firstmove.basics.errors import UserError
+from firstmove.charts.export import spec_of, to_png, to_svg
+from firstmove.charts.tallies import bars
 from firstmove.cli.app import app
 from tests.helpers import publish_study
 
@@ -48,3 +51,8 @@ def test_without_results_there_is_no_report(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="firstmove run"):
         run()
     assert not list(tmp_path.iterdir())
+
+
+def test_a_stored_control_character_is_drawn_as_text():
+    chart = bars(pl.DataFrame({"name": ["a\x01b"], "value": [1]}), "Games")
+    assert "a\\x01b" in (svg := to_svg(spec_of(chart))) and to_png(svg)

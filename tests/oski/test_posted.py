@@ -1,7 +1,7 @@
 import pytest
 
 from firstmove.basics.errors import UserError
-from firstmove.oski.posted import posted_words
+from firstmove.oski.posted import posted_game
 
 
 @pytest.mark.parametrize(
@@ -12,16 +12,48 @@ from firstmove.oski.posted import posted_words
         "# Friday\n1. saw\n2. wasp (4)\n3) off +3  # a blunder",
         "- saw\n- wasp\n- off",
         "saw -> wasp → off",
+        "saw: wasp off",
+        "saw #1 wasp #2 off",
+        "saw, wasp (4 pts), off 3 pts",
+        "Our game: saw wasp off",
+        "Sam: saw\nJoe: wasp\nSam: off",
+        "Moves:\n1st saw\n2nd wasp\n3rd off",
+        "saw wasp\noff",
+        "| # | Word |\n|--:|:-----|\n| 0 | saw |\n| 1 | wasp |\n| 2 | off |",
         "Opener: saw\nPlayer 1: wasp\nPlayer 2: off 4-3",
         'ply,player,word\n0,,saw\n1,Ann,"wasp"\n2,Bo,off\n',
         "```\n“saw” “wasp” “off”\n```",
     ],
 )
 def test_games_as_people_post_them(text):
-    assert [word.upper() for word in posted_words(text)] == ["SAW", "WASP", "OFF"]
+    assert [word.upper() for word in posted_game(text)] == ["SAW", "WASP", "OFF"]
 
 
-@pytest.mark.parametrize(("text", "cause"), [("saw w4sp", "'W4SP' is not"), ("# none", "no words")])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("saw w4sp", "'W4SP' is not"),
+        ("# none", "no words"),
+        ("Sam: saw wasp", "'SAM:' may be a word"),
+        ("| saw | wasp |", "head the column"),
+        ("saw wasp\nneb been", "2 games"),
+        ("saw\nwasp\n\nneb\nbeen", "2 games"),
+        ("game,word\n1,saw\n1,wasp\n2,neb\n2,been", "2 games"),
+    ],
+)
 def test_what_is_not_a_word_is_never_dropped(text, cause):
     with pytest.raises(UserError, match=cause):
-        posted_words(text)
+        posted_game(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "saw wasp:p15",
+        "SAW\nWASP, P on 15",
+        "ply,word,cell,letter\n0,SAW,,\n1,WASP,15,P",
+        "Ply,Word,Letter\n0,SAW,\n1,WASP,P on 15",
+    ],
+)
+def test_a_play_keeps_its_cell(text):
+    assert posted_game(text) == ["SAW", "WASP:P15"]

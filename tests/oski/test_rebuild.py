@@ -33,13 +33,13 @@ def test_an_illegal_game_names_its_word_and_rule(game, fault):
     "words", ["NEB BEEN BEER GREEN", "SAW WASP SWAPS PASTA", "SAW WASP JINX", "SAW WASP WASPS"]
 )
 def test_the_first_ways_are_those_of_the_whole_rebuild(words, touch):
-    def outcome(find, *limits):
+    def outcome(find):
         try:
-            return find(words.split(), words.split(), OskiRules(min_neighbours=touch), *limits)[:5]
+            return find(words.split(), words.split(), OskiRules(min_neighbours=touch))[:5]
         except IllegalGameError as fault:
             return str(fault)
 
-    assert outcome(first_ways, 5, 10**6) == outcome(rebuild)
+    assert outcome(lambda *game: first_ways(*game, 5, 10**6)[0]) == outcome(rebuild)
 
 
 def test_a_rebuild_that_runs_out_of_boards_does_not_call_the_game_illegal():

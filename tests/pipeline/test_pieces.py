@@ -1,5 +1,9 @@
 """Long shards, and what each job asks of a cluster."""
 
+import errno
+import fcntl
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,11 +12,11 @@ from firstmove.basics.errors import UserError
 from firstmove.config.study import load_study
 from firstmove.kinds.base import Shard
 from firstmove.kinds.match import Match
-from firstmove.pipeline import resources
+from firstmove.pipeline import resources, work
 from firstmove.pipeline.pieces import pieces
 from firstmove.pipeline.plan import Plan
 from firstmove.pipeline.running import profile_options
-from tests.helpers import SMALL_WORDS, publish_study, versions, write_config
+from tests.helpers import SMALL_WORDS, firstmove, publish_study, versions, write_config
 
 STUDY = """
 experiments:
@@ -61,7 +65,31 @@ def test_jobs_ask_for_what_their_work_needs(tmp_path):
 
 
 def test_a_profile_that_cannot_work_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("shutil.which", lambda _: None)
     for profile, cause in ("slrum", "no profile at"), ("slurm", "sbatch is not on the PATH"):
         with pytest.raises(UserError, match=cause):
             profile_options(profile)
+
+
+@pytest.mark.parametrize("name", ["config.yaml", "profile.yaml", "config.v8+.yaml"])
+def test_a_profile_is_found_as_snakemake_finds_it(tmp_path, name):
+    (tmp_path / name).write_text("cores: 1")
+    for typed in tmp_path, tmp_path / name:
+        assert profile_options(typed) == ["--profile", str(tmp_path / name)]
+
+
+def test_a_profile_keeps_its_cores(tmp_path):
+    write_config(tmp_path, "experiments: {a: {kind: cats_game}}")
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "profile.yaml").write_text("cores: 7")
+    assert not firstmove("run", "--profile", "mine", cwd=tmp_path).returncode
+    assert "Provided cores: 7" in (tmp_path / work.SNAKEMAKE_LOG).read_text()
+
+
+@pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_a_file_system_without_locks_stops_no_run(tmp_path, monkeypatch, code):
+    work.prepare(tmp_path)
+    (tmp_path / work.LOCK).write_text("left by a killed run")
+    monkeypatch.setattr(fcntl, "flock", flock := Mock(side_effect=OSError(code, "no locks")))
+    with work.claim(tmp_path, tmp_path / "results"):
+        assert flock.call_count >= 2

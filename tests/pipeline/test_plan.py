@@ -71,7 +71,7 @@ def test_an_edit_to_an_engine_recomputes_only_what_used_it(tmp_path):
     (tmp_path / "keys.py").write_text(
         "from firstmove.basics.sources import *\n"
         "for kind in 'oski_selfplay', 'match': print(source_digest('firstmove.kinds.' + kind))\n"
-        "print(kernel_digest())"
+        "print(kernel_folder().name)"
     )
 
     def keys_after_editing(file):

@@ -77,3 +77,21 @@ def test_a_move_after_the_end_is_refused():
 def test_a_large_games_openings_come_from_its_result(committed):
     start = explorer.playable(committed)["5×5, 4 in a row"]
     assert list(start.values(nodes=1).values()) == [Value("draw")] * 25
+
+
+def test_the_computer_keeps_a_win_that_a_quick_search_cannot_see():
+    position = Position(game("{board: [6, 5], in_a_row: 4}")).after(29)
+    assert worth_of(position.values(), position.seat).outcome == OPEN
+    wanted = [13, 17, 25, 11, 12, 14]
+    while not position.outcome:
+        move, is_sure = position.best_move()
+        assert is_sure
+        if not (position := position.after(move)).outcome:
+            free = (cell for cell in (*wanted, *range(30)) if cell not in position.moves)
+            position = position.after(next(free))
+    assert position.outcome == "second"
+
+
+def test_a_move_that_is_not_proved_is_not_called_sure(monkeypatch):
+    monkeypatch.setattr(explorer, "REPLY_NODES", 10)
+    assert not Position(game("{board: [6, 5], in_a_row: 4}")).after(29).best_move()[1]

@@ -5,6 +5,8 @@ from firstmove.oski.analysis import Analyst
 from firstmove.oski.hexagon import Choice
 from firstmove.oski.lineup import read_player
 from firstmove.oski.opponent import answer
+from firstmove.oski.position import check_position
+from firstmove.oski.posted import posted_game
 from firstmove.oski.rules import OskiRules
 from firstmove.oski.selfplay import play_seated
 from firstmove.oski.transcript import Transcript
@@ -82,7 +84,7 @@ def test_stored_games_replay_to_their_stored_scores(committed):
             for words, first, second in run.table("records")["words", "first", "second"].rows()
         }
         for stored in list(stored_games(run).values())[:5]:
-            game = stored.ways()[0]
+            game = stored.ways().games[0]
             assert game.steps[-1].scores == scores[stored.words]
             assert all(step.path for step in game.steps if step.play)
     assert len(seen) == 4
@@ -92,4 +94,19 @@ def test_every_final_margin_has_a_game(committed):
     run = runs_with_games(committed)[0]
     games = {lead: stored_games(run)[name] for lead, name in games_by_lead(run, "final").items()}
     assert list(games) == run.table("margins").filter(stage="final")["margin"].to_list()
-    assert all(game.ways()[0].lead == lead for lead, game in games.items())
+    assert all(game.ways().games[0].lead == lead for lead, game in games.items())
+
+
+PLAYED = (
+    "NOG GONK:K5 KAON:A6 TONKA:T15 FAGOT:F7 FLAGON:L3 LAGOON:O14 KAGOOL:L13 PLONKO:P8 PLONKY:Y4 "
+    "PLOOKS:S1 TOKAYS:Y2 TRONKS:R18 RELOOKS:E17 TOOLERS:S19 SHTOOKS:H16"
+)
+
+
+def test_a_played_game_is_reviewed_as_it_was_played(sowpods, sowpods_file):
+    game = Transcript.read(PLAYED, sowpods, OskiRules())
+    assert Transcript.of_words(posted_game(str(game)), sowpods, game.rules) == ([game], True)
+    for ply in range(len(game.plays)):
+        so_far = game.until(ply)
+        for words in so_far.words, sorted(so_far.words), so_far.words[::2], []:
+            check_position(sowpods, game.rules, so_far.board, words)

@@ -8,8 +8,7 @@ import firstmove
 from firstmove.certificates.checker import check
 from firstmove.certificates.statements import read_certificate
 from firstmove.findings.by_kind import findings_of
-from firstmove.store.manifest import FORMAT
-from firstmove.store.publishing import contents_digest
+from firstmove.store.manifest import FORMAT, contents_digest
 from firstmove.store.results import Results
 from firstmove.tables.arms import all_runs
 

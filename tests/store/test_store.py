@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from firstmove.store import publishing
-from firstmove.store.manifest import Cost, StoredArm
+from firstmove.store.manifest import Cost, StoredArm, definition_digest
 from firstmove.store.publishing import Draft, publish
 from firstmove.store.results import Results, UnreadableError
 from tests.helpers import snapshot
@@ -17,8 +17,9 @@ def results(tmp_path):
     return Results(tmp_path / "résultats [1]")
 
 
-def put(results, table=TABLE, definition="d1", name="trial", seconds=1.0):
-    arms = [StoredArm(swept={}, parameters={}, inputs={})]
+def put(results, table=TABLE, limit=10, name="trial", seconds=1.0):
+    arms = [StoredArm(swept={}, parameters={"max_positions": limit}, inputs={})]
+    definition = definition_digest("count", [arms[0].parameters], arms)
     draft = Draft(name=name, kind="count", definition=definition, arms=arms)
     return publish(
         results, draft, {"t": table}, Cost(shards=1, cpu_seconds=seconds, peak_memory_mb=1)
@@ -38,7 +39,7 @@ def test_equal_contents_touch_nothing(results):
     ("change", "same_definition"),
     [
         ({"table": TABLE.with_columns(games=pl.col("games") + 1)}, True),
-        ({"definition": "d2"}, False),
+        ({"limit": 20}, False),
     ],
 )
 def test_a_change_appears_beside_the_old_version(results, change, same_definition):
@@ -78,7 +79,7 @@ def test_a_failed_publication_leaves_the_old_version_current(
 
     monkeypatch.setattr(publishing, "write_atomically", until_full)
     with pytest.raises(OSError):
-        put(results, definition="d2")
+        put(results, limit=20)
     assert [result.version for result in results.survey()[0]] == [old.version]
     assert not list(results.folder.rglob("*.partial"))
 

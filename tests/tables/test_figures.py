@@ -1,5 +1,7 @@
 import csv
 import io
+import re
+from fractions import Fraction
 
 import polars as pl
 import pytest
@@ -7,12 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from firstmove.charts.style import with_percentages
 from firstmove.kinds.simulation import CheckedSimulation
 from firstmove.tables import convergence
 from firstmove.tables.arms import runs
 from firstmove.tables.estimates import with_estimates
 from firstmove.tables.export import to_csv
-from firstmove.tables.figures import Mean, Share, share_columns
+from firstmove.tables.figures import Exact, Mean, Share, share_columns
 
 
 @given(st.integers(0, 1000), st.integers(0, 10**9))
@@ -60,3 +63,12 @@ def test_csv_keeps_text_from_becoming_a_formula():
     rows = list(csv.reader(io.StringIO(to_csv(table))))[1:]
     assert [name for name, _ in rows] == ["'=1+1", "'@a", "'-x", "-1", "a=b", "1/2"]
     assert {n for _, n in rows} == {"-1"}
+
+
+@pytest.mark.parametrize("hits", [1, 54_277_299])
+def test_no_share_passes_for_none_or_all(hits):
+    exact, share = Exact(Fraction(hits, 54_277_300)), Share(hits, 54_277_300)
+    shown = [str(exact), exact.text(4), exact.texts()[0], *share.texts()]
+    shown += with_percentages(pl.DataFrame({"share": [share.value]}))["share_text"].to_list()
+    assert not re.search(r"(?<![\d.])(100|0)\.0+(?!\d)", " ".join(shown))
+    assert Exact(Fraction(1)).texts()[0] == Share(5, 5).texts()[0] == "100.00%"

@@ -1,6 +1,7 @@
 """Pydantic building blocks that take values as people type them."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated, Any
 
@@ -19,6 +20,12 @@ class BadKeyError(ValueError):
     def __init__(self, key: str, message: str) -> None:
         super().__init__(message)
         self.key = key
+
+
+class TypedList(list[Any]):
+    """A list from YAML, with how it was spaced: `[1,5, 2,0]` has the groups 1,5 and 2,0."""
+
+    groups: Sequence[str] = ()
 
 
 def key_name(typed: object) -> str:

@@ -1,15 +1,19 @@
 """Digests, and writes that are whole or absent."""
 
+import errno
 import hashlib
 import json
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 SCRATCH = ".partial"  # how the name of a file or folder ends, until it is whole
+
+
+_NO_LOCKS = errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL, 524  # Cray
 
 
 def digest(*values: object) -> str:
@@ -49,3 +53,20 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_atomically(path: Path, content: bytes | str) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def locked(path: Path, seconds: float) -> Iterator[None]:
+    """Hold the system's lock, which goes with the process, or raise a `TimeoutError`.
+
+    On a file system that has no locks, this goes on without: a marker file would outlive a kill.
+    """
+    from filelock import FileLock  # slow to import
+
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(path, seconds, thread_local=False, fallback_to_soft=False))
+        except OSError as error:
+            if error.errno not in _NO_LOCKS:
+                raise
+        yield

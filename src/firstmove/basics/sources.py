@@ -2,10 +2,11 @@
 
 import re
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 from firstmove.basics.files import checksum, digest
-from firstmove.basics.locations import PACKAGE
+from firstmove.basics.locations import PACKAGE, cache_folder
 
 # Every job reads most of the source, and parsing it would take a third of a second.
 _IMPORT = re.compile(r"^ *(?:from (\S+) )?import (\([^)]*\)|.*)", re.MULTILINE)
@@ -46,8 +47,7 @@ def source_digest(*roots: str) -> str:
 
 
 @cache
-def kernel_digest() -> str:
-    """A digest of every module that defines kernels or what they are made of."""
-    return source_digest(
-        *(module for module in modules() if b"firstmove.jit" in module_file(module).read_bytes())
-    )
+def kernel_folder() -> Path:
+    """Numba misses edits to a callee in another file, so any edit to a kernel moves them all."""
+    kernels = (name for name in modules() if b"firstmove.jit" in module_file(name).read_bytes())
+    return cache_folder("kernels", f"numba-{version('numba')}-{source_digest(*kernels)}")

@@ -14,6 +14,7 @@ from firstmove.basics.errors import UserError
 MAX_MEGABYTES = 200
 WINDOWS = "cp1252"
 
+CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _GZIP = b"\x1f\x8b"
 _CODE_FENCE = re.compile(r"\A(\s*)```\w* *(\n.*\n)```\s*\Z", re.DOTALL)
 

@@ -14,6 +14,7 @@ from typing import Any
 
 FORMAT = 1
 MOST_CELLS = 1024
+CLAIM_KEYS = {"win": {"kind", "game", "winner", "moves"}, "pairing": {"kind", "shape"}}
 
 Json = dict[str, Any]
 Point = tuple[int, ...]
@@ -30,17 +31,28 @@ def require(condition: object, fault: str) -> None:
         raise InvalidError(fault)
 
 
+def require_only(part: Json, keys: set[str]) -> None:
+    """A key that is passed over would make a claim seem to say more than it does."""
+    for key in sorted(part.keys() - keys):
+        raise InvalidError(f"it has the key {key!r}, where it can have {', '.join(sorted(keys))}")
+
+
 def check(certificate: Json) -> None:
     """Raise an `InvalidError` unless the proof proves the claim."""
     try:
         require(certificate["format"] == FORMAT, f"it is not in format {FORMAT}")
         claim, proof = certificate["claim"], certificate["proof"]
-        {"win": check_win, "pairing": check_pairing}[claim["kind"]](claim, proof)
+        require(claim["kind"] in CLAIM_KEYS, f"its kind is not {' or '.join(CLAIM_KEYS)}")
+        require_only(claim, CLAIM_KEYS[claim["kind"]])
+        (check_win if claim["kind"] == "win" else check_pairing)(claim, proof)
+    except KeyError as error:
+        raise InvalidError(f"it lacks the key {error}. Add that, or export it again") from error
     except _MALFORMED as error:
         raise InvalidError(f"it is not laid out as a certificate ({error!r})") from error
 
 
 def orientations(shape: str) -> Iterator[list[Point]]:
+    require(set(shape) <= set("#./"), f"its shape {shape[:40]!r} must be drawn with #, . and /")
     rows = enumerate(shape.split("/"))
     squares = [(r, c) for r, row in rows for c, mark in enumerate(row) if mark == "#"]
     require(squares, "its shape has no cells")
@@ -107,7 +119,12 @@ def winning_sets(game: Json) -> set[int]:
 
 def check_win(claim: Json, proof: Json) -> None:
     """A strategy that beats every line of play, within so many of the winner's moves."""
-    game, own_mark = claim["game"], {"first": "X", "second": "O"}[claim["winner"]]
+    game, marks = claim["game"], {"first": "X", "second": "O"}
+    rule = next((key for key in ("sets", "shape") if key in game), "in_a_row")
+    require_only(game, {"board", rule, "second_only_blocks", "start", "to_move"})
+    require({claim["winner"], game["to_move"]} <= marks.keys(), "a side is not first or second")
+    require(type(game["second_only_blocks"]) is bool, "second_only_blocks is not true or false")
+    own_mark = marks[claim["winner"]]
     require(own_mark == "X" or not game["second_only_blocks"], "second only blocks, so can't win")
     require(len(game["start"]) == math.prod(game["board"]), "its start does not fit its board")
     require(set(game["start"]) <= set("XO.#"), "its start has a mark other than X, O, . and #")
@@ -115,8 +132,9 @@ def check_win(claim: Json, proof: Json) -> None:
     mine, theirs = held[own_mark], held["XO".replace(own_mark, "")]
     referee = Referee(sum(held.values()), winning_sets(game), game["second_only_blocks"], proof)
     require(all(s & ~theirs for s in referee.their_sets), "the other side has already won")
+    require(all(s & ~mine for s in referee.sets), "the game is over at its start")
     dangers = referee.completing(referee.their_sets, theirs)
-    if {"first": "X", "second": "O"}[game["to_move"]] == own_mark:
+    if marks[game["to_move"]] == own_mark:
         moves = referee.follow(proof["opening"][0], mine, theirs, dangers)
     else:
         threats = referee.completing(referee.sets, mine)

@@ -8,7 +8,13 @@ from typing import Any
 import altair as alt
 import polars as pl
 
-from firstmove.charts.style import event_colour, games_axis, share_tips, top_legend
+from firstmove.charts.style import (
+    event_colour,
+    games_axis,
+    share_tips,
+    top_legend,
+    with_percentages,
+)
 from firstmove.tables.figures import CONFIDENCE
 
 
@@ -34,15 +40,16 @@ def running_chart(
         tips.append(alt.Tooltip("run:N", title="Run"))
     if band:
         layers.append(base.mark_area(opacity=0.15).encode(y=alt.Y("low:Q"), y2=alt.Y2("high:Q")))
-    layers.append(line.encode(y=y, tooltip=[*tips, *share_tips(places=3)]))
+    layers.append(line.encode(y=y, tooltip=[*tips, *share_tips()]))
     truths = table.select("event", "truth").drop_nulls().unique(maintain_order=True)
     if exact and not truths.is_empty():
-        rule = alt.Chart(truths).mark_rule(
+        rule = alt.Chart(with_percentages(truths, 4)).mark_rule(
             opacity=0.7, strokeDash=[1, 3], strokeCap="round", strokeWidth=2
         )
-        tip = alt.Tooltip("truth:Q", title="Exact", format=".4%")
+        tip = alt.Tooltip("truth_text:N", title="Exact")
         layers.append(rule.encode(y=alt.Y("truth:Q"), color=colour, tooltip=[tips[0], tip]))
-    return alt.LayerChart(layer=layers, data=table, height=480 + 60 * (len(names) > 1))
+    shown = with_percentages(table.drop("truth"), 3)
+    return alt.LayerChart(layer=layers, data=shown, height=480 + 60 * (len(names) > 1))
 
 
 def _by_games(table: pl.DataFrame, events: list[str]) -> alt.Chart:
@@ -83,10 +90,12 @@ def coverage_chart(table: pl.DataFrame, events: list[str]) -> alt.LayerChart:
     )
     tips = [
         alt.Tooltip("event:N", title="Event"),
-        alt.Tooltip("coverage:Q", title="Held", format=".1%"),
+        alt.Tooltip("coverage_text:N", title="Held"),
     ]
     measured = (
-        _by_games(table, events).mark_line(point=True, strokeWidth=1).encode(y=y, tooltip=tips)
+        _by_games(with_percentages(table, 1), events)
+        .mark_line(point=True, strokeWidth=1)
+        .encode(y=y, tooltip=tips)
     )
     promised = alt.Chart(pl.DataFrame({"coverage": [CONFIDENCE]}))
     return alt.LayerChart(

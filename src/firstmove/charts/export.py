@@ -4,6 +4,8 @@ from typing import Any, TypeAlias
 
 import altair as alt
 
+from firstmove.basics.text import CONTROL
+
 Chart: TypeAlias = alt.Chart | alt.LayerChart | alt.FacetChart
 
 WIDTH = 760
@@ -36,8 +38,17 @@ def to_svg(spec: dict[str, Any], width: int = WIDTH) -> str:
 
     size = {} if "facet" in spec else {"width": width}
     return vl_convert.vegalite_to_svg(
-        spec | size | {"config": spec["config"] | _LOOK}, allowed_base_urls=[]
+        _printable(spec | size | {"config": spec["config"] | _LOOK}), allowed_base_urls=[]
     )
+
+
+def _printable(spec: Any) -> Any:
+    """SVG has no way to write a control character, and a stored name may have one."""
+    if isinstance(spec, dict):
+        return {key: _printable(value) for key, value in spec.items()}
+    if isinstance(spec, list | tuple):
+        return list(map(_printable, spec))
+    return CONTROL.sub(lambda it: ascii(it[0])[1:-1], spec) if isinstance(spec, str) else spec
 
 
 def to_png(svg: str) -> bytes:

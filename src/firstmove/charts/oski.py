@@ -13,6 +13,7 @@ from firstmove.charts.style import (
     share_tips,
     top_legend,
     when,
+    with_percentages,
 )
 from firstmove.games.outcomes import SEATS
 from firstmove.oski.transcript import Transcript
@@ -33,7 +34,7 @@ def komi_chart(table: pl.DataFrame) -> alt.LayerChart:
     y = alt.Y("share:Q", title="First's wins, and half of the draws").axis(format="%")
     colour = series_colour("player", players)
     width = alt.StrokeWidthValue(1.5, condition=when(alt.datum.player == players[0], 4))
-    base = alt.Chart(table).encode(x=x.scale(nice=False), color=colour)
+    base = alt.Chart(with_percentages(table, 1)).encode(x=x.scale(nice=False), color=colour)
     tips = [alt.Tooltip("player:N", title="Both play"), alt.Tooltip("komi:Q", title="Komi")]
     note = alt.Chart().mark_text(text="Little Golem", align="left", dx=5, dy=-8, color="gray")
     layers = [
@@ -45,7 +46,7 @@ def komi_chart(table: pl.DataFrame) -> alt.LayerChart:
         ),
         base.mark_line().encode(y=y, strokeWidth=width),
         base.mark_circle(size=45, opacity=1).encode(
-            y=y, color=colour.legend(None), tooltip=[*tips, *share_tips(places=1)]
+            y=y, color=colour.legend(None), tooltip=[*tips, *share_tips()]
         ),
     ]
     return alt.LayerChart(

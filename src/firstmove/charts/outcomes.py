@@ -12,6 +12,7 @@ from firstmove.charts.style import (
     share_tips,
     top_legend,
     when,
+    with_percentages,
 )
 from firstmove.charts.tallies import intervals
 
@@ -26,14 +27,14 @@ def outcome_bars(table: pl.DataFrame) -> alt.LayerChart:
     ).with_columns(start=end - pl.col("share"), end=end, middle=end - pl.col("share") / 2)
     y = row_axis("setting", table)
     tips = [alt.Tooltip("outcome:N", title="Outcome"), alt.Tooltip("figure:N", title="Share")]
-    base = alt.Chart(stacked).encode(y=y, tooltip=tips)
+    base = alt.Chart(with_percentages(stacked, 1)).encode(y=y, tooltip=tips)
     x = alt.X("start:Q", title="Share of games").scale(domain=[0, 1]).axis(format="%", tickCount=5)
     bars = base.mark_bar(size=22).encode(
         x=x, x2=alt.X2("end:Q"), color=outcome_colour(table["outcome"])
     )
     ink = alt.ColorValue("black", condition=when(alt.datum.outcome == "first", "white"))
     labels = base.transform_filter("datum.share * width >= 38").mark_text()
-    labels = labels.encode(x=alt.X("middle:Q"), text=alt.Text("share:Q", format=".1%"), color=ink)
+    labels = labels.encode(x=alt.X("middle:Q"), text=alt.Text("share_text:N"), color=ink)
     return alt.LayerChart(layer=[bars, labels], height=alt.Step(46))
 
 
@@ -71,6 +72,7 @@ def margin_chart(
         alt.Tooltip("games:Q", title="Games", format=","),
         *share_tips(),
     ]
+    table = with_percentages(table)
     base = laid_out(table, 0.42)
     is_small = outline is None and chosen is None
     colour = outcome_colour().legend(None) if is_small else outcome_colour()
@@ -119,7 +121,7 @@ def word_length_chart(table: pl.DataFrame) -> alt.Chart:
     """From `tables.oski.length_shares`."""
     shade = alt.Color("share:Q", title="Share of games").scale(scheme="greens").legend(format="%")
     chart: alt.Chart = (
-        alt.Chart(table, height=alt.Step(24))
+        alt.Chart(with_percentages(table), height=alt.Step(24))
         .mark_rect()
         .encode(
             x=alt.X("ply:O", title="Ply (first has the odd ones)").axis(labelAngle=0),

@@ -8,6 +8,7 @@ import altair as alt
 import polars as pl
 
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, SEATS
+from firstmove.tables.figures import percentage
 
 _SEAT_COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
 OUTCOME_COLOURS = dict(zip(SEATS, _SEAT_COLOURS, strict=True)) | {"draw": "#999999"}
@@ -94,6 +95,18 @@ def games_axis(most: int, *, log: bool, least: int = 1) -> alt.X:
     return alt.X("games:Q", title="Games played", scale=scale, axis=axis)
 
 
-def share_tips(title: str = "Estimate", places: int = 2) -> list[alt.Tooltip]:
-    titles = {"share": title, "low": "95% interval from", "high": "95% interval to"}
-    return [alt.Tooltip(f"{k}:Q", title=text, format=f".{places}%") for k, text in titles.items()]
+def with_percentages(table: pl.DataFrame, places: int = 2) -> pl.DataFrame:
+    """Beside each share, its text. Vega's own formats would round some to 0% or 100%."""
+    shares = (it for it in table if it.name in ("share", "low", "high", "truth", "coverage"))
+    return table.with_columns(
+        pl.Series(
+            f"{it.name}_text", [s if s is None else percentage(s, places) for s in it], pl.String
+        )
+        for it in shares
+    )
+
+
+def share_tips() -> list[alt.Tooltip]:
+    """For a table from `with_percentages`."""
+    titles = {"share": "Estimate", "low": "95% interval from", "high": "95% interval to"}
+    return [alt.Tooltip(f"{name}_text:N", title=title) for name, title in titles.items()]

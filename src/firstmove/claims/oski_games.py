@@ -7,7 +7,7 @@ import polars as pl
 from firstmove.claims.evidence import Evidence, NotRunError, yes_or_no
 from firstmove.claims.oski_samples import plays_as_collins
 from firstmove.claims.published import printed_game
-from firstmove.kinds.oski_replay import OskiReplay
+from firstmove.kinds.oski_replay import KEPT_REBUILDS, OskiReplay
 from firstmove.oski.rules import OPENER_LENGTH
 from firstmove.tables.arms import Run
 from firstmove.tables.figures import Exact
@@ -31,6 +31,8 @@ def _game(evidence: Evidence, length: str, game: str) -> tuple[dict[str, Any], p
     plays = run.table("plays").filter(name=name)
     longest = plays.filter((pl.col("longest") == _LENGTH).all().over("way"))
     record = run.table("records").filter(name=name).row(0, named=True)
+    if longest.is_empty() and record["ways"] > KEPT_REBUILDS:  # it may be a way that is not kept
+        raise NotRunError
     return record, longest.filter(way=pl.col("way").min())
 
 

@@ -14,6 +14,7 @@ from firstmove.kinds.base import Shard
 from firstmove.kinds.count import Count
 from firstmove.solvers.cats_game import checked_cats_game, count_cats_games
 from firstmove.tables.answers import count_answer
+from firstmove.tables.figures import percentage
 
 
 def list_games() -> None:
@@ -48,7 +49,7 @@ def count(
     print_rows(["figure", "count"], list(totals.items()), right=["count"])
     print()
     rows = [
-        (o, int(n), p if len(p) <= 50 else "long: see --json", f"{float(Fraction(p)):.2%}")
+        (o, int(n), p if len(p) <= 50 else "long: see --json", percentage(Fraction(p)))
         for o, n, p in tables["outcomes"].iter_rows()
     ]
     headings = ["outcome", "games", "chance under random play", "about"]

@@ -1,5 +1,6 @@
 """`firstmove oski plays` and `firstmove oski fetch`."""
 
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -10,6 +11,7 @@ from firstmove.cli.options import JsonOption, checked
 from firstmove.cli.output import print_json, print_rows
 from firstmove.oski import hexagon
 from firstmove.oski.lineup import OskiPlayer
+from firstmove.oski.posted import parts
 from firstmove.oski.retrieve import retrieve
 from firstmove.oski.rules import split_words
 from firstmove.oski.transcript import horizon
@@ -29,6 +31,7 @@ def plays(
     played: Annotated[str, typer.Option(help="The words so far, opener included: SAW,WASP")] = "",
     max_word_length: options.MaxWordLengthOption = None,
     lexicon: options.LexiconOption = "sowpods",
+    skip_names: options.SkipNamesOption = False,
     min_neighbours: options.MinNeighboursOption = 2,
     word_ban: options.WordBanOption = "both",
     min_word_length: options.MinWordLengthOption = 3,
@@ -44,9 +47,16 @@ def plays(
     ] = options.MAX_NODES,
 ) -> None:
     """List every legal play in a position, or rank them."""
-    from firstmove.oski.position import legal_plays  # Numba is slow to import
+    from firstmove.oski.position import (
+        check_position,
+        legal_plays,
+        unlisted_note,
+    )  # Numba is slow to import
 
-    (letters, radius), words = hexagon.read_board(board, "--board"), split_words(played)
+    (letters, radius), words = (
+        hexagon.read_board(board, "--board"),
+        [parts(play)[0] for play in split_words(played)],
+    )
     for word in words:
         if not word.isalpha():
             raise UserError(f"--played: '{word}' is not a word. Part the words with commas.")
@@ -56,11 +66,15 @@ def plays(
     vocabulary, rules = options.words_and_rules(
         lexicon,
         max_word_length,
+        skip_names,
         radius=radius,
         min_neighbours=min_neighbours,
         word_ban=word_ban,
         min_word_length=min_word_length,
     )
+    check_position(vocabulary, rules, letters, words)
+    if note := unlisted_note(letters, words):
+        print(f"Warning: {note}", file=sys.stderr)
     left = letters.count(hexagon.EMPTY)
     plies = left if exact else min(depth or 0, left)
     found: list[dict[str, Any]]
@@ -81,8 +95,6 @@ def plays(
         return
     options.print_board(letters, rules.radius)
     print(f"\nLegal plays: {len(found):,}, by {sum(play['paths'] for play in found):,} paths.")
-    if not words:
-        print("No word is banned: give the opener and the words since with --played.")
     if found and plies:
         _print_ranked(found, horizon(plies, is_exact=plies == left))
     elif found:

@@ -21,16 +21,19 @@ MAX_NODES = 5_000_000  # about half a minute
 
 MaxWordLengthOption = Annotated[int | None, typer.Option(help="By default, any length.")]
 LexiconOption = Annotated[str, typer.Option(help="sowpods, twl06, or a file.")]
+SkipNamesOption = Annotated[
+    bool, typer.Option("--skip-names", help="Leave out the capitalised words of your list.")
+]
 MinNeighboursOption = Annotated[int, typer.Option(help="Letters a new one must touch.")]
 WordBanOption = Annotated[str, typer.Option(help="repeats, containing or both.")]
 MinWordLengthOption = Annotated[int, typer.Option(help="The shortest word allowed.")]
 
 
 def words_and_rules(
-    lexicon: str, max_word_length: int | None, **rules: Any
+    lexicon: str, max_word_length: int | None, skip_names: bool, **rules: Any
 ) -> tuple["Lexicon", OskiRules]:
     typed = {"lexicon": lexicon, "max_word_length": max_word_length, "rules": rules}
-    setting = checked(OskiSelfplay, typed)
+    setting = checked(OskiSelfplay, typed | {"skip_names": skip_names})
     try:
         source = setting.inputs(Path())["lexicon"]
     except BadKeyError as error:

@@ -14,12 +14,15 @@ from firstmove.cli.output import print_json, print_rows
 from firstmove.games.outcomes import SEATS
 from firstmove.oski.hexagon import Choice
 from firstmove.oski.lineup import OskiPlayer
-from firstmove.oski.posted import posted_words
+from firstmove.oski.posted import posted_games
 from firstmove.oski.rebuild import IllegalGameError
 from firstmove.oski.transcript import horizon, result_phrase, score_phrase
 
 if TYPE_CHECKING:
     from firstmove.oski.review import Advice, Review
+
+
+MEGABYTES = 1
 
 
 def review(
@@ -28,6 +31,7 @@ def review(
         typer.Argument(metavar="[WORD]...", help="The opener, then each word. Or pipe them in."),
     ] = None,
     file: Annotated[Path | None, typer.Option(help="A file with the words.")] = None,
+    game: Annotated[int | None, typer.Option(help="Which game, if there are several.")] = None,
     depth: Annotated[int, typer.Option(help="The plies to look ahead.")] = 4,
     endgame: Annotated[int, typer.Option(help="The last plies to solve exactly.")] = 6,
     max_nodes: Annotated[
@@ -38,18 +42,20 @@ def review(
     radius: Annotated[int, typer.Option(help="2 is 19 cells, 3 is 37.")] = 2,
     max_word_length: options.MaxWordLengthOption = None,
     lexicon: options.LexiconOption = "sowpods",
+    skip_names: options.SkipNamesOption = False,
     min_neighbours: options.MinNeighboursOption = 2,
     word_ban: options.WordBanOption = "both",
     min_word_length: options.MinWordLengthOption = 3,
     as_json: JsonOption = False,
 ) -> None:
     """Rebuild a game from its words, and say what each play cost."""
-    game = posted_words(_text(words, file))
+    plays = _chosen(posted_games(_text(words, file)), game)
     search = {"depth": depth, "endgame": endgame, "max_nodes": max_nodes}
     judge = checked(OskiPlayer, {"name": "look-ahead", **search})
     vocabulary, rules = options.words_and_rules(
         lexicon,
         max_word_length,
+        skip_names,
         komi=komi,
         radius=radius,
         min_neighbours=min_neighbours,
@@ -59,7 +65,7 @@ def review(
     from firstmove.oski.review import review as review_game  # Numba is slow to import
 
     try:
-        found = review_game(game, vocabulary, rules, judge, way)
+        found = review_game(plays, vocabulary, rules, judge, way)
     except IllegalGameError as fault:
         raise UserError(f"{fault} {fault.rule}".strip()) from fault
     if as_json:
@@ -77,10 +83,23 @@ def _text(words: list[str] | None, file: Path | None) -> str:
     if words and file:
         raise UserError("Give the words or --file, but not both.")
     if file:
-        return read_text(file, most_megabytes=1)
+        return read_text(file, MEGABYTES)
     if words or sys.stdin.isatty():
         return " ".join(words or [])
-    return as_text(sys.stdin.buffer.read(), "The input")
+    if len(piped := sys.stdin.buffer.read(MEGABYTES * 10**6 + 1)) > MEGABYTES * 10**6:
+        raise UserError(f"The input is too large; the limit is {MEGABYTES} MB of text.")
+    return as_text(piped, "The input")
+
+
+def _chosen(games: list[list[str]], number: int | None) -> list[str]:
+    if number is None and len(games) > 1:
+        raise UserError(
+            f"There are {len(games):,} games here. Say which with --game 1 to {len(games)}; "
+            "or if they are one game, put it on one line."
+        )
+    if number is not None and not 1 <= number <= len(games):
+        raise UserError(f"--game: there is no game {number} of {len(games):,}.")
+    return games[(number or 1) - 1]
 
 
 def _print_plies(found: "Review") -> None:
@@ -101,7 +120,7 @@ def _print_plies(found: "Review") -> None:
 
 def _print_placement(found: "Review", way: int) -> None:
     if found.ways == 1:
-        print("The words fit the board in just one way, but for its mirror image.")
+        print("The plays fit the board in just one way, mirror images aside.")
         return
     print(f"The words fit the board in {found.ways:,} ways, and this is --way {way}. In others:")
     for ply, comment in enumerate(found.comments, 1):

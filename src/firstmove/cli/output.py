@@ -14,6 +14,7 @@ from rich.text import Text
 
 from firstmove.cli.options import Format
 from firstmove.tables.export import to_csv
+from firstmove.tables.figures import rounds_to_an_end
 
 LONGEST_CELL = 400  # for people; a certificate would fill many screens
 RICH_ROWS = 2_000  # past this, Rich takes seconds to lay a table out
@@ -62,7 +63,7 @@ def plain_text(text: str) -> str:
 
 def _cell(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:.6f}"
+        return repr(value) if rounds_to_an_end(value, 6) else f"{value:.6f}"
     if isinstance(value, int):
         return f"{value:,}"
     text = "–" if value is None else str(value)

@@ -19,6 +19,7 @@ from firstmove.kinds.animals import Animals
 from firstmove.kinds.base import Experiment, Shard, Tables
 from firstmove.kinds.prove import Prove
 from firstmove.pipeline.verifying import (
+    MAX_MEGABYTES,
     Verified,
     count_phrase,
     is_certified,
@@ -114,11 +115,14 @@ def verify(
     export: Annotated[
         Path | None, typer.Option(metavar="DIR", file_okay=False, help="Save each as JSON here.")
     ] = None,
+    max_size_mb: Annotated[
+        int, typer.Option(min=1, help="The largest file to read.")
+    ] = MAX_MEGABYTES,
 ) -> None:
     """Check that current results are whole and their certificates sound; or check these files."""
     count, whole, faults = 0, 0, []
     stored = Results(results)
-    checks = [(str(file), partial(verify_file, file)) for file in files or ()]
+    checks = [(str(file), partial(verify_file, file, max_size_mb)) for file in files or ()]
     checks = checks or [(name, partial(_in_result, stored, name)) for name in stored.names()]
     for source, check in checks:
         try:
@@ -149,7 +153,9 @@ def verify(
 
 
 def _in_result(results: Results, name: str) -> list[Verified]:
-    if not is_certified(result := results.open(name)):
+    if (result := results.open(name)).unknown:
+        raise UserError(result.unknown)
+    if not is_certified(result):
         result.check()
         return []
     return [it._replace(name=f"{name}/{it.name}") for it in verify_result(result)]

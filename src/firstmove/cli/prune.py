@@ -1,7 +1,6 @@
 """`firstmove prune`."""
 
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +8,12 @@ import typer
 from rich.filesize import decimal
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.fields import key_name
 from firstmove.basics.text import read_text
 from firstmove.cli.options import ConfigOption, ResultsOption
 from firstmove.cli.output import print_rows
+from firstmove.config.document import MAX_CHARACTERS, parse
+from firstmove.config.schema import SCHEMA_FILE
 from firstmove.config.study import MAX_MEGABYTES, load_study
 from firstmove.pipeline import pruning, work
 from firstmove.pipeline.plan import Plan
@@ -47,21 +49,34 @@ def prune(
 
 
 def _plans(config: Path, results: Path) -> list[Plan]:
-    """Of this config and those beside it, which share its work folder."""
-    root, studies = config.absolute().parent, []
-    for path in sorted({config.absolute(), *root.glob("*.y*ml")}):
-        if path == config.absolute() or _has_experiments(path):
-            try:
-                studies.append(load_study(path))
-            except UserError as fault:
-                raise UserError(f"{fault} Until then, it is not known what can go.") from fault
+    """Of this config, of those beside it, and of any other that has used its work folder."""
+    root = config.absolute().parent
+    try:
+        beside = (path for path in sorted(root.iterdir()) if _is_config(path))
+        configs = [(config.absolute(), None), *((path, None) for path in beside)]
+        noted = [(Path(path), seed) for path, seed in work.noted_configs(root).values()]
+        studies = [load_study(*each) for each in dict.fromkeys([*configs, *noted])]
+    except UserError as fault:
+        raise UserError(f"{fault} Until then, it is not known what can go.") from fault
     return [Plan(study, results, root) for study in studies]
 
 
-def _has_experiments(path: Path) -> bool:
-    with suppress(UserError):
-        return "\nexperiments:" in "\n" + read_text(path, MAX_MEGABYTES).lower()
-    return False
+def _is_config(path: Path) -> bool:
+    """If a file may be one and can't be read, that is an error."""
+    if path.suffix.lower() not in (".yaml", ".yml", ".json") or path.is_dir():
+        return False
+    if path.suffix.lower() == ".json" and (
+        path.name == SCHEMA_FILE or path.stat().st_size > MAX_CHARACTERS
+    ):
+        return False
+    text = read_text(path, MAX_MEGABYTES)
+    try:
+        data = parse(text, str(path)).data
+    except UserError:
+        if "experiments" in text.lower():
+            raise
+        return False
+    return isinstance(data, dict) and "experiments" in map(key_name, data)
 
 
 def _shown(path: Path) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from firstmove.basics.errors import UserError
 from firstmove.basics.fields import key_name
 from firstmove.certificates.checker import Json, check
 from firstmove.certificates.playing import Strategy
@@ -14,12 +15,12 @@ from firstmove.cli.drawing import drawn
 from firstmove.cli.options import Format, GameArgument, JsonOption, checked, typed_game
 from firstmove.cli.output import plain_text, print_data, print_json
 from firstmove.games.animals import AnimalRules
-from firstmove.games.base import EMPTY, Rules
+from firstmove.games.base import EMPTY, GameOverError, Rules
 from firstmove.games.outcomes import SEATS
 from firstmove.kinds.base import Shard, Tables
 from firstmove.kinds.solve import Solve
 from firstmove.solvers.values import OPEN
-from firstmove.tables.answers import certified_answer, solution_answer
+from firstmove.tables.answers import certified_answer, finished_answer, solution_answer
 
 
 def solve(
@@ -47,7 +48,13 @@ def solve(
     """Say who wins with best play, how soon, and how."""
     typed = {"game": _varied(typed_game(game), start=start, moves=moves, board=board)}
     typed |= {"max_nodes": max_nodes, "max_memory_mb": max_memory_mb}
-    experiment = checked(Solve, typed | {"search_openings": search_openings})
+    try:
+        experiment = checked(Solve, typed | {"search_openings": search_openings})
+    except UserError as fault:
+        if not isinstance(over := fault.__cause__, GameOverError):
+            raise
+        print_json(finished_answer(over.outcome)) if as_json else print(f"T{str(over)[1:]}")
+        return
     if not experiment.wants_a_search and (certificate := shipped_strategy(experiment.game)):
         _report_certificate(experiment, certificate, as_json)
         return

@@ -52,7 +52,7 @@ def run(
     results: ResultsOption = Path("results"),
     cores: Annotated[int | None, typer.Option(min=1, help="By default, all.")] = None,
     profile: Annotated[
-        str | None, typer.Option(metavar="NAME", help="slurm, or a Snakemake profile's folder.")
+        str | None, typer.Option(metavar="NAME", help="slurm, or a Snakemake profile.")
     ] = None,
     snakemake: Annotated[
         str, typer.Option(metavar="OPTIONS", help="More options for Snakemake, in quotes.")

@@ -10,7 +10,8 @@ from typing import Any, NoReturn
 import yaml
 
 from firstmove.basics.errors import UserError
-from firstmove.basics.fields import key_name
+from firstmove.basics.fields import TypedList, key_name
+from firstmove.basics.text import CONTROL
 from firstmove.config import thousands
 
 MAX_DEPTH = 20
@@ -97,7 +98,10 @@ class _Reader:
             items = self._items(node, location)
             for index, item in enumerate(items):
                 self._note_line((*location, index), item)
-            return [self.read(item, (*location, i), depth + 1) for i, item in enumerate(items)]
+            read = TypedList(self.read(it, (*location, i), depth + 1) for i, it in enumerate(items))
+            read.groups = thousands.groups(items)
+            return read
+        self._check_printable(node, location)
         self.characters += len(node.value)
         if self.characters > MAX_CHARACTERS:
             message = f"its aliases expand to over {MAX_CHARACTERS:,} characters."
@@ -123,6 +127,7 @@ class _Reader:
                         self.document.fail(location, "'<<' must name a mapping.")
                     inherited = self.read(source, location, depth) | inherited
                 continue
+            self._check_printable(key, location)
             here = (*location, key.value)
             self._note_line(here, key)
             if first := first_lines.get(key.value):
@@ -130,6 +135,12 @@ class _Reader:
             first_lines[key.value] = key.start_mark.line + 1
             own[key.value] = self.read(value, here, depth)
         return inherited | own
+
+    def _check_printable(self, node: yaml.Node, location: Location) -> None:
+        if found := CONTROL.search(node.value):
+            self._note_line(location, node)
+            message = f"{node.value[:60]!r} has the control character {found[0]!r}. Remove it."
+            self.document.fail(location, message)
 
     def _note_line(self, location: Location, node: yaml.Node) -> None:
         self.document.lines[tuple(map(key_name, location))] = node.start_mark.line + 1

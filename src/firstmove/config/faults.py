@@ -38,6 +38,8 @@ def _sentence(fault: ErrorDetails) -> str:
     kind, typed, context = fault["type"], fault["input"], fault.get("ctx", {})
     shown = "nothing" if typed is None else repr(typed if len(str(typed)) < 60 else "...")
     match kind:
+        case "float_parsing" if re.fullmatch(r"-?\d+,\d+", str(typed)):
+            return f"write {typed} with a decimal point: {typed.replace(',', '.')}."
         case "missing" if isinstance(fault["loc"][-1], int):
             return "the list is too short. Give one entry for each side."
         case "missing":

@@ -12,7 +12,7 @@ from firstmove.basics.errors import UserError
 from firstmove.config.document import parse
 from firstmove.config.study import Study, read_study
 from firstmove.config.sweep import with_value
-from firstmove.config.thousands import two_readings
+from firstmove.config.thousands import check_no_decimal_commas, two_readings
 from firstmove.config.writing import experiment_yaml, one_line
 from firstmove.games.base import Rules
 from firstmove.games.rules import BUILT_IN
@@ -101,7 +101,14 @@ def _values(text: str, path: str) -> list[Any]:
     if re.fullmatch(r"[1-9]\d{0,2},[1-9]\d\d", text := text.strip()):
         raise UserError(f"sweep.{path}: {two_readings(text)}")
     values: list[Any] = parse(f"[{text}]", f"sweep.{path}").data
-    return values[0] if len(values) == 1 and isinstance(values[0], list) else values
+    values = values[0] if len(values) == 1 and isinstance(values[0], list) else values
+    try:
+        check_no_decimal_commas(
+            values, besides=r"\d+,\d{3}"
+        )  # once they are written out again, the spacing is lost
+    except ValueError as error:
+        raise UserError(f"sweep.{path}: {error}") from error
+    return values
 
 
 def for_pasting(text: str) -> str:

@@ -42,6 +42,8 @@ class _AsTyped(GenerateJsonSchema):
             return inner
         if reader is whole_number:
             return inner | {"type": ["integer", "string"], "pattern": _NUMBER_AS_TEXT}
+        if "anyOf" in inner and inner["anyOf"][0].get("type") == "array":  # it is loose already
+            return inner
         if inner.get("type") == "string":
             return {"type": ["string", "number", "array"]}
         if inner.get("type") == "array" and inner.get("items") == _TEXT:  # words, or numbers
@@ -56,7 +58,7 @@ class _AsTyped(GenerateJsonSchema):
     def function_wrap_schema(self, schema: Any) -> Schema:
         """A list with one for each seat, or one for them all."""
         inner = super().function_wrap_schema(schema)
-        return {"anyOf": [inner, inner["items"]]}
+        return {"anyOf": [inner, inner["items"]]} if "items" in inner else inner
 
     def function_plain_schema(self, schema: Any) -> Schema:
         is_oski = schema["function"]["function"].__module__ == lineup.__name__

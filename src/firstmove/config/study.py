@@ -47,6 +47,7 @@ class Study:
     path: Path
     experiments: dict[str, list[Arm]]
     text: str = ""
+    seed: int | None = None  # if one replaces the config's own
 
     @property
     def warnings(self) -> list[str]:
@@ -115,7 +116,7 @@ def read_study(text: str, path: Path, seed: object = None) -> Study:
                     f"with it, the config has over {MAX_SHARDS:,} shards. "
                     "Lower games, or raise shard_size.",
                 )
-    return Study(path, experiments, text)
+    return Study(path, experiments, text, None if seed is None else top.seed)
 
 
 @dataclass(frozen=True)
@@ -175,7 +176,7 @@ class _ExperimentReader:
                 parameters = sweep.with_value(parameters, path, axes[path][choice[path]])
             experiment = kind.model_validate(parameters)
             experiment.rehearse()
-            swept = {path: sweep.label(experiment, path) for path in choice}
+            swept = {path: sweep.label(experiment, path, axes[path]) for path in choice}
             return Arm(swept, experiment, experiment.inputs(self.folder))
         except (ValidationError, BadKeyError) as error:
             location, message = explain(error)

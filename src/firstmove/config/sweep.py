@@ -3,11 +3,13 @@
 import itertools
 import json
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel
 
 from firstmove.basics.fields import BadKeyError, key_name, respell_keys
+from firstmove.config.thousands import check_no_decimal_commas
 from firstmove.games.base import Rules
 from firstmove.games.grid import shape_name
 from firstmove.kinds.base import Experiment
@@ -55,7 +57,7 @@ def with_value(parameters: dict[str, Any], path: str, value: Any) -> dict[str, A
     return parameters | {key: value}
 
 
-def label(experiment: Experiment, path: str) -> Label:
+def label(experiment: Experiment, path: str, typed: Sequence[Any] = ()) -> Label:
     """A swept value as it stands in the tables: a whole number, text, or null for none."""
     value: Any = experiment
     written: Any = experiment.model_dump(mode="json")
@@ -74,6 +76,10 @@ def label(experiment: Experiment, path: str) -> Label:
         case None | int() | str():
             return written  # type: ignore[no-any-return]
         case float():
+            try:
+                check_no_decimal_commas(typed)
+            except ValueError as error:
+                raise BadKeyError(path, str(error)) from error
             return f"{value:g}"
         case Rules():
             return str(value)

@@ -1,4 +1,4 @@
-"""Inside brackets, YAML cuts 1,000,000 at its commas. This puts such numbers together again."""
+"""Inside brackets, YAML cuts 1,000,000 and 1,5 at their commas. This notices such numbers."""
 
 import re
 from collections.abc import Sequence
@@ -21,6 +21,34 @@ def _goes_on(left: Node, right: Node) -> bool:
     return bool(are_groups) and _is_tight(left, right)
 
 
+def _is_digits_after(left: Node, right: Node) -> bool:
+    are_plain = all(isinstance(node, ScalarNode) and not node.style for node in (left, right))
+    return are_plain and _is_tight(left, right) and bool(re.fullmatch(r"\d+%?", right.value))
+
+
+def groups(items: Sequence[Node]) -> list[str]:
+    """The items, with numbers left together where no space follows their comma."""
+    found: list[str] = []
+    for before, item in zip([None, *items], items, strict=False):
+        if before and _is_digits_after(before, item):
+            found[-1] += f",{item.value}"
+        else:
+            found.append(item.value if isinstance(item, ScalarNode) else "")
+    return found
+
+
+def check_no_decimal_commas(values: object, besides: str = "") -> None:
+    """For a list of numbers that may have fractions."""
+    parts = getattr(values, "groups", ())
+    pairs = [part for part in parts if re.fullmatch(r"[-+]?\d+,\d+%?", part)]
+    pairs = [pair for pair in pairs if not re.fullmatch(besides, pair)]
+    if pairs and len(parts) > 1:
+        raise ValueError(
+            f"{pairs[0]} can be read in two ways. Write {pairs[0].replace(',', '.')} for one "
+            "number, or put a space after each comma."
+        )
+
+
 def _joined(left: Node, right: Node) -> Node:
     return ScalarNode(left.tag, f"{left.value},{right.value}", left.start_mark, right.end_mark)
 
@@ -29,7 +57,7 @@ def rejoin_values(pairs: Sequence[tuple[Node, Node]]) -> list[tuple[Node, Node]]
     """In a mapping there is no doubt, since the groups would be keys with no values."""
     found: list[tuple[Node, Node]] = []
     for key, value in pairs:
-        if found and value.value == "" and _goes_on(found[-1][1], key):
+        if found and value.value == "" and _is_digits_after(found[-1][1], key):
             found[-1] = found[-1][0], _joined(found[-1][1], key)
         else:
             found.append((key, value))

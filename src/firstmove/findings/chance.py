@@ -61,7 +61,8 @@ def drawn_boards(run: Run[Count]) -> Finding | None:
 
 def _matches(found: Sequence[Run[Match]], heading: str, names: list[str]) -> Finding:
     bars = outcome_bars(matches.outcome_shares(found, names))
-    return Finding("", (), [bars], sheet(matches.matches_table(found, heading, names)), [_EDGE])
+    notes = [_EDGE, *matches.limit_notes(run.parameters.game for run in found)]
+    return Finding("", (), [bars], sheet(matches.matches_table(found, heading, names)), notes)
 
 
 def one_match(run: Run[Match]) -> Finding:
@@ -77,7 +78,7 @@ def skill(found: Sequence[Run[Match]]) -> Finding:
         [matches.skill_sentence(found)],
         [edge_chart(matches.edges(found)), *finding.charts],
         finding.sheet,
-        [note, _EDGE],
+        [note, *finding.notes],
     )
 
 

@@ -22,6 +22,7 @@ from firstmove.tables import variants
 from firstmove.tables.arms import Run
 from firstmove.tables.figures import Exact
 from firstmove.tables.heat_maps import are_all_drawn, share_cells, value_cells
+from firstmove.tables.matches import limit_notes
 from firstmove.tables.proofs import proof_sentences
 from firstmove.tables.variants import Variant
 
@@ -44,7 +45,7 @@ def best_play(found: Sequence[Variant], question: str = VARIANTS) -> Finding:
         [variants.values_sentence(found)],
         [stacked_counts(tally, _COLOURS, "Games")] if len(outcomes) > 1 else [],
         sheet(variants.variants_table(found)),
-        [note],
+        [note, *limit_notes(variant.rules for variant in found)],
     )
 
 
@@ -93,7 +94,7 @@ def openings(variant: Variant, reply_to: str | None = None) -> Finding:
         [said] if said else [],
         charts,
         sheet(answer.openings_table()) if answer and values else None,
-        notes,
+        [*notes, *limit_notes([rules])],
     )
 
 

@@ -41,7 +41,7 @@ def margins(
     chart = margin_chart(bars, reach=reach, counts=counts, outline=outline, chosen=chosen)
     return Finding(
         QUESTION,
-        [oski_sentence(run), oski.stages_sentence(run, komi)],
+        [oski_sentence(run, komi), oski.stages_sentence(run)],
         [chart.properties(height=480 if chosen is not None else 320, title="")],
         notes=[f"Bars are the lead {_AT[stage]}, with 95% intervals.", *deep_notes([run])],
     )
@@ -89,7 +89,7 @@ def collins_table(
     if published:
         note += " In italics, where he ran the same setting, is Collins's figure from 2010."
         note += " He had no komi, so those that it would change are left out." * bool(komi)
-    shown = Sheet(_flat(table), _markup(table))
+    shown, note = Sheet(_flat(table), _markup(table)), f"{note} {oski.cut_short(*arms)}".strip()
     return Finding("What are the figures, setting by setting?", sheet=shown, notes=[note])
 
 

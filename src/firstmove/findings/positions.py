@@ -18,7 +18,9 @@ def how_to_play(rules: Rules) -> str:
     # A variant's module opens with its rules, and its class with how a move is written.
     texts = sys.modules[type(rules).__module__].__doc__, type(rules).__doc__
     changes = rules.description().partition(", ")[2]
-    return " ".join(filter(None, (*texts, changes and f"Changed here: {changes}.")))
+    avoid = "Here, whoever does that loses." * (getattr(rules, "goal", None) == "avoid")
+    said = texts[0], avoid, texts[1], changes and f"Changed here: {changes}."
+    return " ".join(filter(None, said))
 
 
 def standing(position: Position) -> str:

@@ -11,8 +11,9 @@ import polars as pl
 from firstmove.charts.tallies import bars
 from firstmove.config.writing import as_typed, definition_of, experiment_yaml, one_line
 from firstmove.findings.base import Finding, deep_notes, sheet, text_table
+from firstmove.store.manifest import swept_path
 from firstmove.store.results import Result
-from firstmove.tables.arms import all_runs, swept_path
+from firstmove.tables.arms import all_runs
 from firstmove.tables.headings import heading
 from firstmove.tables.key_figures import MOST_ROWS, key_figures
 

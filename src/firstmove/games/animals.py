@@ -31,7 +31,7 @@ class AnimalRules(SetRules):
         )
 
     def automorphisms(self) -> list[grid.Symmetry]:
-        """With a single cell, every order of the cells is one, and to look through them is slow."""
+        """With a single cell, the first move wins, and no symmetry saves anything."""
         return [tuple(range(self.cells))] if self.shape == "#" else super().automorphisms()
 
     def outline(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
@@ -16,6 +16,7 @@ from pydantic import (
 from firstmove.basics.errors import suggest
 from firstmove.basics.fields import AnyCase, BadKeyError, Model
 from firstmove.games import grid
+from firstmove.games.isomorphism import Group
 from firstmove.games.outcomes import MARKS
 
 if TYPE_CHECKING:
@@ -42,6 +43,18 @@ Words = Annotated[tuple[str, ...], BeforeValidator(_words)]
 Goal = Annotated[Literal["make", "avoid"], AnyCase]
 
 
+class GameOverError(BadKeyError):
+    """The moves given are a whole game."""
+
+    def __init__(self, message: str, outcome: str) -> None:
+        super().__init__("moves", message)
+        self.outcome = outcome
+
+
+def _without_brackets(typed: object) -> object:
+    return re.sub(r"[][;]", " ", typed) if isinstance(typed, str) else typed
+
+
 class Rules(Model):
     """A subclass is a family of games; its fields are the options that the config can set."""
 
@@ -49,7 +62,9 @@ class Rules(Model):
     variant: ClassVar[str | None] = None  # needed where the keys alone don't tell the class
 
     name: str | None = Field(None, max_length=60, description="What tables and pages call it.")
-    moves: Words = Field((), description="Moves already made: play starts after them.")
+    moves: Annotated[Words, BeforeValidator(_without_brackets)] = Field(
+        (), description="Moves already made: play starts after them."
+    )
 
     @abstractmethod
     def places(self) -> list[grid.Place]:
@@ -90,6 +105,11 @@ class Rules(Model):
     def is_endless(self) -> bool:
         """Whether play could go on for ever."""
         return False
+
+    @property
+    def ply_limit(self) -> int | None:
+        """Where matches and chances call an endless game drawn."""
+        return getattr(self, "draw_after", None)
 
     @property
     def typical_plies(self) -> int:
@@ -136,8 +156,12 @@ class Rules(Model):
         marks[move] = MARKS[seat]
 
     def symmetries(self) -> list[grid.Symmetry]:
-        """The group that counts of positions go by, as the image of every cell."""
+        """A group of symmetries that is short enough to list, as the image of every cell."""
         return [tuple(range(self.cells))]
+
+    def whole_group(self) -> Group:
+        """The symmetries that counts go by. It differs where `symmetries` may leave some out."""
+        return Group(self.symmetries())
 
     def automorphisms(self) -> list[grid.Symmetry]:
         """The largest group known, which the solver uses."""
@@ -164,11 +188,57 @@ class Rules(Model):
         numbers = {name.casefold(): number for number, name in enumerate(names)}
         for index, typed in enumerate(self.moves, 1):
             if typed.casefold() not in numbers:
-                advice = f"Moves run from {names[0]} to {names[-1]}."
-                if not typed[:1].isdigit() and len(names) <= 20:
-                    advice = suggest(typed, names)
+                advice = self._advice_on(typed, names)
                 raise BadKeyError("moves", f"move {index}, '{typed}', is not a move here. {advice}")
         return [numbers[typed.casefold()] for typed in self.moves]
+
+    def _advice_on(self, typed: str, names: list[str]) -> str:
+        if self.has_named_cells and not typed[:1].isdigit() and len(names) <= 20:
+            return suggest(typed, names)
+        advice = f"Moves run from {names[0]} to {names[-1]}."
+        board: grid.Point = getattr(self, "board", None) or ()
+        if len(board) == 2 and (square := re.fullmatch(r"([a-z])(\d{1,4})", typed.lower())):
+            row, column = int(square[2]) - 1, ord(square[1]) - ord("a")
+            if 0 <= row < board[0] and column < board[1]:
+                top, bottom = (at * board[1] + column + 1 for at in (row, board[0] - 1 - row))
+                other = f" if row 1 is at the top, and else {bottom}" * (top != bottom)
+                advice += f" Cells count from 1 in reading order: {typed} is {top}{other}."
+        return advice
+
+    def _check_not_coordinates(self, typed: object) -> None:
+        """`1,2 3,4` may be four cells, or two by row and column."""
+        board, cells = getattr(self, "board", None) or (), []
+        text = " ".join(getattr(typed, "groups", ())) or str(typed) * isinstance(typed, str)
+        text = re.sub(r"[\[(][^][()]*[])]", lambda it: it[0].replace(" ", ""), text.strip(" []"))
+        groups = [it.strip(",").split(",") for it in re.sub(r"[][();]", " ", text).split()]
+        for group in (groups := [group for group in groups if any(group)]):
+            if not len(group) == len(board) > 1 or not all(map(str.isdecimal, group)):
+                return
+            cells.append(grid.cell_at([int(index) - 1 for index in group], board))
+        if len(groups) > 1 and None not in cells and not self.has_named_cells:
+            each, paired = " ".join(self.moves), " ".join(str(1 + (it or 0)) for it in cells)
+            raise BadKeyError(
+                "moves",
+                f"this can be read in two ways. For {len(groups) * len(board)} moves by their "
+                f"numbers, write {each}. For {len(groups)} by row and column, write {paired}.",
+            )
+
+    def _without_marks(self) -> Self:
+        """`X5 O1` as `5 1`."""
+        names = {name.casefold() for name in self.move_names()} if self.moves else set()
+        marked = (
+            it[0].upper() in MARKS[: self.seats] and it[1:].casefold() in names for it in self.moves
+        )
+        if not self.moves or not all(marked) or self.moves[0].casefold() in names:
+            return self
+        plain = self.model_copy(update={"moves": tuple(move[1:] for move in self.moves)})
+        turns = zip(self.moves, plain.turns(plain.move_numbers()), strict=False)
+        for index, (move, seat) in enumerate(turns, 1):
+            if move[0].upper() != MARKS[seat]:
+                raise BadKeyError(
+                    "moves", f"move {index} is '{move}', but {MARKS[seat]} is to move."
+                )
+        return plain
 
     def turns(self, moves: Sequence[int]) -> list[int]:
         """The seat that makes each of a game's moves, and then the seat to move."""
@@ -197,14 +267,22 @@ class Rules(Model):
         name = self.name or next(known, None) or self.description()
         return f"{name}, after {' '.join(self.moves)}" if self.moves else name
 
-    @model_validator(mode="after")
-    def _check_all(self) -> Self:
-        self.check()
-        self.move_numbers()
-        return self
+    @model_validator(mode="wrap")
+    @classmethod
+    def _check_all(cls, typed: Any, read: Callable[[Any], Self]) -> Self:
+        rules = read(typed)
+        rules.check()
+        if rules.moves and isinstance(typed, dict):
+            rules._check_not_coordinates(typed.get("moves"))
+            object.__setattr__(rules, "moves", rules._without_marks().moves)
+        rules.move_numbers()
+        return rules
 
     def check(self) -> None:
         """Raise a `ValueError` if the options don't fit together."""
+
+    def check_can_arise(self) -> None:
+        """Further checks of a typed position. A stored result is opened without them."""
 
     @model_serializer(mode="wrap")
     def _with_variant(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:

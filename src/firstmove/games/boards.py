@@ -8,6 +8,7 @@ from pydantic import Field
 from firstmove.basics.fields import BadKeyError, Positive
 from firstmove.games import grid
 from firstmove.games.base import EMPTY, HOLE
+from firstmove.games.isomorphism import Group
 from firstmove.games.set_rules import SetRules
 
 MOST_LISTED_CELLS = 20  # with more, and three or more in a row, there are billions of positions
@@ -52,6 +53,9 @@ class GameRules(SetRules):
         """Rotations and reflections only, since published counts go by those."""
         marks = self.marks_after()
         return [s for s in grid.symmetries(self.board) if [marks[cell] for cell in s] == marks]
+
+    def whole_group(self) -> Group:
+        return Group(self.symmetries())
 
     def outline(self) -> str:
         holes = f" without {' '.join(map(str, self.holes))}" if self.holes else ""

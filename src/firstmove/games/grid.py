@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -55,6 +56,10 @@ def _cells_by_point(shape: Point) -> dict[Point, Cell]:
     return {point: cell for cell, point in enumerate(itertools.product(*map(range, shape)))}
 
 
+def cell_at(point: Sequence[int], shape: Point) -> Cell | None:
+    return _cells_by_point(shape).get(tuple(point))
+
+
 def places(shape: Point) -> list[Place]:
     found = []
     for point in _cells_by_point(shape if len(shape) > 1 else (1, *shape)):
@@ -71,9 +76,16 @@ def directions(dimensions: int) -> list[Point]:
 
 def lines(shape: Point, length: int, steps: Iterable[Point] | None = None) -> list[Line]:
     """Every run of `length` cells along one of these steps; by default, along any."""
+    return list(
+        _lines(tuple(shape), length, tuple(directions(len(shape)) if steps is None else steps))
+    )
+
+
+@lru_cache(maxsize=32)
+def _lines(shape: Point, length: int, steps: tuple[Point, ...]) -> list[Line]:
     cells = _cells_by_point(shape)
     found = set()
-    for step, start in itertools.product(directions(len(shape)) if steps is None else steps, cells):
+    for step, start in itertools.product(steps, cells):
         end = tuple(a + (length - 1) * b for a, b in zip(start, step, strict=True))
         if end in cells:
             stride = (cells[end] - cells[start]) // max(length - 1, 1)

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from numba.extending import overload
 
 from firstmove.jit.bits import Bits
-from firstmove.jit.compile import LEAN, Array, Function, as_int, inline
+from firstmove.jit.compile import LEAN, Array, Function, as_int, inline, is_ours
 from firstmove.jit.streams import Stream, below
 
 
@@ -56,6 +56,14 @@ def implements(operation: Callable[..., Any], game_class: type) -> Callable[[Fun
     """Register a function as one game's version of an operation."""
 
     def register(function: Function) -> Function:
+        if is_ours(game_class) and not is_ours(function):  # it would be cached as our own
+            raise TypeError(
+                f"{game_class.__name__} is built in. Give your game a class of its own."
+            )
+        known = {other for versions in _versions.values() for other in versions} - {game_class}
+        if any(other.__name__ == game_class.__name__ for other in known):
+            # As after an edit in a notebook. Numba tells tuples apart by their names alone.
+            game_class.__name__ += str(len(known))
         _versions[operation][game_class] = function
         return function
 

@@ -5,7 +5,10 @@ alike, one is singled out and tried against each of its look-alikes in turn.
 """
 
 import itertools
+import math
+import operator
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,13 +19,15 @@ from firstmove.games.grid import Line, Symmetry
 
 # Past this many, trying every symmetry on each position costs more than it saves.
 MOST_SYMMETRIES = 400
-MOST_STEPS = 20_000
+# Work is counted in cells of sets looked at, so that every machine gives up at the same point.
+QUICK_WORK, LONG_WORK = 5 * 10**7, 10**9  # about half a second, and ten
+ROUND_WORK = 4_000  # of a round of colouring, however few the sets
 
 Colours = NDArray[np.uint64]
 
 
 class GaveUpError(Exception):
-    """The search ran out of steps, so the question is open."""
+    """The search ran out of work, so the question is open."""
 
 
 class Structure(NamedTuple):
@@ -45,7 +50,8 @@ def _mixed(values: Colours) -> Colours:
 class _Incidence:
     """Which cell lies in which set."""
 
-    def __init__(self, structure: Structure) -> None:
+    def __init__(self, structure: Structure, work: int) -> None:
+        self.work_left = work
         families = enumerate(structure.families)
         self.sets = {(number, frozenset(cells)) for number, sets in families for cells in sets}
         pairs = [(index, cell) for index, (_, cells) in enumerate(self.sets) for cell in cells]
@@ -53,9 +59,15 @@ class _Incidence:
         self.families = np.array([number for number, _ in self.sets], np.uint64)
         self.colours = np.array(structure.colours, np.uint64)
 
+    def spend(self, rounds: int) -> None:
+        self.work_left -= rounds * (ROUND_WORK + len(self.cell_of))
+        if self.work_left < 0:
+            raise GaveUpError
+
     def settled(self, colours: Colours) -> Colours:
         classes = 0
         while classes < (classes := len(np.unique(colours))):
+            self.spend(1)
             of_sets = self.families.copy()
             np.add.at(of_sets, self.set_of, _mixed(colours)[self.cell_of])
             colours = _mixed(_mixed(colours))
@@ -74,27 +86,32 @@ def _look_alike(colours: Colours) -> int | None:
 
 
 def isomorphisms(source: Structure, target: Structure) -> Iterator[Symmetry]:
-    """Each mapping, as the image of every cell. Colours only guide: each is checked in full."""
-    one, other = _Incidence(source), _Incidence(target)
-    if len(one.sets) != len(other.sets):
-        return
-    waiting = [iter([(one.colours, other.colours)])]
-    for _ in range(MOST_STEPS):
-        while (pair := next(waiting[-1], None)) is None:
+    """Each mapping, as the image of every cell."""
+    one, other = _Incidence(source, LONG_WORK), _Incidence(target, LONG_WORK)
+    if len(one.sets) == len(other.sets):
+        yield from _mappings(one, other, one.colours, other.colours)
+
+
+def _mappings(
+    one: _Incidence, other: _Incidence, here: Colours, there: Colours
+) -> Iterator[Symmetry]:
+    """Those that keep these colours. Colours only guide: each is checked in full."""
+    waiting = [iter([(here, there)])]
+    while waiting:
+        if (pair := next(waiting[-1], None)) is None:
             waiting.pop()
-            if not waiting:
-                return
+            continue
         here, there = one.settled(pair[0]), other.settled(pair[1])
         if not np.array_equal(np.sort(here), np.sort(there)):
             continue
         if (cell := _look_alike(here)) is not None:
             waiting.append(_trials(here, there, cell))
             continue
-        image = tuple(np.argsort(there)[np.argsort(np.argsort(here))].tolist())
+        one.spend(10)
+        image = np.argsort(there)[np.argsort(np.argsort(here))].tolist()
         mapped = {(family, frozenset(image[c] for c in cells)) for family, cells in one.sets}
-        if mapped == other.sets and source.colours == tuple(target.colours[c] for c in image):
-            yield image
-    raise GaveUpError
+        if mapped == other.sets and np.array_equal(one.colours, other.colours[image]):
+            yield tuple(image)
 
 
 def _trials(here: Colours, there: Colours, cell: int) -> Iterator[tuple[Colours, Colours]]:
@@ -102,20 +119,65 @@ def _trials(here: Colours, there: Colours, cell: int) -> Iterator[tuple[Colours,
         yield _singled_out(here, cell), _singled_out(there, int(twin))
 
 
+class Group(NamedTuple):
+    """Symmetries, however many. Each is one from every step, the last first, then a listed one."""
+
+    listed: list[Symmetry]  # a group in themselves
+    steps: tuple[list[Symmetry], ...] = ()  # each widens the group before it
+
+    @property
+    def unlisted(self) -> int:
+        """How many times larger the whole is than the listed part."""
+        return math.prod(map(len, self.steps))
+
+
+def _steps(incidence: _Incidence) -> Iterator[tuple[int, Iterator[Symmetry]]]:
+    """Pin one cell after another until no symmetry is left, and free them again (Sims, 1970).
+
+    Each step has the number of cells that stay pinned, and a symmetry for each cell that can take
+    the freed one's place.
+    """
+    pinned, colours = [], incidence.settled(incidence.colours)
+    while (cell := _look_alike(colours)) is not None:
+        pinned.append((colours, cell))
+        colours = incidence.settled(_singled_out(colours, cell))
+    while pinned:
+        colours, cell = pinned.pop()
+        pairs = _trials(colours, colours, cell)
+        found = (next(_mappings(incidence, incidence, b, a), None) for a, b in pairs)
+        yield len(pinned), filter(None, found)
+
+
+def _products(steps: Sequence[list[Symmetry]], cells: int) -> list[Symmetry]:
+    found = np.arange(cells)[None]
+    for step in steps:
+        found = found[:, np.array(step)].reshape(-1, cells)
+    return sorted(map(tuple, found.tolist()))
+
+
 @lru_cache(maxsize=64)
 def automorphisms(structure: Structure) -> list[Symmetry]:
-    """A game's symmetries. If they are too many, those that also leave some cells in place."""
-    incidence = _Incidence(structure)
-    pinned = 1
-    while True:
-        try:
-            found = list(itertools.islice(isomorphisms(structure, structure), MOST_SYMMETRIES + 1))
-            if len(found) <= MOST_SYMMETRIES:
-                return sorted(found)
-        except GaveUpError:
-            pass
-        colours = np.array(structure.colours, np.uint64)
-        for _ in range(pinned // 4 + 1):  # more at a time, so that a vast group takes few rounds
-            if (cell := _look_alike(incidence.settled(colours))) is not None:
-                colours[cell], pinned = colours.max() + 1, pinned + 1
-        structure = structure._replace(colours=tuple(colours.tolist()))
+    """Symmetries to save work by: all, unless they are too many or too slow to find.
+
+    Otherwise they are those that also leave some cells in place. For counting, see `whole_group`.
+    """
+    cells, size = len(structure.colours), 1
+    # Stored solutions count their nodes, which depend on where a subgroup may stop.
+    stops = set(itertools.accumulate(range(40), lambda n, _: n + (n + 1) // 4 + 1, initial=0))
+    steps: list[list[Symmetry]] = []
+    kept = 0
+    with suppress(GaveUpError):
+        for pinned, step in _steps(_Incidence(structure, QUICK_WORK)):
+            steps.append(list(itertools.islice(step, MOST_SYMMETRIES // size + 1)))
+            if (size := size * len(steps[-1])) > MOST_SYMMETRIES:
+                break
+            kept = len(steps) if pinned in stops else kept
+    return _products(steps[:kept], cells)
+
+
+def whole_group(structure: Structure) -> Group:
+    """Every symmetry, or a `GaveUpError`."""
+    steps = [list(step) for _, step in _steps(_Incidence(structure, LONG_WORK))]
+    sizes = itertools.accumulate(map(len, steps), operator.mul)
+    kept = sum(size <= MOST_SYMMETRIES for size in sizes)
+    return Group(_products(steps[:kept], len(structure.colours)), tuple(steps[kept:]))

@@ -12,6 +12,10 @@ def outcomes(seats: int) -> tuple[str, ...]:
     return (*SEATS[:seats], "draw")
 
 
+def has_won(seat: int) -> str:
+    return f"{SEATS[seat]} has won"
+
+
 def outcome_events(seats: int) -> dict[str, str]:
     """Each outcome, as an event of a simulation."""
     return {name: "Draw" if name == "draw" else f"{name.title()} wins" for name in outcomes(seats)}

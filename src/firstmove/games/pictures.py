@@ -1,7 +1,7 @@
 """Starting positions, as people draw them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field
@@ -9,7 +9,11 @@ from pydantic import BeforeValidator, Field
 from firstmove.basics.fields import AnyCase, BadKeyError
 from firstmove.games.base import EMPTY, HOLE, Rules
 from firstmove.games.grid import Line
-from firstmove.games.outcomes import MARKS, SEATS
+from firstmove.games.outcomes import MARKS, SEATS, has_won
+
+FORM = "Write a mark or . for each cell, with / between the rows, as in X.O/.X./..."
+CANNOT_ARISE = "this position cannot arise"
+_RULED_LINE = re.compile(r"(?<![^/\n])[-=| ]*[+─┼][-=|+ \u2500-\u257f]*(?![^/\n])")
 
 
 def _picture(typed: object) -> object:
@@ -18,7 +22,10 @@ def _picture(typed: object) -> object:
         typed = "/".join(typed)
     if not isinstance(typed, str):
         return typed
-    rows = re.split(r"[/\n]", re.sub(r"[-_·]", EMPTY, typed.upper()))
+    typed = _RULED_LINE.sub("", typed.upper().replace("│", "|"))
+    if re.search(r"\|[ \t]+\|", typed):
+        raise ValueError(f"a blank between bars is not read as a cell. {FORM}")
+    rows = re.split(r"[/\n]", re.sub(r"[-_·]", EMPTY, typed))
     return "/".join(filter(None, (re.sub(r"[\s|,]", "", row) for row in rows)))
 
 
@@ -52,6 +59,13 @@ class DrawnRules(Rules):
     def empty_board(self) -> list[str]:
         return [EMPTY] * self.cells
 
+    def when_completed(self, seat: int) -> str:
+        """What follows when this seat completes a set, in words."""
+        return has_won(1 - seat if getattr(self, "goal", None) == "avoid" else seat)
+
+    def when_full(self) -> str:
+        return "it is a draw"
+
     def check_position(self, marks: list[str]) -> None:
         """Raise a `BadKeyError` if the game can't go on from a well-formed picture."""
 
@@ -78,21 +92,25 @@ class DrawnRules(Rules):
         if self.marks_show_seats and not in_turn and not self.to_move:
             tally = " and ".join(f"{n} {mark}" for n, mark in zip(counts, MARKS, strict=False))
             raise BadKeyError(
-                "start", f"taking turns from X never gives {tally}. Mend it, or set to_move."
+                "start",
+                f"{CANNOT_ARISE}: taking turns from X never gives {tally}. "
+                "Mend it, or set to_move.",
             )
         self.check_position(marks)
         if EMPTY not in marks:
-            raise BadKeyError("start", "the game is over: no cell is empty.")
+            raise BadKeyError(
+                "start", f"the game is over: no cell is empty, and {self.when_full()}."
+            )
 
     def _check_picture(self, picture: str) -> None:
         drawn, width = picture.replace("/", ""), self.row_length
         for number, row in enumerate(picture.split("/") if "/" in picture else (), 1):
             if len(row) % width:
                 message = f"row {number} has {len(row)} cells, and the board's have {width}."
-                raise BadKeyError("start", message)
+                raise BadKeyError("start", f"{message} {FORM}")
         if len(drawn) != self.cells:
             message = f"it shows {len(drawn)} cells, and the game has {self.cells}."
-            raise BadKeyError("start", message)
+            raise BadKeyError("start", f"{message} {FORM}")
         for cell, (mark, there) in enumerate(zip(drawn, self.empty_board(), strict=True), 1):
             if there == HOLE and mark not in (HOLE, EMPTY):
                 raise BadKeyError("start", f"cell {cell} is a hole, so it can't hold '{mark}'.")
@@ -102,8 +120,26 @@ class DrawnRules(Rules):
                     advice = "To leave it out of the board, list it in holes."
                 raise BadKeyError("start", f"cell {cell} has '{mark}'. {advice}")
 
-    def check_none_held(self, marks: Sequence[str], sets: Iterable[Line]) -> None:
-        for cells in sets:
-            if mark := holder(marks, cells):
-                held = ", ".join(self.cell_names()[cell] for cell in cells)
-                raise BadKeyError("start", f"the game is over: {mark} holds {held}.")
+    def check_none_held(
+        self, marks: Sequence[str], sets: Iterable[Line], names: Sequence[str] = ()
+    ) -> None:
+        held = {cells: f"{mark} holds" for cells in sets if (mark := holder(marks, cells))}
+        seat = MARKS.index(marks[next(iter(held))[0]]) if held and self.marks_show_seats else None
+        self.check_none_complete(held, seat, names)
+
+    def check_none_complete(
+        self, complete: Mapping[Line, str], seat: int | None = None, names: Sequence[str] = ()
+    ) -> None:
+        """Each set comes with words to put before it. `seat` made the first, if the marks show."""
+        if not complete:
+            return
+        names, last = names or self.cell_names(), (self.first_mover - 1) % self.seats
+        said = [f"{words} {', '.join(names[c] for c in it)}" for it, words in complete.items()]
+        if not set.intersection(*map(set, complete)):
+            reason = f"{'; '.join(said[:4])}. No one move made them all, and the first ends play"
+            raise BadKeyError("start", f"{CANNOT_ARISE}: {reason}.")
+        if seat not in (None, last) and not self.to_move and not self.is_endless:
+            reason = f"{said[0]}, which ends play, yet {MARKS[last]} has moved since"
+            raise BadKeyError("start", f"{CANNOT_ARISE}: {reason}.")
+        ending = self.when_completed(last if seat is None else seat)
+        raise BadKeyError("start", f"the game is over: {said[0]}, so {ending}.")

@@ -9,7 +9,7 @@ from pydantic import Field
 from firstmove.basics.fields import AnyCase, BadKeyError, Whole
 from firstmove.games import grid, isomorphism
 from firstmove.games.base import EMPTY, MAX_KEYED_CELLS, Goal
-from firstmove.games.outcomes import MARKS, SEATS, SECOND
+from firstmove.games.outcomes import MARKS, SEATS, SECOND, has_won
 from firstmove.games.pictures import DrawnRules, holder
 
 if TYPE_CHECKING:
@@ -87,6 +87,9 @@ class SetRules(DrawnRules):
     def symmetries(self) -> list[grid.Symmetry]:
         return self.automorphisms()
 
+    def whole_group(self) -> isomorphism.Group:
+        return isomorphism.whole_group(self.structure())
+
     def automorphisms(self) -> list[grid.Symmetry]:
         return isomorphism.automorphisms(self.structure())
 
@@ -121,7 +124,19 @@ class SetRules(DrawnRules):
             raise BadKeyError("second_only_blocks", message)
         super().check()
 
+    def when_completed(self, seat: int) -> str:
+        if self.wants_set:
+            return has_won(SEATS.index(self.wants_set))
+        return super().when_completed(seat)
+
+    def when_full(self) -> str:
+        return has_won(1 - SEATS.index(self.wants_set)) if self.wants_set else super().when_full()
+
     def check_position(self, marks: list[str]) -> None:
+        out = next(filter(None, (holder(marks, cells) for cells in self.winning_sets())), None)
+        if out and self.players > 2 and self.goal == "avoid":
+            message = f"{out} is out, so the marks don't show the turns. Give the moves."
+            raise BadKeyError("start", message)
         if self.second_only_blocks:
             marks = [EMPTY if mark == MARKS[SECOND] else mark for mark in marks]
         self.check_none_held(marks, self.winning_sets())

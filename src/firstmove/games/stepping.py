@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from firstmove.basics.fields import BadKeyError
-from firstmove.games.interface import Engine, legal_moves, play
-from firstmove.games.outcomes import ONGOING
+from firstmove.games.base import GameOverError
+from firstmove.games.interface import Engine, legal_moves, play, seats_of
+from firstmove.games.outcomes import ONGOING, has_won, outcomes
 from firstmove.jit.compile import Array, kernel
 
 
@@ -32,7 +33,11 @@ def after_moves(game: Any, moves: Sequence[tuple[str, int]]) -> Engine:
             raise BadKeyError("moves", f"move {index}, '{name}', is not legal at that point.")
         position, outcome = after(game, position, move)
         if outcome != ONGOING:
-            raise BadKeyError("moves", f"the game is over at move {index}, '{name}'. Stop sooner.")
+            ending = "it is a draw" if outcome == seats_of(game) else has_won(outcome)
+            said = f"the game is over at move {index}, '{name}': {ending}."
+            if index < len(moves):
+                raise BadKeyError("moves", f"{said} No move can follow.")
+            raise GameOverError(said, outcomes(seats_of(game))[outcome])
     rest: Engine = game._replace(start=position, max_plies=game.max_plies - len(moves))
     return rest
 

@@ -1,18 +1,16 @@
 """The decorators for compiled code."""
 
-import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 
-from firstmove.basics.locations import cache_folder
-from firstmove.basics.sources import kernel_digest
+from firstmove.basics.files import locked
+from firstmove.basics.sources import kernel_folder
 
 Array: TypeAlias = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -22,14 +20,17 @@ as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 # An unsigned index spares the test for a negative one.
 as_index: Callable[[Any], int] = np.uint32  # type: ignore[assignment]
 
+LOCK_SECONDS = 10  # past this, compiled code is not kept
 # Without Numba's runtime there is no reference counting, which costs more than most hot loops.
 LEAN = {"_nrt": False, "error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that allocates no arrays and returns none, and cache it on disk."""
+    if not is_ours(function):  # no digest covers its source
+        return cast(Function, numba.njit(**LEAN)(function))
     # Numba reads the folder while decorating. Put it back for the caller's own compiled code.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder()
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_folder())
     try:
         compiled = numba.njit(cache=True, **LEAN)(function)
     finally:
@@ -38,22 +39,44 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def is_ours(defined: Any) -> bool:
+    return bool(defined.__module__.partition(".")[0] == "firstmove")
+
+
+def _are_ours(types: Iterable[Any]) -> bool:
+    """Code for a game from outside the package would go stale, and others could not load it."""
+    tuples = (each for each in types if isinstance(each, numba.types.BaseTuple))
+    return all(is_ours(getattr(it, "instance_class", kernel)) and _are_ours(it) for it in tuples)
+
+
 def _make_safe(kept: Any) -> None:
-    """A cache only saves time, so no fault in it may stop a job."""
-    load, save = kept.load_overload, kept.save_overload
+    """A cache only saves time, so no fault in it may stop a job, or run the wrong code."""
+    load, save, files = kept.load_overload, kept.save_overload, kept._cache_file
 
-    def load_or_forget(*arguments: Any) -> Any:
+    def load_or_forget(signature: Any, context: Any) -> Any:
         try:
-            return load(*arguments)
-        except (EOFError, pickle.UnpicklingError):  # cut short, as by a power cut
-            with suppress(OSError):
-                kept.flush()
-            return None
+            found = load(signature, context) if _are_ours(signature) else None
+            if found is None or found.signature.args == tuple(signature):
+                return found
+        except Exception:  # a damaged pickle can raise anything
+            pass
+        with suppress(OSError):
+            kept.flush()
+        return None
 
-    def save_in_turn(*arguments: Any) -> None:
+    def save_in_turn(signature: Any, compiled: Any) -> None:
+        if not _are_ours(signature):
+            return
         # Two jobs that save different signatures at once can be given the same file.
-        with suppress(OSError), FileLock(f"{_cache_folder()}/lock"):
-            save(*arguments)
+        with suppress(OSError), locked(kernel_folder() / "lock", LOCK_SECONDS):
+            # Numba names a file in its index before writing it, so none may be left from another.
+            indexed = set(files._load_index().values())
+            for old in Path(kept.cache_path).glob(
+                files._data_name_pattern.replace("{number:d}", "*")
+            ):
+                if old.name not in indexed:
+                    old.unlink()
+            save(signature, compiled)
 
     kept.load_overload, kept.save_overload = load_or_forget, save_in_turn
 
@@ -61,9 +84,3 @@ def _make_safe(kept: Any) -> None:
 def inline(function: Function) -> Function:
     """Compile a small function into each kernel that calls it."""
     return cast(Function, numba.njit(forceinline=True, **LEAN)(function))
-
-
-@cache
-def _cache_folder() -> str:
-    # Numba misses edits to a callee in another file, so any edit moves the whole cache.
-    return str(cache_folder("kernels", kernel_digest()))

@@ -41,9 +41,11 @@ class Input(NamedTuple):
     """A file that an experiment reads."""
 
     name: str
-    sha256: str
+    sha256: str  # of what it says, however it is saved
     path: Path | None  # None for a built-in list, which the pipeline retrieves
     warning: str | None = None
+    file_sha256: str | None = None  # to notice an edit during a run
+    aliases: frozenset[str] = frozenset()  # checksums that a stored version may know it by
 
 
 class Experiment(Model):
@@ -55,6 +57,10 @@ class Experiment(Model):
     def inputs(self, folder: Path) -> dict[str, Input]:
         """The files to read, by the parameter that names each. Paths start from `folder`."""
         return {}
+
+    def changes(self) -> dict[str, Any]:
+        """The parameters not at their defaults, so that a new option changes no version."""
+        return self.model_dump(mode="json", exclude_defaults=True)
 
     def rehearse(self) -> None:
         """Make any check that needs an engine. It runs once, when the config is read."""

@@ -11,6 +11,8 @@ from pydantic import Field, model_validator
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.games.base import HOLE, Rules
+from firstmove.games.grid import Symmetry
+from firstmove.games.isomorphism import GaveUpError
 from firstmove.games.outcomes import outcomes
 from firstmove.games.set_rules import SetRules
 from firstmove.kinds.base import Demand, Shard, Table, Tables, frame
@@ -64,7 +66,13 @@ class Count(GameExperiment):
 
         rules = self.game
         try:
-            census = take_census(rules.engine(), self.max_positions)
+            group = rules.whole_group()
+            wider = [rules.engine(step) for step in group.steps]
+            census = take_census(rules.engine(group.listed), self.max_positions, wider=wider)
+        except GaveUpError as error:
+            raise UserError(
+                f"The counts for {rules} are open: its symmetries could not all be found."
+            ) from error
         except TooLargeError as error:
             raise UserError(
                 f"The counts for {self.game} are open. {error} "
@@ -76,12 +84,12 @@ class Count(GameExperiment):
             "final positions": census.final_positions,
             "games": sum(ending.games for ending in census.endings),
             **({"winning sets": len(rules.winning_sets())} if isinstance(rules, SetRules) else {}),
-            "symmetries": census.symmetries,
+            "symmetries": census.symmetries * group.unlisted,
         }
         return {
             **odds_tables(census, rules.seats),
             "totals": frame(totals.items(), figure=str, count=int),
-            "drawn_boards": _drawn_boards(rules, census.drawn_keys),
+            "drawn_boards": _drawn_boards(rules, group.listed, census.drawn_keys),
         }
 
 
@@ -113,15 +121,20 @@ def odds_tables(census: "Census", seats: int = 2) -> Tables:
     }
 
 
-def _drawn_boards(rules: Rules, keys: list[int]) -> pl.DataFrame:
+def _drawn_boards(rules: Rules, symmetries: list[Symmetry], drawn: list[list[int]]) -> pl.DataFrame:
     """For two sides and winning sets: a drawn board is full, and its key's low bits are X's."""
     if not isinstance(rules, SetRules) or rules.seats > 2:
         return frame([], symmetry_class=int, board=str)
-    symmetries = rules.symmetries()
     marks = [HOLE * 2 if cell == HOLE else "OX" for cell in rules.empty_board()]
     classes = sorted(
-        sorted({"".join(marks[cell][key >> cell & 1] for cell in image) for image in symmetries})
-        for key in keys
+        sorted(
+            {
+                "".join(marks[cell][key >> cell & 1] for cell in image)
+                for key in keys
+                for image in symmetries
+            }
+        )
+        for keys in drawn
     )
     rows = ((number, board) for number, boards in enumerate(classes, 1) for board in boards)
     return frame(rows, symmetry_class=int, board=str)

@@ -24,9 +24,12 @@ class GameExperiment(Experiment):
 
     def rehearse(self) -> None:
         for key, value in self:
-            if isinstance(value, Rules) and value.moves:
+            if isinstance(value, Rules):
                 try:
-                    value.engine()
+                    value.check_can_arise()
+                    if value.moves:
+                        value.engine()
                 except BadKeyError as error:
-                    raise BadKeyError(key, str(error)) from error
+                    error.key = key
+                    raise
         super().rehearse()

@@ -38,7 +38,8 @@ class Isomorphism(GameExperiment):
     tables: ClassVar[dict[str, Table]] = {
         "verdict": Table("Whether the two games are the same, and in how many ways.", "exact"),
         "mappings": Table(
-            "Each way: the game's cell that stands for each of the other's.", "exact"
+            f"Each way, up to {MOST_MAPPINGS:,}: the game's cell for each of the other's.",
+            "exact",
         ),
     }
 

@@ -80,7 +80,7 @@ class Match(GameExperiment, CheckedSimulation):
 
     @model_validator(mode="after")
     def _not_too_much_to_track(self) -> Self:
-        plies = getattr(self.game, "draw_after", 0)
+        plies = self.game.ply_limit or 0
         if self.track_breakdowns and plies > MOST_TRACKED_PLIES:
             raise BadKeyError(
                 "track_breakdowns",

@@ -65,9 +65,11 @@ class OskiContest(OskiSetting, Simulation):
         found = super().inputs(folder)
         for index, player in enumerate(self.line_up):
             if player.lexicon:
-                found[_own_list(index)] = word_list_input(player.lexicon, folder, "players")
+                found[_own_list(index)] = word_list_input(
+                    player.lexicon, folder, "players", self.skip_names
+                )
         if len(found) > 1:
-            letters = set().union(*(alphabet_of(file) for file in found.values()))
+            letters = set().union(*(alphabet_of(file, self.skip_names) for file in found.values()))
             if len(letters) > MAX_LETTERS:
                 message = f"their lists use {len(letters)} letters in all; the limit is"
                 raise BadKeyError("players", f"{message} {MAX_LETTERS}.")
@@ -78,7 +80,9 @@ class OskiContest(OskiSetting, Simulation):
 
         players = self.line_up
         own = {n: inputs[_own_list(n)] for n, player in enumerate(players) if player.lexicon}
-        return seat_players(players, inputs["lexicon"], self.max_word_length, own)
+        return seat_players(
+            players, inputs["lexicon"], self.max_word_length, own, skip_names=self.skip_names
+        )
 
     @abstractmethod
     def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from firstmove.basics.errors import UserError
 from firstmove.kinds.base import Shard, Table, Tables, frame
 from firstmove.kinds.oski_setting import OskiSetting
-from firstmove.oski.posted import posted_words
+from firstmove.oski.posted import SeveralGamesError, parts, posted_game
 from firstmove.oski.rebuild import IllegalGameError, rebuild
 from firstmove.oski.rules import split_words
 
@@ -22,7 +22,9 @@ def _words(typed: object) -> object:
     if not isinstance(typed, str):
         return typed
     try:
-        return " ".join(posted_words(typed))
+        return " ".join(posted_game(typed))
+    except SeveralGamesError:
+        raise
     except UserError:  # the game is then stored with its first bad word
         return " ".join(split_words(typed))
 
@@ -34,7 +36,10 @@ class OskiReplay(OskiSetting):
     kind: ClassVar[str] = "oski_replay"
     tables: ClassVar[dict[str, Table]] = {
         "records": Table("Each game's scores and ways to be placed, or its fault.", "exact"),
-        "plays": Table("Each way's plays, beside the longest that were on offer.", "exact"),
+        "plays": Table(
+            f"The plays of each way, up to {KEPT_REBUILDS}, beside the longest that were on offer.",
+            "exact",
+        ),
     }
 
     records: dict[str, Record] = Field(
@@ -48,9 +53,9 @@ class OskiReplay(OskiSetting):
         records: list[tuple[object, ...]] = []
         plays = []
         for name, text in self.records.items():
-            words = text.split()
+            words = [parts(play)[0] for play in text.split()]
             try:
-                ways = rebuild(words, lexicon, self.rules)
+                ways = rebuild(text.split(), lexicon, self.rules)
             except IllegalGameError as fault:
                 records.append((name, None, None, 0, str(fault), text))
                 continue

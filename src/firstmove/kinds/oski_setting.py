@@ -23,6 +23,7 @@ class OskiSetting(Experiment):
     lexicon: wordlists.WordListName = Field(
         "sowpods", description="sowpods, twl06, or the path of a file with one word a line."
     )
+    skip_names: bool = Field(False, description="Leave out the capitalised words of your lists.")
     max_word_length: MaxWordLength = Field(
         None, description="The longest word known. Leave it out for the whole list."
     )
@@ -46,30 +47,30 @@ class OskiSetting(Experiment):
         return self
 
     def inputs(self, folder: Path) -> dict[str, Input]:
-        return {"lexicon": word_list_input(self.lexicon, folder, "lexicon")}
+        return {"lexicon": word_list_input(self.lexicon, folder, "lexicon", self.skip_names)}
 
     def load_lexicon(self, inputs: Mapping[str, Path]) -> "Lexicon":
         from firstmove.oski.lexicon import Lexicon
 
-        return Lexicon.load(inputs["lexicon"], self.max_word_length)
+        return Lexicon.load(inputs["lexicon"], self.max_word_length, skip_names=self.skip_names)
 
 
-def word_list_input(name: str, folder: Path, key: str) -> Input:
+def word_list_input(name: str, folder: Path, key: str, skip_names: bool) -> Input:
     """The list that a name stands for. A fault in it is laid at `key`."""
     if built_in := wordlists.BUILT_IN.get(name):
         return Input(name, built_in.sha256, None)
     try:
         path = wordlists.own_list(name, folder)
-        sha256, warning, _ = _check_list(path, _edition(path))
+        found, _ = _check_list(path, skip_names, _edition(path))
     except UserError as error:
         raise BadKeyError(key, str(error)) from error
-    return Input(wordlists.portable_name(name), sha256, path, warning)
+    return found._replace(name=wordlists.portable_name(name))
 
 
-def alphabet_of(word_list: Input) -> frozenset[str]:
+def alphabet_of(word_list: Input, skip_names: bool) -> frozenset[str]:
     if word_list.path is None:
         return frozenset(string.ascii_uppercase)
-    return _check_list(word_list.path, _edition(word_list.path))[2]
+    return _check_list(word_list.path, skip_names, _edition(word_list.path))[1]
 
 
 def _edition(path: Path) -> tuple[int, int]:
@@ -77,7 +78,8 @@ def _edition(path: Path) -> tuple[int, int]:
 
 
 @lru_cache
-def _check_list(path: Path, _edition: object) -> tuple[str, str | None, frozenset[str]]:
-    """The checksum, any warning, and the letters. It reads a list once for all arms of a sweep."""
-    words, warning = wordlists.read_word_list(path)
-    return checksum(path), warning, frozenset("".join(words))
+def _check_list(path: Path, skip_names: bool, _edition: object) -> tuple[Input, frozenset[str]]:
+    """With its letters. It reads a list once for all arms of a sweep."""
+    words, warning = wordlists.read_word_list(path, skip_names=skip_names)
+    checksums = wordlists.words_checksum(words), checksum(path), wordlists.file_checksums(path)
+    return Input(path.name, checksums[0], path, warning, *checksums[1:]), frozenset("".join(words))

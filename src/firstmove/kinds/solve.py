@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.games.base import Rules
 from firstmove.games.variants.unbounded import Unbounded
 from firstmove.kinds.base import Demand, Shard, Table, Tables, frame
 from firstmove.kinds.game_experiment import GameExperiment
@@ -18,6 +19,11 @@ USUAL_NODES = 10_000_000
 USUAL_CELLS = 81  # on a larger board a node takes longer, so by default there are fewer
 NODES_A_SECOND = 300_000  # at the least
 BASES = {"table": "exact", "search": "proved"}
+
+
+def scaled_to(rules: Rules, nodes: int) -> int:
+    """The nodes that take as long in this game as so many do on a usual board."""
+    return nodes * USUAL_CELLS**2 // max(rules.cells, USUAL_CELLS) ** 2
 
 
 class Solve(GameExperiment):
@@ -52,8 +58,7 @@ class Solve(GameExperiment):
 
     @property
     def budget(self) -> int:
-        cells = max(self.game.cells, USUAL_CELLS)
-        return self.max_nodes or USUAL_NODES * USUAL_CELLS**2 // cells**2
+        return self.max_nodes or scaled_to(self.game, USUAL_NODES)
 
     @property
     def wants_a_search(self) -> bool:

@@ -27,8 +27,11 @@ class Header(NamedTuple):
     delimiter: str
     column: int
 
+    def cells(self, text: str) -> list[str]:
+        return _cells(text, self.delimiter)
+
     def cell(self, text: str) -> str:
-        cells = _cells(text, self.delimiter)
+        cells = self.cells(text)
         return cells[self.column] if self.column < len(cells) else ""
 
 

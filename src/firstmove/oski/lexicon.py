@@ -65,16 +65,22 @@ class Lexicon:
 
     @classmethod
     def load(
-        cls, path: Path, max_word_length: int | None = None, also: Sequence[Path] = ()
+        cls,
+        path: Path,
+        max_word_length: int | None = None,
+        also: Sequence[Path] = (),
+        *,
+        skip_names: bool = False,
     ) -> Self:
         """The lexicon of a file, and of any others, compiled once and kept in the user's cache."""
         files = {checksum(file): file for file in (path, *also)}
-        key = digest(sorted(files), max_word_length, source_digest(__name__))
+        key = digest(sorted(files), max_word_length, skip_names, source_digest(__name__))
         cached = cache_folder("lexicons") / f"{key}.npy"
         if arrays := read_arrays(cached):
             alphabet = "".join(map(chr, arrays.pop("alphabet")))
             return cls(alphabet, Trie(**arrays))
-        words = {word for file in files.values() for word in read_word_list(file).words}
+        lists = (read_word_list(file, skip_names=skip_names) for file in files.values())
+        words = {word for each in lists for word in each.words}
         lexicon = cls.from_words(sorted(words), max_word_length)
         write_arrays(cached, {"alphabet": _code_points(lexicon.alphabet), **lexicon.trie._asdict()})
         return lexicon

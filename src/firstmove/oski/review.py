@@ -9,6 +9,7 @@ from firstmove.oski.analysis import Analyst
 from firstmove.oski.hexagon import Choice
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.lineup import OskiPlayer
+from firstmove.oski.posted import parts
 from firstmove.oski.rebuild import rebuild
 from firstmove.oski.rules import OskiRules
 
@@ -40,10 +41,10 @@ class Review(NamedTuple):
 
 
 def review(
-    words: Sequence[str], lexicon: Lexicon, rules: OskiRules, judge: OskiPlayer, way: int = 1
+    plays: Sequence[str], lexicon: Lexicon, rules: OskiRules, judge: OskiPlayer, way: int = 1
 ) -> Review:
-    """Review one of the ways to place these words, as far ahead as `judge` looks."""
-    ways = rebuild(words, lexicon, rules)
+    """Review one of the ways to make these plays, as far ahead as `judge` looks."""
+    ways, words = rebuild(plays, lexicon, rules), [parts(play)[0] for play in plays]
     if not 1 <= way <= len(ways):
         raise UserError(f"There is no way {way}: these words can be placed in {len(ways)}.")
     analyst, (cells, boards) = Analyst(lexicon, rules), ways[way - 1]

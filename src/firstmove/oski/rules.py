@@ -66,6 +66,14 @@ def is_opener(word: str) -> bool:
     return len(word) == len(set(word)) == OPENER_LENGTH
 
 
+def accent_advice(text: str) -> str:
+    """For a word or a letter that the list lacks."""
+    plain = "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+    if plain == unicodedata.normalize("NFD", text):
+        return ""
+    return f"Accents are not read as plain letters: write {plain}, or use a list that has {text}."
+
+
 def split_words(text: str) -> list[str]:
     """Words as people post them: in any case, parted by commas, spaces or lines."""
     return [

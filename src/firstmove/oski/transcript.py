@@ -9,6 +9,7 @@ from firstmove.basics.errors import UserError
 from firstmove.games.outcomes import SEATS
 from firstmove.oski import hexagon
 from firstmove.oski.hexagon import Choice
+from firstmove.oski.posted import parts
 from firstmove.oski.rebuild import check_opener, first_ways, placings
 from firstmove.oski.rules import PASS, OskiRules
 
@@ -51,16 +52,17 @@ class Transcript:
         return game
 
     @classmethod
-    def of_words(
-        cls, words: Sequence[str], vocabulary: Container[str], rules: OskiRules
-    ) -> list[Self]:
-        """The first few ways to place these words, among which there may be passes."""
+    def of_words(cls, words: Sequence[str], vocabulary: Container[str], rules: OskiRules) -> "Ways":
+        """The first few ways to place these words, among which there may be cells and passes."""
         found, played = [], [word for word in words if word != PASS]
-        for cells, boards in first_ways(played, vocabulary, rules, MOST_WAYS, MOST_BOARDS):
+        ways, are_all = first_ways(played, vocabulary, rules, MOST_WAYS, MOST_BOARDS)
+        for cells, boards in ways:
             placed = ((cell, boards[-1][cell]) for cell in cells)
-            plays = [None if word == PASS else Choice(*next(placed), word) for word in words[1:]]
+            plays = (
+                None if it == PASS else Choice(*next(placed), parts(it)[0]) for it in words[1:]
+            )
             found.append(cls(rules, words[0], tuple(plays)))
-        return found
+        return Ways(found, are_all)
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -117,6 +119,11 @@ class Transcript:
 
     def __str__(self) -> str:
         return " ".join([self.opener, *map(_written, self.plays)])
+
+
+class Ways(NamedTuple):
+    games: list[Transcript]
+    are_all: bool = True
 
 
 def _written(play: Choice | None) -> str:

@@ -24,13 +24,19 @@ def seat_players(
     word_list: Path,
     max_word_length: int | None = None,
     own_lists: Mapping[int, Path] | None = None,
+    *,
+    skip_names: bool = False,
 ) -> tuple[Lexicon, list[Seat]]:
     """`own_lists` are by the player's index. The openers come from `word_list` alone."""
     own_lists = own_lists or {}
-    lexicon = Lexicon.load(word_list, max_word_length, also=list(own_lists.values()))
+    lexicon = Lexicon.load(
+        word_list, max_word_length, list(own_lists.values()), skip_names=skip_names
+    )
     listed = {word_list: np.ones(len(lexicon), bool)}
     if own_lists:
-        listed = {path: _listed(lexicon, path) for path in {word_list, *own_lists.values()}}
+        listed = {
+            path: _listed(lexicon, path, skip_names) for path in {word_list, *own_lists.values()}
+        }
         trie = lexicon.trie
         kept = listed[word_list][trie.openers]
         trie = trie._replace(openers=trie.openers[kept], opener_keys=trie.opener_keys[kept])
@@ -48,8 +54,8 @@ def seat_players(
     return lexicon, seats
 
 
-def _listed(lexicon: Lexicon, path: Path) -> Array:
-    words = set(read_word_list(path).words)
+def _listed(lexicon: Lexicon, path: Path, skip_names: bool) -> Array:
+    words = set(read_word_list(path, skip_names=skip_names).words)
     return np.array([word in words for word in lexicon.words()])
 
 

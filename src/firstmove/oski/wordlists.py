@@ -1,8 +1,10 @@
 """Word lists: the built-in ones, and reading a user's own."""
 
+import hashlib
 import os
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import Annotated, NamedTuple
 
@@ -17,6 +19,7 @@ MAX_LETTERS = 64
 MAX_LINES = 5_000_000
 MAX_MEGABYTES = 100
 REPEAT = "repeated"
+_HUNSPELL = re.compile(r"\s*\d+\b.*\n(.*\n)*?[^\s/]+/\w")  # a count, and then stems with flags
 
 
 class BuiltInList(NamedTuple):
@@ -67,18 +70,40 @@ class WordList(NamedTuple):
     warning: str | None
 
 
-def read_word_list(path: Path) -> WordList:
+def words_checksum(words: Sequence[str]) -> str:
+    """Of sorted words, however they were saved. A built-in list's is its file's."""
+    return hashlib.sha256("".join(f"{word}\n" for word in words).lower().encode()).hexdigest()
+
+
+def file_checksums(path: Path) -> frozenset[str]:
+    """Of a file with either line ending. Some stored versions know a list by one of these."""
+    plain = (raw := path.read_bytes()).replace(b"\r\n", b"\n")
+    forms = raw, plain, plain.replace(b"\n", b"\r\n")
+    return frozenset(hashlib.sha256(form).hexdigest() for form in forms)
+
+
+def read_word_list(path: Path, *, skip_names: bool = False) -> WordList:
     """The words in a file of one word a line. The warning tells of all that was left out."""
     text, encoding = read_decoded(path, MAX_MEGABYTES)
     if text.count("\n") > MAX_LINES:
         raise UserError(f"{path} has too many lines; the limit is {MAX_LINES:,}.")
+    if _HUNSPELL.match(text[:100_000]):
+        raise UserError(
+            f"{path} is a Hunspell dictionary, which holds stems and flags. We need every form of "
+            "each word, one a line: Hunspell's `unmunch` writes those."
+        )
     listing = read_listing(texts := text.removesuffix("\n").split("\n"))
     words: set[str] = set()
+    lower: set[str] = set()  # those that stand somewhere without a capital
+    in_capitals = 0
     skipped: Counter[str] = Counter()
     examples: dict[str, Line] = {}  # the first line skipped for each reason
     cut: Line | None = None  # the first that has more than its word
     for line in listing.lines:
         word = line.word.upper()
+        if not line.skipped:
+            lower.update([word] * (line.word == line.word.lower()))
+            in_capitals += line.word.isupper()
         if reason := line.skipped or (REPEAT if word in words else None):
             skipped[reason] += 1
             examples.setdefault(reason, line)
@@ -93,8 +118,13 @@ def read_word_list(path: Path) -> WordList:
         )
     if cut and _are_all_words(texts[cut.number - 1 :]):
         raise UserError(f"{path}: {_shown(cut)}, lists several words. Give one word a line.")
+    names = words - lower if len(lower) > in_capitals else set()
+    words -= names if skip_names else set()
     _check_playable(path, words)
     notes = []
+    if names:
+        fate = "Left out" if skip_names else "Playable, unless you set skip_names: true"
+        notes.append(f"{fate}: {len(names):,} capitalised, as names are, such as {min(names)}.")
     if cut:
         notes.append(f"Each line gave one word: {cut.word.upper()} from {_shown(cut)}.")
     if set(skipped) - {BLANK}:

@@ -49,7 +49,7 @@ def compute_batch(order_file: str, number: str, output: str) -> None:
 def _compute(order: Order, index: int, shard: Shard, began: float) -> None:
     files = {parameter: Path(path) for parameter, path in order.arms[index].files.items()}
     for parameter, path in files.items():
-        if checksum(path) != order.draft.arms[index].inputs[parameter]:
+        if checksum(path) != order.arms[index].checksums[parameter]:
             raise UserError(f"{path} changed during the run. Run again.")
     experiment = _experiment(order, index)
     print(f"{order.draft.name}: {shard.part} {shard.start} to {shard.stop} of {experiment!r}")

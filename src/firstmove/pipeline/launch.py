@@ -55,9 +55,10 @@ def launch(
         recheck=bool(plan.checks),
     )
     write_atomically(plan.root / work.REQUEST, request.model_dump_json())
-    command = [sys.executable, "-P", "-m", "snakemake", *options]
-    command += ["--snakefile", str(bundle() / "Snakefile"), "--cores", str(cores or "all")]
-    command += ["--workflow-profile", str(bundle() / "profiles" / "default")]
+    # As a workflow profile, ours would overrule the user's. As the first of several, it gives way.
+    ours = "--profile", str(bundle() / "profiles" / "default"), "--workflow-profile", "none"
+    command = [sys.executable, "-P", "-m", "snakemake", *ours, *options]
+    command += ["--snakefile", str(bundle() / "Snakefile"), *["--cores", str(cores)] * bool(cores)]
     command += ["--config", f"request={work.REQUEST}"]
     log = plan.root / work.SNAKEMAKE_LOG
     log.parent.mkdir(parents=True, exist_ok=True)

@@ -9,8 +9,9 @@ from firstmove.basics.sources import source_digest
 from firstmove.config.study import Arm
 from firstmove.kinds.base import JOB_SECONDS, Shard
 from firstmove.pipeline import work
-from firstmove.store.manifest import StoredArm
+from firstmove.store.manifest import StoredArm, definition_digest
 from firstmove.store.publishing import Draft
+from firstmove.store.results import Results
 
 LEAST_SECONDS = 0.05  # to set a shard up and to save it
 
@@ -19,6 +20,7 @@ class ArmOrder(BaseModel):
     keys: dict[str, str]  # for each part
     shards: list[Shard]
     files: dict[str, str]  # where each input is, by parameter
+    checksums: dict[str, str]  # of those files
 
     def file_of(self, shard: Shard) -> str:
         return work.SHARD.format(key=self.keys[shard.part], **shard._asdict())
@@ -42,26 +44,33 @@ class Order(BaseModel):
 
 
 def make_order(name: str, arms: list[Arm], results: Path) -> Order:
+    draft = _draft(name, arms, frozenset())
+    orders = [_arm_order(arm, kept) for arm, kept in zip(arms, draft.arms, strict=True)]
+    if any(file.aliases for arm in arms for file in arm.inputs.values()):
+        for manifest in (version.manifest for version in Results(results).versions(name)):
+            known = frozenset(sha256 for arm in manifest.arms for sha256 in arm.inputs.values())
+            if (same := _draft(name, arms, known)).definition == manifest.definition:
+                draft = same  # a stored version keeps its name
+                break
+    batches = _batches(arms, orders) if len(arms) > 1 else []
+    return Order(draft=draft, arms=orders, results=results, batches=batches)
+
+
+def _draft(name: str, arms: list[Arm], known: frozenset[str]) -> Draft:
+    """An input goes by a known checksum, if one is its alias."""
     stored = [
         StoredArm(
             swept=arm.swept,
             parameters=arm.parameters.model_dump(mode="json"),
-            inputs={parameter: file.sha256 for parameter, file in arm.inputs.items()},
+            inputs={
+                key: min(it.aliases & known, default=it.sha256) for key, it in arm.inputs.items()
+            },
         )
         for arm in arms
     ]
-    # Leaving out defaults means that a new option changes no version.
-    definition = [
-        (arm.parameters.model_dump(mode="json", exclude_defaults=True), kept.inputs, kept.swept)
-        for arm, kept in zip(arms, stored, strict=True)
-    ]
-    kind = arms[0].parameters.kind
-    orders = [_arm_order(arm, kept) for arm, kept in zip(arms, stored, strict=True)]
-    return Order(
-        draft=Draft(name=name, kind=kind, definition=digest(kind, definition), arms=stored),
-        arms=orders,
-        results=results,
-        batches=_batches(arms, orders) if len(arms) > 1 else [],
+    kind, changes = arms[0].parameters.kind, [arm.parameters.changes() for arm in arms]
+    return Draft(
+        name=name, kind=kind, definition=definition_digest(kind, changes, stored), arms=stored
     )
 
 
@@ -93,6 +102,7 @@ def _arm_order(arm: Arm, stored: StoredArm) -> ArmOrder:
     return ArmOrder(
         keys=keys,
         shards=shards,
+        checksums={key: file.file_sha256 or file.sha256 for key, file in arm.inputs.items()},
         files={
             parameter: str(file.path or work.INPUT.format(name=file.name))
             for parameter, file in arm.inputs.items()

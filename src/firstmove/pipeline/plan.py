@@ -58,11 +58,13 @@ class Plan:
         With `recheck`, the certificates of deep results that the study leaves alone are checked.
         """
         self.root, self.results = root, Results(results.resolve())
+        self._config = work.UsedConfig(str(study.path.absolute()), study.seed)
         source = source_digest("firstmove.pipeline.merging", "firstmove.store.publishing")
         self.steps: dict[str, Step] = {}
         for name, arms in study.experiments.items():
             order = make_order(name, arms, self.results.folder)
-            names = {"experiment": name, "key": digest(order.model_dump_json(), source)}
+            work_to_do = order.model_dump_json(exclude={"arms": {"__all__": {"checksums"}}})
+            names = {"experiment": name, "key": digest(work_to_do, source)}
             batches = (work.BATCH.format(**names, number=n) for n in range(len(order.batches)))
             self.steps[name] = Step(
                 order, work.ORDER.format(**names), work.STAMP.format(**names), tuple(batches)
@@ -116,6 +118,7 @@ class Plan:
     def prepare(self) -> None:
         """Write the orders, and drop whatever would wrongly tell Snakemake that work is done."""
         work.prepare(self.root)
+        work.note_config(self.root, self._config)
         for step in self.steps.values():
             order, written = self.root / step.order_file, step.order.model_dump_json().encode()
             if not order.exists() or order.read_bytes() != written:

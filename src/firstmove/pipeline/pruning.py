@@ -29,6 +29,7 @@ def leftovers(
     folder = root / work.WORK
     files = {path for path in folder.rglob("*") if path.is_file()}
     needed = _with_logs(root, _needed(plans)) | {root / file for file in work.PERMANENT}
+    needed |= work.noted_configs(root).keys()
     reusable = _with_logs(root, _reusable(plans, root)) - needed
     searches = {file.with_suffix(".saved") for file in needed}
     unused = {file for file in files - needed - reusable if file.parent not in searches}

@@ -13,7 +13,10 @@ def replay(name: str, arms: list[Arm], results: Results) -> int:
     """How many games of an experiment came out as stored. Any that did not is an error."""
     result = results.open(name)
     result.check()
-    if result.manifest.definition != make_order(name, arms, results.folder).draft.definition:
+    if result.unknown:
+        raise UserError(result.unknown)
+    draft = make_order(name, arms, results.folder).draft
+    if result.manifest.definition != draft.definition:
         raise UserError(f"The result {name} is not of the config's experiment. Run it again.")
     return sum(_replay_arm(arm, stored) for arm, stored in zip(arms, result.arms, strict=True))
 

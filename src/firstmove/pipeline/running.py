@@ -1,6 +1,7 @@
 """A whole run, for the command and for Python alike."""
 
 import importlib.util
+import os
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -39,13 +40,18 @@ def carry_out(
 
 
 def profile_options(profile: str | Path | None) -> list[str]:
-    """Snakemake's options for a profile: a folder, or `slurm` for ours."""
-    if profile is None:
+    """Snakemake's options for a profile, as it would find one; or `slurm` for ours."""
+    if not (profile := profile or os.environ.get("SNAKEMAKE_PROFILE")) or profile == "none":
         return []
-    if Path(profile, "config.yaml").is_file():
-        return ["--profile", str(Path(profile).absolute())]
-    if str(profile).lower() != SLURM:
-        raise UserError(f"There is no profile at {profile}. Give slurm, or a profile's folder.")
+    from snakemake.cli import get_profile_dir  # slow to import
+
+    is_slurm, path = str(profile).lower() == SLURM, Path(profile).expanduser()
+    if found := get_profile_dir(str(path.absolute() if is_slurm or path.exists() else path)):
+        return ["--profile", str(found[1].absolute())]
+    if not is_slurm:
+        raise UserError(
+            f"There is no profile at {profile}. Give slurm, or a profile's name, folder or file."
+        )
     if not importlib.util.find_spec("snakemake_executor_plugin_slurm"):
         raise UserError("SLURM needs a plugin: pip install snakemake-executor-plugin-slurm")
     if not shutil.which("sbatch"):

@@ -4,15 +4,15 @@ Paths are relative to the folder that Snakemake runs in, and hold only names tha
 """
 
 import fcntl
+import json
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-
-from filelock import BaseFileLock, FileLock, Timeout
+from typing import NamedTuple
 
 from firstmove.basics.errors import NO_SPACE, UserError
-from firstmove.basics.files import write_atomically
+from firstmove.basics.files import digest, locked, write_atomically
 
 WORK = ".firstmove"
 
@@ -28,6 +28,7 @@ SNAKEMAKE_LOG = WORK + "/logs/snakemake.log"
 REQUEST = WORK + "/request.json"
 LOCK = WORK + "/lock"
 IGNORE = WORK + "/.gitignore"
+CONFIG = WORK + "/configs/{key}.json"
 PERMANENT = SNAKEMAKE_LOG, REQUEST, LOCK, IGNORE
 
 JOBS_BEGIN = "Starting the jobs."  # in Snakemake's log, unless it stopped short of them
@@ -60,14 +61,29 @@ def prepare(root: Path) -> None:
         ) from error
 
 
-def lock(root: Path) -> BaseFileLock:
-    """Claim the work folder. The system frees it when this process ends, however it ends."""
-    held = FileLock(root / LOCK, thread_local=False)
-    try:
-        held.acquire(blocking=False)
-    except Timeout as error:
-        raise BusyError(root) from error
-    return held
+class UsedConfig(NamedTuple):
+    path: str
+    seed: int | None
+
+
+def note_config(root: Path, config: UsedConfig) -> None:
+    """So that `prune` knows of it, wherever it is and whatever it is called."""
+    config = config._replace(path=os.path.relpath(config.path, root))
+    if not (note := root / CONFIG.format(key=digest(config))).exists():
+        write_atomically(note, json.dumps(config))
+
+
+def noted_configs(root: Path) -> dict[Path, UsedConfig]:
+    """By their notes: those that have run here, and are still there."""
+    found = {}
+    for note in sorted(root.glob(CONFIG.format(key="*"))):
+        try:
+            path, seed = json.loads(note.read_bytes())
+        except (ValueError, TypeError) as error:
+            raise UserError(f"{note} is damaged. Delete it, and run its config again.") from error
+        if (root / path).exists():
+            found[note] = UsedConfig(str(root / path), seed)
+    return found
 
 
 @contextmanager
@@ -81,7 +97,10 @@ def claim(root: Path, results: Path, *, writes: bool = True) -> Iterator[None]:
         prepare(root)
     with ExitStack() as held:
         if (root / WORK).is_dir():
-            held.callback(lock(root).release)
+            try:
+                held.enter_context(locked(root / LOCK, seconds=0))
+            except TimeoutError as error:
+                raise BusyError(root) from error
         if results.is_dir():
             folder = os.open(results, os.O_RDONLY)  # a lock file would be litter among the results
             held.callback(os.close, folder)

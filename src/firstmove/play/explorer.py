@@ -15,7 +15,7 @@ from firstmove.games.base import Rules
 from firstmove.games.outcomes import ONGOING, OUTCOMES, SEATS
 from firstmove.games.rules import BUILT_IN
 from firstmove.games.stepping import after, moves_in
-from firstmove.kinds.solve import USUAL_CELLS
+from firstmove.kinds.solve import USUAL_NODES, scaled_to
 from firstmove.play.challenges import AgainstStrategy, challenges
 from firstmove.solvers.graph import TooLargeError
 from firstmove.solvers.prover import Prover
@@ -27,8 +27,9 @@ from firstmove.tables.variants import by_name, variants
 
 TABLE_POSITIONS = 1_500_000  # a few seconds, once
 QUICK_NODES, LONG_NODES = 100_000, 2_000_000
+REPLY_NODES = USUAL_NODES  # as many as the results that a page quotes may have taken
 PASSES = 2  # the hard moves get what the easy ones leave
-MEMORY = 16 << 20
+MEMORY, REPLY_MEMORY = 16 << 20, 128 << 20
 
 _engine = lru_cache(maxsize=16)(solver_engine)
 
@@ -96,11 +97,10 @@ class Position:
         values = self.values()
         if self.strategy and len(won := self.strategy.certified(self.moves, values)) == 1:
             return next(iter(won)), True  # a win that only the search knows would soon be open
-        if worth_of(values, self.seat).outcome == OPEN:
-            values = self.values(LONG_NODES // 2)
-        best = best_moves(values, self.seat) or [m for m in values if values[m].outcome == OPEN]
-        move = random.Random(str(self.moves)).choice(best)  # the same game gets the same replies
-        return move, values[move].outcome != OPEN
+        best = best_moves(values, self.seat) or _proved_moves(self, REPLY_NODES)
+        unsure = [move for move in values if values[move].outcome == OPEN]
+        chooser = random.Random(str(self.moves))  # the same game gets the same replies
+        return chooser.choice(best or unsure), bool(best)
 
 
 @remembered
@@ -155,7 +155,7 @@ def _table(rules: Rules) -> ValueTable | None:
 def _searched(position: Position, nodes: int) -> dict[int, Value]:
     """Each move gets an equal share of the nodes that are left, so that none starves the rest."""
     rules, game = position.rules, _engine(position.rules)
-    nodes = nodes * USUAL_CELLS**2 // max(rules.cells, USUAL_CELLS) ** 2
+    nodes = scaled_to(rules, nodes)
     prover = Prover(game, 0, MEMORY, is_race=rules.is_race, rules=rules)
     # A position may have symmetries that the start has not, but finding them can take seconds.
     symmetries = [it for it in rules.move_symmetries() if all(it[m] == m for m in position.moves)]
@@ -174,3 +174,15 @@ def _searched(position: Position, nodes: int) -> dict[int, Value]:
             unbroken = [image for image in symmetries[1:] if image[move] == move]
             found[move] = prover.value(children[move][0], unbroken).earlier()
     return {move: found[twin] for move, twin in twins.items()}
+
+
+@lru_cache(maxsize=1_024)
+def _proved_moves(position: Position, nodes: int) -> list[int]:
+    """One move that keeps the position's value, by one long search; or none, if that is open."""
+    rules, state = position.rules, position._state[0]
+    budget = scaled_to(rules, nodes)
+    prover = Prover(_engine(rules), budget, REPLY_MEMORY, is_race=rules.is_race, rules=rules)
+    if (value := prover.value(state)).outcome == OPEN:
+        return []
+    prover.budget += budget
+    return prover.best_moves(state, value, every=False) or []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from firstmove.basics.errors import UserError
 from firstmove.oski.analysis import Analyst
 from firstmove.oski.hexagon import Choice
-from firstmove.oski.position import legal_plays
+from firstmove.oski.position import check_position, legal_plays, unlisted_note
 from firstmove.oski.review import Advice, advise, weigh
 from firstmove.oski.rules import OskiRules
 from firstmove.oski.transcript import Transcript
@@ -20,6 +20,7 @@ USUAL_PLIES = OskiRules().plies
 class Ranking(NamedTuple):
     advice: Advice | None  # None if there is no play
     plays: list[tuple[Choice, int | None]]  # each with its gain, or None if that is open
+    doubt: str
 
 
 @lru_cache(maxsize=32)
@@ -48,10 +49,11 @@ def ranking(
 ) -> Ranking:
     """The best play first. The longest of the others are valued too, and the rest are open."""
     lexicon, judge = words.load(), effort.judge(USUAL_PLIES / 2)
+    check_position(lexicon, rules, board, played)
     legal = [Choice(*play[:3]) for play in legal_plays(lexicon, rules, board, played)]
     analyst = Analyst(lexicon, rules)
     if not (advice := advise(analyst, judge, board, played)):
-        return Ranking(None, [])
+        return Ranking(None, [], unlisted_note(board, played))
     others = sorted(set(legal) - {advice.best}, key=lambda play: (-len(play.word), play))
     gains: dict[Choice, int | None] = dict.fromkeys(others)
     nodes = judge.max_nodes
@@ -60,4 +62,4 @@ def ranking(
             gains[play], used = analyst.gain_of(play, board, played, advice.plies, nodes)
             nodes -= used
     ranked = sorted(gains.items(), key=lambda each: (each[1] is None, -(each[1] or 0)))
-    return Ranking(advice, [(advice.best, advice.gain), *ranked])
+    return Ranking(advice, [(advice.best, advice.gain), *ranked], unlisted_note(board, played))

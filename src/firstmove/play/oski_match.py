@@ -75,6 +75,6 @@ def match_with(player: OskiPlayer, words: Words, own: Words | None = None) -> Ma
     player = player.model_copy(update={"max_nodes": min(player.max_nodes, MOST_NODES)})
     lists = {0: own.path} if own else {}
     lexicon, (opponent, yours) = seat_players(
-        [player, OskiPlayer()], words.path, words.longest, lists
+        [player, OskiPlayer()], words.path, words.longest, lists, skip_names=words.skip_names
     )
     return Match(lexicon, opponent, yours)

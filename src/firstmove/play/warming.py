@@ -4,19 +4,18 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.files import digest
-from firstmove.basics.locations import PACKAGE, cache_folder
-from firstmove.basics.sources import kernel_digest
+from firstmove.basics.locations import PACKAGE
+from firstmove.basics.sources import kernel_folder
 
 
 def _marker() -> Path:
-    # Numba compiles anew for each copy of the source, each Python and each of its own releases.
-    install = digest(str(PACKAGE), sys.version, version("numba"))
-    return cache_folder("kernels", kernel_digest()) / f"ready-to-play-{install}"
+    # Numba compiles anew for each copy of the source, and each Python.
+    install = digest(str(PACKAGE), sys.version)
+    return kernel_folder() / f"ready-to-play-{install}"
 
 
 def is_warm() -> bool:

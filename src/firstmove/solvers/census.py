@@ -1,6 +1,7 @@
 """Counts of positions and games, and the exact odds between players, by dynamic programming."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,7 +12,7 @@ import numpy as np
 from firstmove.games.interface import Engine, seats_of
 from firstmove.games.outcomes import ONGOING, outcomes
 from firstmove.jit.compile import Array
-from firstmove.solvers.graph import Graph, TooLargeError, explore, memory_for
+from firstmove.solvers.graph import Graph, TooLargeError, explore, memory_for, symmetry_classes
 from firstmove.solvers.layers import Layer, Step, unroll
 
 MOST_BITS = 13_000  # Python won't write out a number much longer
@@ -33,7 +34,8 @@ class Census:
     positions_up_to_symmetry: int = 1
     final_positions: int = 0
     endings: list[Ending] = field(default_factory=list)
-    drawn_keys: list[int] = field(default_factory=list)  # one for each symmetry class
+    # For each class of drawn positions: a key for each part that the engine's symmetries merge.
+    drawn_keys: list[list[int]] = field(default_factory=list)
     symmetries: int = 1
 
 
@@ -52,16 +54,24 @@ class Chances(NamedTuple):
     denominator: int
 
 
-def take_census(game: Engine, budget: int, habits: Habits | None = None) -> Census:
-    """Count a game of at most `budget` positions up to symmetry. By default play is random."""
+def take_census(
+    game: Engine, budget: int, habits: Habits | None = None, wider: Sequence[Engine] = ()
+) -> Census:
+    """Count a game of at most `budget` positions up to symmetry. By default play is random.
+
+    `wider` has an engine for each step of symmetries that the game's own leave out.
+    """
     memory = memory_for(budget)
     graph = explore(game, budget, by_symmetry=habits is None or habits.symmetric, memory=memory)
     steps, seats = list(unroll(game, graph, budget, memory)), seats_of(game)
+    classes, drawn = symmetry_classes(graph, wider), defaultdict(list)
+    for index in np.flatnonzero(graph.outcomes == seats):
+        drawn[classes[index]].append(int(graph.keys[index]))
     census = Census(
         positions=int(graph.copies.sum(dtype=np.int64)),
-        positions_up_to_symmetry=len(graph.keys),
+        positions_up_to_symmetry=int((classes == np.arange(len(classes))).sum()),
         final_positions=int(graph.copies[graph.outcomes != ONGOING].sum(dtype=np.int64)),
-        drawn_keys=graph.keys[graph.outcomes == seats].tolist(),
+        drawn_keys=list(drawn.values()),
         symmetries=graph.images.shape[2],
     )
     layers, chances = [step.layer for step in steps], None

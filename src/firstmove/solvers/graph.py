@@ -1,5 +1,6 @@
 """Every position that a game can reach, and the moves between them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,7 @@ def explore(game: Engine, budget: int, *, by_symmetry: bool, memory: int = NO_LI
         _expand(game, graph, progress, budget, work, moves)
         expanded, found = progress.tolist()
         if found > budget:
-            raise TooLargeError(f"It has more than {budget:,} positions, up to symmetry.", budget)
+            raise TooLargeError(f"It needs a table of more than {budget:,} positions.", budget)
         used = int(graph.edges_from[expanded])
         if expanded == found:
             _resize(graph, found, used)
@@ -105,6 +106,19 @@ def _images_of_the_start(game: Engine) -> Array:
     symmetries, key = game.key_symmetries, int(key_of(game, game.start))
     bits = np.array([key >> index & 1 for index in range(symmetries.shape[1])])
     return _tables(symmetries[(bits[symmetries] == bits).all(axis=1)])
+
+
+def symmetry_classes(graph: Graph, steps: Iterable[Engine]) -> Array:
+    """For each position, the first of its class under a group wider than the graph's own.
+
+    Each engine has the symmetries of one of a `Group`'s steps.
+    """
+    classes = np.arange(len(graph.keys), dtype=np.int32)
+    for step in steps:
+        wider = np.full_like(classes, -1)
+        _widen(graph, _images_of_the_start(step), classes, wider)
+        classes = wider[classes]
+    return classes
 
 
 def _tables(symmetries: Array) -> Array:
@@ -153,6 +167,15 @@ def _slot_of(graph: Graph, key: Bits) -> int:
 def index_of(graph: Graph, key: Bits) -> int:
     """Where a reachable position is."""
     return as_int(graph.slots[_slot_of(graph, _least_image(graph.images, key)[0])])
+
+
+@kernel
+def _widen(graph: Graph, images: Array, classes: Array, wider: Array) -> None:
+    for index in range(len(classes)):
+        if classes[index] == index and wider[index] < 0:
+            for symmetry in range(images.shape[2]):
+                image = _image(images, graph.keys[index], symmetry)
+                wider[classes[index_of(graph, image)]] = index
 
 
 @kernel

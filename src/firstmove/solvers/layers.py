@@ -49,7 +49,7 @@ def unroll(game: Engine, graph: Graph, budget: int, memory: int = NO_LIMIT) -> I
         edges = _edges_of(graph, parents, widths[parents])
         children, targets = _distinct(graph.targets[edges])
         if (held := held + len(children)) > budget:
-            raise TooLargeError(f"It has more than {budget:,} positions, up to symmetry.")
+            raise TooLargeError(f"It needs a table of more than {budget:,} positions.")
         outcomes = graph.outcomes[children]
         if ply == game.max_plies:
             outcomes[outcomes == ONGOING] = seats_of(game)

@@ -21,6 +21,7 @@ from firstmove.store.manifest import (
     Manifest,
     StoredArm,
     StoredTable,
+    contents_digest,
     table_file,
 )
 from firstmove.store.results import NewerFormatError, Results, UnreadableError
@@ -45,14 +46,6 @@ class Publication(BaseModel):
     previous: str | None
     same_definition: bool
     cpu_seconds: float
-
-
-def contents_digest(table: pl.DataFrame) -> str:
-    """The same for equal tables, however their files were laid out."""
-    for name, dtype in table.schema.items():
-        if dtype not in (pl.Int64, pl.String):
-            raise TypeError(f"stored tables hold Int64 and String only; {name} is {dtype}")
-    return digest([(column.name, column.dtype == pl.Int64, column.to_list()) for column in table])
 
 
 def publish(

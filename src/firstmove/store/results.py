@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import operator
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -13,10 +14,23 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import polars as pl
+from pydantic import ValidationError
 
 from firstmove.basics.errors import UserError, known_name, suggest
 from firstmove.basics.files import checksum, digest
-from firstmove.store.manifest import CURRENT, FORMAT, MANIFEST, Manifest, StoredArm, table_file
+from firstmove.basics.locations import cache_folder
+from firstmove.kinds.base import Experiment
+from firstmove.kinds.registry import KINDS
+from firstmove.store.manifest import (
+    CURRENT,
+    FORMAT,
+    MANIFEST,
+    Manifest,
+    StoredArm,
+    contents_digest,
+    definition_digest,
+    table_file,
+)
 
 DEEP = "deep_"  # the names of the long experiments start so
 
@@ -33,10 +47,10 @@ class NewerFormatError(UnreadableError):
     """It may well be whole."""
 
 
-def _damaged(path: Path) -> UnreadableError:
+def _damaged(path: Path, how: str = "") -> UnreadableError:
     return UnreadableError(
-        f"{path} is missing or damaged. Run its experiment again to mend it, "
-        "or delete the experiment's folder if you no longer want it."
+        f"{path} is missing or damaged{f': {how}' * bool(how)}. Run its experiment again to mend "
+        "it, or delete the experiment's folder if you no longer want it."
     )
 
 
@@ -74,7 +88,8 @@ class Result:
 
     def table(self, name: str) -> pl.DataFrame:
         name = self.table_name(name)
-        return _read(table_file(self.folder, name), self.manifest.tables[name].sha256).clone()
+        path, stored = table_file(self.folder, name), self.manifest.tables[name]
+        return _read(path, stored.sha256, stored.contents, stored.rows).clone()
 
     def table_name(self, typed: str) -> str:
         """As it is stored, whatever the case that it was typed in."""
@@ -90,6 +105,37 @@ class Result:
             path = table_file(self.folder, name)
             if not path.is_file() or checksum(path) != table.sha256:
                 raise _damaged(path)
+            if not _is_known_whole(table.sha256, table.contents, table.rows):
+                self.table(name)
+
+    @cached_property
+    def unknown(self) -> str | None:
+        """Why this release can't tell what was run. Its tables open all the same."""
+        try:
+            for arm in self.arms:
+                arm.experiment  # noqa: B018
+        except KeyError:
+            reason = f"there is no kind {self.kind!r}"
+        except ValidationError as error:
+            reason = f"in its parameters, {_fault(error)}"
+        else:
+            return None
+        return (
+            f"{self.folder / MANIFEST} is damaged, or from another release: {reason}. "
+            "Upgrade firstmove, or run its experiment again."
+        )
+
+    def _check_definition(self) -> None:
+        """Raise unless its arms are those that its version was named for."""
+        path, stored = self.folder / MANIFEST, self.manifest.arms
+        changes = [arm.experiment.changes() for arm in self.arms]
+        # A user's own file may have had the name of the default one.
+        named = [{k: v for k, v in it.parameters.items() if k in it.inputs} for it in stored]
+        readings = changes, list(map(operator.or_, named, changes))
+        if all(
+            definition_digest(self.kind, it, stored) != self.manifest.definition for it in readings
+        ):
+            raise _damaged(path, "its arms are not those of its version")
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +148,10 @@ class ArmResult:
     @property
     def parameters(self) -> dict[str, Any]:
         return self.stored.parameters
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        return KINDS[self.result.kind].model_validate(self.parameters)
 
     def table(self, name: str) -> pl.DataFrame:
         return _own_rows(self, name).clone()
@@ -119,12 +169,36 @@ def _own_rows(arm: ArmResult, name: str) -> pl.DataFrame:
 
 
 @lru_cache(maxsize=256)
-def _read(path: Path, sha256: str) -> pl.DataFrame:
+def _read(path: Path, sha256: str, contents: str, rows: int) -> pl.DataFrame:
     # Polars gets the bytes, since it would take brackets in a path for a pattern.
     content = path.read_bytes() if path.is_file() else b""
     if hashlib.sha256(content).hexdigest() != sha256:
         raise _damaged(path)
-    return pl.read_parquet(io.BytesIO(content))
+    with suppress(pl.exceptions.PolarsError, TypeError):
+        table = pl.read_parquet(io.BytesIO(content))
+        if _is_known_whole(sha256, contents, rows):
+            return table
+        if (contents_digest(table), len(table)) == (contents, rows):
+            with suppress(UserError, OSError):
+                (cache_folder("whole") / digest(sha256, contents, rows)).touch()
+            return table
+    raise _damaged(path, "its contents are not those of its version")
+
+
+def _is_known_whole(sha256: str, contents: str, rows: int) -> bool:
+    """That such a file has such contents takes seconds to find, so it is noted in the cache."""
+    with suppress(UserError):
+        return (cache_folder("whole") / digest(sha256, contents, rows)).exists()
+    return False
+
+
+def _fault(error: ValidationError) -> str:
+    first = error.errors()[0]
+    key = ".".join(map(str, first["loc"]))
+    said = first["msg"].removeprefix("Value error, ").rstrip(".")
+    return (
+        f"the key '{key}' is missing" if first["type"] == "missing" else f"{key or 'a key'}: {said}"
+    )
 
 
 @dataclass(frozen=True)
@@ -183,7 +257,11 @@ class Results:
         try:
             written = json.loads((folder / MANIFEST).read_bytes())
             manifest = None if written["format"] > FORMAT else Manifest.model_validate(written)
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except ValidationError as error:
+            raise _damaged(folder / MANIFEST, _fault(error)) from error
+        except KeyError as error:
+            raise _damaged(folder / MANIFEST, f"the key {error} is missing") from error
+        except (OSError, ValueError, TypeError) as error:
             raise _damaged(folder / MANIFEST) from error
         if manifest is None:
             raise NewerFormatError(
@@ -192,17 +270,20 @@ class Results:
             )
         contents = {table: stored.contents for table, stored in manifest.tables.items()}
         if not version == manifest.version == digest(manifest.definition, contents):
-            raise _damaged(folder / MANIFEST)
-        return Result(name, folder, manifest)
+            raise _damaged(folder / MANIFEST, "its digests are not those of its version")
+        result = Result(name, folder, manifest)
+        if not result.unknown:
+            result._check_definition()
+        return result
 
     def intact(self, name: str, version: str) -> Result | None:
-        """That version, if it is all there."""
+        """That version, if it is known to be all there."""
         try:
             result = self.open(name, version)
             result.check()
         except UnreadableError:
             return None
-        return result
+        return None if result.unknown else result
 
     def survey(self) -> tuple[list[Result], list[str]]:
         """The current results that can be read, and what is wrong with each of the others."""

@@ -29,6 +29,12 @@ def certified_answer(experiment: Solve, certificate: Json) -> dict[str, Any]:
     return solution_answer(experiment.tables_of(found))
 
 
+def finished_answer(outcome: str) -> dict[str, Any]:
+    """The same, for moves that end the game."""
+    value = {"value": outcome, "plies": None if outcome == "draw" else 0, "basis": "exact"}
+    return value | {"line": [], "safe_plies": None, "nodes": 0, "symmetries": 1, "openings": []}
+
+
 def count_answer(tables: Tables) -> dict[str, Any]:
     totals = dict(tables["totals"].iter_rows())
     odds = dict(tables["outcomes"].select("outcome", "chance").iter_rows())

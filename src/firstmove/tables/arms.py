@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import polars as pl
 
 from firstmove.kinds.base import Experiment
 from firstmove.kinds.registry import KINDS
+from firstmove.store.manifest import swept_path
 from firstmove.store.results import ArmResult, Result
 from firstmove.tables.headings import heading
 
@@ -54,25 +54,14 @@ def runs(results: Iterable[Result], kind: type[Kind_co]) -> list[Run[Kind_co]]:
     """Every arm of this kind, or of a kind derived from it."""
     found = []
     for result in results:
-        model = KINDS.get(result.kind)
-        if model is not None and issubclass(model, kind):
-            found += [Run(arm, _parameters(arm)) for arm in result.arms]
+        if not result.unknown and issubclass(KINDS[result.kind], kind):
+            found += [Run(arm, cast(Kind_co, arm.experiment)) for arm in result.arms]
     return found
 
 
-@lru_cache(maxsize=4_096)
-def _parameters(arm: ArmResult) -> Any:
-    return KINDS[arm.result.kind].model_validate(arm.parameters)
-
-
 def all_runs(result: Result) -> list[Run[Any]]:
-    """None, if its kind comes from a later release."""
+    """None, if it comes from a later release."""
     return runs([result], Experiment)
-
-
-def swept_path(column: str) -> str:
-    """The parameter behind a column, whose name may have been changed to avoid a table's own."""
-    return column.removeprefix("swept_")
 
 
 def parameter_name(path: str, among: Iterable[str] = ()) -> str:

@@ -11,7 +11,7 @@ from firstmove.kinds.simulation import CheckedSimulation, Simulation
 from firstmove.store.results import Result
 from firstmove.tables.arms import Run, runs
 from firstmove.tables.estimates import as_float
-from firstmove.tables.figures import Exact, Share, share_columns, trials_for
+from firstmove.tables.figures import Exact, Share, percentage, share_columns, trials_for
 
 DRAWN_POINTS = 120  # of one curve; more would be slow to draw, and zooming shows them
 PRECISIONS = (0.05, 0.02, 0.01, 0.005, 0.001, 0.0005, 0.0001)
@@ -179,7 +179,7 @@ def spread_sentence(table: pl.DataFrame) -> str:
         rate = ""
     return (
         f"Over {table['replicates'][0]:,} independent runs, {rate}the 95% interval holds the "
-        f"exact value {table.select(pl.col('coverage').mean()).item():.1%} of the time."
+        f"exact value {percentage(table.select(pl.col('coverage').mean()).item(), 1)} of the time."
     ).replace("-", "−")
 
 

@@ -11,7 +11,6 @@ from statistics import NormalDist
 from typing import Any, Self
 
 import polars as pl
-from scipy.special import stdtrit
 
 LONGEST_DENOMINATOR = 10**12  # past this, a fraction is no help to a reader
 CONFIDENCE = 0.95
@@ -53,11 +52,17 @@ def stacked(figure: "Exact | Estimate") -> str:
     return "\n".join(figure.texts())
 
 
-def _percentage(share: Fraction) -> str:
+def rounds_to_an_end(share: Fraction | float, places: int) -> bool:
+    """Whether, to so many decimal places, a share would pass for 0 or 1 and is neither."""
+    return 0 < share < 1 and float(f"{float(share):.{places}f}") in (0, 1)
+
+
+def percentage(share: Fraction | float, places: int = 2) -> str:
     """Never 0% or 100% for what is only close to them."""
-    if 0 < share < 0.00005 or 1 > share > 0.99995:
-        return "under 0.01%" if share < 0.5 else "over 99.99%"
-    return f"{float(share):.2%}"
+    if not rounds_to_an_end(share, places + 2):
+        return f"{float(share):.{places}%}"
+    unit = 10 ** -(places + 2)
+    return f"under {unit:.{places}%}" if share < 0.5 else f"over {1 - unit:.{places}%}"
 
 
 @dataclass(frozen=True)
@@ -72,13 +77,13 @@ class Exact:
         """A share as a percentage, and as a fraction if that is short enough to read."""
         share = Fraction(self.value)
         is_short = 1 < share.denominator <= LONGEST_DENOMINATOR
-        return _percentage(share), str(share) if is_short else "exact"
+        return percentage(share), str(share) if is_short else "exact"
 
     def text(self, places: int) -> str:
         if isinstance(self.value, Fraction):
             if self.value.denominator > LONGEST_DENOMINATOR:
-                return f"{_percentage(self.value)} (from an exact fraction)"
-            return f"{self.value} ({float(self.value):.{places}%})"
+                return f"{percentage(self.value)} (from an exact fraction)"
+            return f"{self.value} ({percentage(self.value, places)})"
         return f"{self.value:,}" if isinstance(self.value, int) else self.value
 
 
@@ -103,17 +108,21 @@ class Share(Estimate):
     def __init__(self, hits: int, trials: int) -> None:
         self.hits, self.trials, self.value = hits, trials, hits / trials
         low, high = wilson(hits, trials)
-        self.interval = max(low, 0.0), min(high, 1.0)
+        self.interval = low if hits else 0.0, high if hits < trials else 1.0
         self.variance_of_value = ((high - low) / (2 * Z)) ** 2
 
     def texts(self) -> tuple[str, str]:
         low, high = (100 * end for end in self.interval)
         places = _places(high - low, 2)
+        while any(rounds_to_an_end(it, places + 2) for it in (self.value, *self.interval)):
+            places += 1
         return f"{self.value:.{places}%}", f"{low:.{places}f}–{high:.{places}f}%"
 
 
 @lru_cache
 def _student(freedom: int, among: int) -> float:
+    from scipy.special import stdtrit  # slow to import
+
     return float(stdtrit(freedom, 1 - (1 - CONFIDENCE) / (2 * among)))
 
 

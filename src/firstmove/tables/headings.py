@@ -49,4 +49,6 @@ def for_people(table: pl.DataFrame) -> pl.DataFrame:
     text = pl.col(pl.String)
     is_long = text.str.len_chars() > LONGEST_CELL
     cut = pl.when(is_long).then(text.str.head(LONGEST_CELL) + "…").otherwise(text)
-    return table.with_columns(cut.name.keep(), pl.col(pl.Float64).round(4)).rename(headings)
+    number = pl.col(pl.Float64)
+    rounded = pl.when(number.round(4).is_in([0.0, 100.0])).then(number).otherwise(number.round(4))
+    return table.with_columns(cut.name.keep(), rounded.name.keep()).rename(headings)

@@ -23,7 +23,7 @@ from firstmove.tables.animals import Menagerie, menageries
 from firstmove.tables.arms import Run, runs, vocabulary_phrase
 from firstmove.tables.convergence import event_shares, exact_chances
 from firstmove.tables.figures import Exact, Share
-from firstmove.tables.oski import cut_short, mean_lead
+from firstmove.tables.oski import cut_short, figures_with_komi, mean_lead
 from firstmove.tables.proofs import proof_sentences
 
 AT_RANDOM = "Who wins when both sides move at random?"
@@ -92,20 +92,26 @@ def oski_setting(run: Run[OskiSelfplay]) -> str:
     """The words, the players, and whatever else is not as usual."""
     setting = run.parameters
     players = "{} against {}".format(*setting.line_up)
-    changes = setting.model_dump(mode="json", include={"lexicon"}, exclude_defaults=True)
+    changes = setting.model_dump(
+        mode="json", include={"lexicon", "skip_names"}, exclude_defaults=True
+    )
     changes |= setting.rules.model_dump(exclude_defaults=True)
     changed = "".join(f", {name.replace('_', ' ')} {value}" for name, value in changes.items())
     return f"{vocabulary_phrase(setting.max_word_length)}, {players}{changed}"
 
 
-def oski_sentence(run: Run[OskiSelfplay]) -> str:
-    wins, setting = _sampled_outcomes(run), run.parameters
+def oski_sentence(run: Run[OskiSelfplay], komi: float = 0) -> str:
+    """`komi` is on top of the run's own."""
+    found, setting = figures_with_komi(run, komi), run.parameters
+    wins = {side: found[ALL_OUTCOME_EVENTS[side]] for side in ("first", "second")}
+    total = f" and a komi of {setting.rules.komi + komi:g} in all" * bool(komi)
     ahead, behind = sorted(("second", "first"), key=lambda side: -wins[side].value)
     leader = ahead if mean_lead(run, ahead).value >= 0 else behind
     return (
-        f"With {oski_setting(run)}, {ahead} wins {wins[ahead]} of {setting.games:,} games and "
-        f"{behind} wins {wins[behind]}. {leader.title()}'s mean lead is {mean_lead(run, leader)} "
-        f"points{', before komi' if setting.rules.komi else ''}. {cut_short(run)}"
+        f"With {oski_setting(run)}{total}, {ahead} wins {wins[ahead]} of {setting.games:,} games "
+        f"and {behind} wins {wins[behind]}. {leader.title()}'s mean lead is "
+        f"{mean_lead(run, leader)} points{', before komi' * bool(setting.rules.komi or komi)}. "
+        + cut_short(run)
     ).strip()
 
 

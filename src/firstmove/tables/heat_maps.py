@@ -1,12 +1,13 @@
 """Figures for each move, laid out where the moves are made."""
 
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 
 import polars as pl
 
 from firstmove.games.base import EMPTY, Rules
 from firstmove.solvers.values import OPEN, Value
-from firstmove.tables.figures import Exact, Share
+from firstmove.tables.figures import Exact, Share, percentage
 
 _PLACE = {"panel": pl.String, "row": pl.Int64, "column": pl.Int64, "move": pl.String}
 _TEXTS = {"label": pl.String, "figure": pl.String}
@@ -44,6 +45,8 @@ def share_cells(rules: Rules, figures: Mapping[str, Exact | Share]) -> pl.DataFr
     names, rows = rules.move_names(), []
     for move, place in rules.move_places().items():
         if figure := figures.get(names[move]):
-            share = float(figure.value)
-            rows.append((*place, names[move], f"{100 * share:.0f}", str(figure), share))
+            label = (
+                percentage(Fraction(figure.value), 0).replace("under ", "<").replace("over ", ">")
+            )
+            rows.append((*place, names[move], label[:-1], str(figure), float(figure.value)))
     return pl.DataFrame(rows, _PLACE | _TEXTS | {"share": pl.Float64}, orient="row")

@@ -184,4 +184,4 @@ def komi_sentence(levels: Sequence[Level]) -> str:
             f" Over {len(levels)} ways to play, the fairest runs from {fairest[0]:g} to "
             f"{fairest[-1]:g}."
         )
-    return f"{sentence} {cut_short(top.run)}".strip()
+    return f"{sentence} {cut_short(*(level.run for level in levels))}".strip()

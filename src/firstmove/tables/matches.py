@@ -1,7 +1,7 @@
 """Matches, compared across players and across seats."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import polars as pl
@@ -13,7 +13,7 @@ from firstmove.players.base import line_up_name
 from firstmove.players.registry import PLAYERS
 from firstmove.store.results import Result
 from firstmove.tables.arms import Run, runs
-from firstmove.tables.figures import Exact, Mean, Share, stacked
+from firstmove.tables.figures import Exact, Mean, Share, rounds_to_an_end, stacked
 
 Odds = dict[str, Exact | Share]
 
@@ -72,13 +72,18 @@ def edge(run: Run[Match]) -> tuple[float, float, float, str]:
     """First's wins less the last seat's, as a share of games: value, low, high, and as text."""
     table = run.table("outcomes").filter(pl.col("outcome") != "draw")
     if not table["exact"].has_nulls():
-        value = float(Fraction(table["exact"][0]) - Fraction(table["exact"][-1]))
-        return value, value, value, f"{100 * value:+.1f} (exact)".replace("-", "−")
+        exact = Fraction(table["exact"][0]) - Fraction(table["exact"][-1])
+        return float(exact), float(exact), float(exact), f"{_in_100(exact)} (exact)"
     first, last = table["games"][0], table["games"][-1]
     mean = Mean(run.parameters.games, first - last, first + last)
     low, high = max(mean.interval[0], -1), min(mean.interval[1], 1)
-    text = f"{100 * mean.value:+.1f} ({100 * low:+.1f} to {100 * high:+.1f})"
-    return mean.value, low, high, text.replace("-", "−")
+    return mean.value, low, high, f"{_in_100(mean.value)} ({_in_100(low)} to {_in_100(high)})"
+
+
+def _in_100(edge: Fraction | float) -> str:
+    places = next((n for n in range(1, 13) if not rounds_to_an_end(max(edge, -edge), n + 2)), None)
+    near = "about " * (places is None)
+    return f"{near}{100 * float(edge):+.{places or 1}f}".replace("-", "−")
 
 
 def mean_length(run: Run[Match]) -> Mean:
@@ -151,3 +156,13 @@ def matches_table(found: Sequence[Run[Match]], heading: str, names: Sequence[str
         row["First's edge"] = edge(run)[3].removesuffix(")").replace(" (", "\n")
         rows.append(row | {"Mean plies": stacked(mean_length(run))})
     return pl.DataFrame(rows)
+
+
+def limit_notes(games: Iterable[Rules]) -> list[str]:
+    """That the chances in an endless game are those of one that is cut off."""
+    limits = {(game.variant, game.ply_limit): None for game in games if game.ply_limit}
+    return [
+        f"Play in {name} could go on for ever. Its chances, exact ones too, count a game that "
+        f"reaches draw_after ({plies:,} plies) as a draw."
+        for name, plies in limits
+    ]

@@ -67,12 +67,9 @@ def figures_with_komi(run: Run[OskiSelfplay], komi: float) -> dict[str, Estimate
     return found
 
 
-def stages_sentence(run: Run[OskiSelfplay], komi: float = 0) -> str:
-    found, total = figures_with_komi(run, komi), run.parameters.rules.komi + komi
+def stages_sentence(run: Run[OskiSelfplay]) -> str:
     halftime = "At halftime, first leads in {} of games and second in {}."
-    said = halftime.format(*(found[name] for name in STAGE_EVENTS["halftime"]))
-    final = f"first wins {found['First wins']} and second {found['Second wins']}"
-    return f"{said} With a komi of {total:g}, {final}." if komi else said
+    return halftime.format(*(figures(run)[name] for name in STAGE_EVENTS["halftime"]))
 
 
 def mean_lead(run: Run[OskiSelfplay], side: str) -> Mean:
@@ -86,15 +83,17 @@ def setting_name(contest: OskiContest, player: OskiPlayer) -> str:
     limits = filter(None, (contest.max_word_length, player.max_word_length))
     phrases = [player.lexicon or contest.lexicon, vocabulary_phrase(min(limits, default=None))]
     changes = player.model_dump(include={"share", "share_seed"}, exclude_defaults=True)
+    changes |= contest.model_dump(include={"skip_names"}, exclude_defaults=True)
     changes |= contest.rules.model_dump(exclude={"komi"}, exclude_defaults=True)
     return ", ".join(phrases + [f"{key.replace('_', ' ')} {v}" for key, v in changes.items()])
 
 
-def cut_short(run: Run[OskiContest]) -> str:
+def cut_short(*found: Run[OskiContest]) -> str:
     """A warning if any search ran out of nodes; otherwise nothing."""
-    if "searches" not in run.arm.result.manifest.tables:
+    arms = {run.arm for run in found if "searches" in run.arm.result.manifest.tables}
+    if not arms:
         return ""
-    searches = run.table("searches")
+    searches = pl.concat(arm.table("searches") for arm in arms)
     short = searches.filter(pl.col("reached") < pl.col("aimed"))["searches"].sum()
     if not short:
         return ""

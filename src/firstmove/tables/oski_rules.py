@@ -8,7 +8,7 @@ from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.store.results import Result
 from firstmove.tables.arms import Run, runs
 from firstmove.tables.figures import Mean, stacked
-from firstmove.tables.oski import PATHS, figures, mean_lead
+from firstmove.tables.oski import PATHS, cut_short, figures, mean_lead
 
 BANS = {"both": "containing or contained", "containing": "containing", "repeats": "repeats only"}
 
@@ -53,8 +53,8 @@ def rules_sentence(found: Sequence[Run[OskiSelfplay]]) -> str:
     return (
         f"With {found[0].parameters.line_up_name}, second is clearly ahead{_before_komi(found)} "
         f"under {ahead} of these {len(found)} sets of rules. Its mean lead runs from {least} to "
-        f"{most}."
-    )
+        f"{most}. {cut_short(*found)}"
+    ).strip()
 
 
 def paths_by_ply(found: Sequence[Run[OskiSelfplay]]) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from typing import Self
 import polars as pl
 
 from firstmove.certificates.statements import moves_phrase
-from firstmove.games.base import Rules
+from firstmove.games.base import EMPTY, Rules
 from firstmove.games.grid import Place
 from firstmove.games.outcomes import SEATS
 from firstmove.kinds.base import frame
@@ -57,8 +57,9 @@ class Answer:
     def how_known(self) -> str:
         nodes, symmetries = self.summary["nodes"], self.summary["symmetries"]
         if self.summary["basis"] == "exact":
-            up_to = f", up to {symmetries} symmetries" if symmetries > 1 else ""
-            return f"exact: all {nodes:,} positions{up_to}"
+            if symmetries == 1:
+                return f"exact: all {nodes:,} positions"
+            return f"exact: all positions, merged to {nodes:,} by {symmetries} symmetries"
         if self.summary["basis"] == "proved":
             return f"proved: a search of {nodes:,} nodes"
         safe = self.summary["safe_plies"]
@@ -72,7 +73,8 @@ class Answer:
             return ""
         if not self.line:
             return "The budget ran out before a best line was found."
-        is_cut = len(self.line) < (self.value.plies or 0)
+        to_fill = self.rules.marks_after().count(EMPTY) * (self.summary["basis"] == "proved")
+        is_cut = len(self.line) < (self.value.plies or to_fill)
         return f"{'The start of a' if is_cut else 'A'} best line: {' '.join(self.line)}."
 
     def opening_values(self) -> dict[str, Value]:
@@ -116,7 +118,8 @@ class Answer:
             rows.setdefault(tuple(cells), []).append(move)
         headings = ["Move", "With best play"]
         headings += ["Best replies" if len(self.replies) else ""]
-        headings += ["Best chance to beat a random player" if chances else ""]
+        within = f" within {plies:,} plies" if (plies := self.rules.ply_limit) else ""
+        headings += [f"Best chance to beat a random player{within}" if chances else ""]
         schema = dict.fromkeys(filter(None, headings), pl.String)
         return pl.DataFrame(
             [(listing(m), *cells) for cells, m in rows.items()], schema, orient="row"

@@ -13,9 +13,10 @@ from firstmove.kinds.oski_replay import OskiReplay
 from firstmove.kinds.oski_selfplay import OskiSelfplay
 from firstmove.kinds.oski_setting import OskiSetting
 from firstmove.oski.hexagon import Choice
+from firstmove.oski.posted import parts
 from firstmove.oski.rules import PASS
 from firstmove.oski.scoring import margins_at
-from firstmove.oski.transcript import Transcript
+from firstmove.oski.transcript import Transcript, Ways
 from firstmove.store.results import Result
 from firstmove.tables.arms import Run, runs
 
@@ -25,14 +26,15 @@ class StoredGame(NamedTuple):
     number: int | None
     words: tuple[str, ...]  # with any passes
 
-    def ways(self) -> list[Transcript]:
+    def ways(self) -> Ways:
         """Just one, if the result says where the letters went."""
         rules = self.run.parameters.rules
         if not isinstance(self.run.parameters, OskiSelfplay):
-            return Transcript.of_words(self.words, self.words, rules)
+            return Transcript.of_words(self.words, [parts(it)[0] for it in self.words], rules)
         rows = self.run.table("plays").filter(game=self.number)["ply", "cell", "letter", "word"]
         plays = {ply: Choice(cell - 1, letter, word) for ply, cell, letter, word in rows.rows()}
-        return [Transcript(rules, self.words[0], tuple(map(plays.get, range(1, len(self.words)))))]
+        made = tuple(map(plays.get, range(1, len(self.words))))
+        return Ways([Transcript(rules, self.words[0], made)])
 
     def lead_at(self, stage: str) -> int:
         """First's, before komi."""

@@ -70,9 +70,12 @@ def seat_table(run: Run[OskiTournament]) -> pl.DataFrame:
 def tournament_sentence(run: Run[OskiTournament]) -> str:
     found, (best, *others) = leads(run), ranking(run)
     gaps = " and ".join(
-        f"{other} by {found[best, other]}" for other in dict.fromkeys((others[0], others[-1]))
+        f"leads {other} by {found[best, other]}"
+        if found[best, other].value >= 0
+        else f"trails {other} by {found[other, best]}"
+        for other in dict.fromkeys((others[0], others[-1]))
     )
     return (
-        f"Of {len(others) + 1} players, {best} does best. In points a game, over "
-        f"{run.parameters.games:,} games in each seat, it leads {gaps}. {cut_short(run)}"
+        f"Of {len(others) + 1} players, {best} gains most over all the others. In points a game, "
+        f"over {run.parameters.games:,} games in each seat, it {gaps}. {cut_short(run)}"
     ).strip()

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from firstmove.basics.fields import BadKeyError
 from firstmove.games import grid
-from firstmove.games.base import Goal
-from firstmove.games.isomorphism import Structure, automorphisms
+from firstmove.games.base import EMPTY, Goal
+from firstmove.games.isomorphism import Group, Structure, automorphisms, whole_group
 from firstmove.games.outcomes import MARKS
 from firstmove.games.variants.small_board import SmallBoard
 
@@ -39,6 +39,9 @@ class LastOneWins(SmallBoard):
         """The marks can't show whose turn it is."""
         return super().first_mover if self.to_move else 0
 
+    def when_full(self) -> str:
+        return f"whoever marked the last has {'won' if self.goal == 'make' else 'lost'}"
+
     def groups(self) -> list[grid.Line]:
         """The cells of each move."""
         found: set[grid.Line] = set()
@@ -58,6 +61,10 @@ class LastOneWins(SmallBoard):
 
     def symmetries(self) -> list[grid.Symmetry]:
         return automorphisms(Structure.plain(self.cells, self.groups()))
+
+    def whole_group(self) -> Group:
+        marked = tuple(int(mark != EMPTY) for mark in self.marks_after())
+        return whole_group(Structure(marked, (tuple(self.groups()),)))
 
     def compile(self, symmetries: Sequence[grid.Symmetry]) -> "Engine":
         from firstmove.games.engines.last_one_wins import build

@@ -9,7 +9,7 @@ from firstmove.basics.fields import AnyCase, BadKeyError
 from firstmove.games import grid
 from firstmove.games.base import EMPTY
 from firstmove.games.isomorphism import Structure, automorphisms
-from firstmove.games.pictures import DrawnRules
+from firstmove.games.pictures import CANNOT_ARISE, DrawnRules
 
 if TYPE_CHECKING:
     from firstmove.games.interface import Engine
@@ -45,11 +45,13 @@ class MagicSquare(DrawnRules):
 
     def check_position(self, marks: list[str]) -> None:
         if twice := next((mark for mark in self.allowed_marks if marks.count(mark) > 1), None):
-            raise BadKeyError("start", f"{twice} is there twice. Remove one.")
+            raise BadKeyError("start", f"{CANNOT_ARISE}: {twice} is there twice. Remove one.")
+        complete = {}
         for line in grid.lines(BOARD, 3):
             numbers = [int(marks[cell]) for cell in line if marks[cell] != EMPTY]
             if sum(numbers) == 15 and (len(numbers) == 3 or self.lines == "any"):
-                raise BadKeyError("start", f"the game is over: {numbers} make 15.")
+                complete[line] = f"{numbers} make 15 on"
+        self.check_none_complete(complete)
 
     def places(self) -> list[grid.Place]:
         return grid.places(BOARD)

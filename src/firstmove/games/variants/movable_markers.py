@@ -10,7 +10,8 @@ from firstmove.basics.fields import AnyCase, BadKeyError, Positive, Whole
 from firstmove.games import grid
 from firstmove.games.base import EMPTY
 from firstmove.games.isomorphism import Structure, automorphisms
-from firstmove.games.outcomes import MARKS
+from firstmove.games.outcomes import MARKS, has_won
+from firstmove.games.pictures import CANNOT_ARISE
 from firstmove.games.variants.small_board import SmallBoard
 
 if TYPE_CHECKING:
@@ -41,13 +42,17 @@ class MovableMarkers(SmallBoard):
         super().check()
 
     def check_position(self, marks: list[str]) -> None:
-        self.check_none_held(marks, grid.lines(self.board, self.in_a_row))
         if max(map(marks.count, self.allowed_marks)) > self.markers:
-            raise BadKeyError("start", f"each side has only {self.markers} markers.")
+            raise BadKeyError(
+                "start", f"{CANNOT_ARISE}: each side has only {self.markers} markers."
+            )
+        self.check_none_held(marks, grid.lines(self.board, self.in_a_row))
         own = MARKS[self.first_mover]
         can_step = any({marks[a], marks[b]} == {own, EMPTY} for a, b in self.steps())
         if marks.count(own) == self.markers and not can_step:
-            raise BadKeyError("start", f"the game is over: {own} can't move.")
+            raise BadKeyError(
+                "start", f"the game is over: {own} can't move, so {has_won(1 - self.first_mover)}."
+            )
 
     @property
     def is_endless(self) -> bool:

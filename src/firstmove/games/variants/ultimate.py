@@ -1,5 +1,7 @@
 """Ultimate: nine small boards, where the square that you mark sends the other side to a board."""
 
+import itertools
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
@@ -8,7 +10,8 @@ from pydantic import Field
 from firstmove.basics.fields import AnyCase, BadKeyError, Whole
 from firstmove.games import grid
 from firstmove.games.base import EMPTY
-from firstmove.games.pictures import DrawnRules, holder
+from firstmove.games.outcomes import has_won
+from firstmove.games.pictures import CANNOT_ARISE, DrawnRules, holder
 
 if TYPE_CHECKING:
     from firstmove.games.interface import Engine
@@ -52,13 +55,50 @@ class Ultimate(DrawnRules):
     def check_position(self, marks: list[str]) -> None:
         winners = self._winners(marks)
         if "OX" in winners:
-            message = f"both sides have a line on board {winners.index('OX') + 1}. Give the moves."
+            both = f"both sides have a line on board {winners.index('OX') + 1}."
+            is_closed = self.won_boards == "close"
+            message = f"{CANNOT_ARISE}: {both}" if is_closed else f"{both} Give the moves."
             raise BadKeyError("start", message)
-        if any(holder(winners, line) for line in LINES):
-            raise BadKeyError("start", "the game is over: one side has three boards in a row.")
+        self.check_none_held(winners, LINES, [f"board {number}" for number in range(1, 10)])
         free = (winners[cell // 9] for cell, mark in enumerate(marks) if mark == EMPTY)
         if self.won_boards == "close" and EMPTY not in free:
-            raise BadKeyError("start", "the game is over: every board is won or full.")
+            raise BadKeyError(
+                "start", f"the game is over: every board is won or full, and {self.when_full()}."
+            )
+
+    def when_full(self) -> str:
+        won = [self._winners(self.first_marks()).count(mark) for mark in "XO"]
+        if self.no_line == "draw" or won[0] == won[1]:
+            return super().when_full()
+        return has_won(won[1] > won[0])
+
+    def check_can_arise(self) -> None:
+        """While no board is closed, each mark but the first is where the one before sent it."""
+        marks = self.first_marks()
+        boards = [marks[9 * board : 9 * board + 9] for board in range(9)]
+        for number, board in enumerate(boards if self.won_boards == "close" else (), 1):
+            if (held := [set(it) for it in LINES if holder(board, it)]) and not set.intersection(
+                *held
+            ):
+                raise BadKeyError("start", f"{CANNOT_ARISE}: board {number} is won twice.")
+        is_won = self.won_boards == "close" and set(self._winners(marks)) != {EMPTY}
+        if self.to_move or is_won or set(marks) == {EMPTY} or not all(EMPTY in it for it in boards):
+            return
+        sends = Counter(
+            (at % 9, "XO"[mark == "X"]) for at, mark in enumerate(marks) if mark != EMPTY
+        )
+        made = Counter((at // 9, mark) for at, mark in enumerate(marks) if mark != EMPTY)
+        mover = "XO"[self.first_mover]
+        for first, last in itertools.product(
+            range(9), [self.sent_to - 1] if self.sent_to else range(9)
+        ):
+            if sends + Counter([(first, "X")]) == made + Counter([(last, mover)]):
+                return
+        raise BadKeyError(
+            "start",
+            f"{CANNOT_ARISE}: the squares marked do not send play to the boards marked"
+            f"{f', and then to {self.sent_to}' * bool(self.sent_to)}. Mend it, or set to_move.",
+        )
 
     @property
     def is_keyed(self) -> bool:

@@ -8,7 +8,7 @@ from pydantic import Field
 from firstmove.basics.fields import Positive
 from firstmove.games import grid
 from firstmove.games.base import Goal
-from firstmove.games.isomorphism import Structure, automorphisms
+from firstmove.games.isomorphism import Group, Structure, automorphisms, isomorphisms, whole_group
 from firstmove.games.variants.small_board import SmallBoard
 
 if TYPE_CHECKING:
@@ -44,6 +44,16 @@ class YourChoice(SmallBoard):
 
     def symmetries(self) -> list[grid.Symmetry]:
         return automorphisms(Structure.plain(self.cells, grid.lines(self.board, self.in_a_row)))
+
+    def whole_group(self) -> Group:
+        """The engine also swaps X and O, wherever that leaves the start as it is."""
+        marks, lines = "".join(self.marks_after()), (tuple(grid.lines(self.board, self.in_a_row)),)
+        swapped = marks.translate(str.maketrans("XO", "OX"))
+        start, twin = (Structure(tuple(map(ord, it)), lines) for it in (marks, swapped))
+        group = whole_group(start)
+        if start != twin and (turn := next(isomorphisms(start, twin), None)):
+            return group._replace(steps=(*group.steps, [group.listed[0], turn]))
+        return group
 
     def compile(self, symmetries: Sequence[grid.Symmetry]) -> "Engine":
         from firstmove.games.engines.your_choice import build
