@@ -1,12 +1,14 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 from hypothesis import settings
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.process import collect_seldom
+from firstmove.cli.app import main
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.retrieve import retrieve
 from firstmove.store.results import Results
@@ -56,3 +58,19 @@ def word_file(tmp_path):
     path = tmp_path / "words.txt"
     path.write_text("\n".join(SMALL_WORDS))
     return path
+
+
+@pytest.fixture
+def firstmove(monkeypatch, capsys, committed_folder):
+    """Run the command: its output if it succeeds, or else its message."""
+    monkeypatch.chdir(committed_folder.parent)
+
+    def run(*arguments, fails=False):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["firstmove", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        assert bool(ended.value.code) == fails, ended.value.code
+        return ended.value.code if fails else capsys.readouterr().out
+
+    return run

@@ -10,7 +10,6 @@ from firstmove.config.study import load_study
 from firstmove.kinds import oski_setting
 from firstmove.oski import wordlists
 from firstmove.pipeline.plan import Plan
-from tests.cli.conftest import firstmove  # noqa: F401
 from tests.helpers import SMALL_WORDS, publish_study
 
 FILLS = "experiments: {a: {kind: random_fill, sweep: {games: [10, 20]}}}"
@@ -38,7 +37,7 @@ def change_a_number(folder, manifest):
         (lambda _, it: it.update(kind="other"), ""),
     ],
 )
-def test_an_altered_result_is_named(firstmove, tmp_path, monkeypatch, alter, words):  # noqa: F811
+def test_an_altered_result_is_named(firstmove, tmp_path, monkeypatch, alter, words):
     folder = publish_study(tmp_path, FILLS, monkeypatch).open("a").folder
     firstmove("verify")
     alter(folder, manifest := json.loads((folder / "manifest.json").read_text()))

@@ -20,6 +20,10 @@ def test_every_format_has_a_fixture():
     assert kept == {f"format_{number}" for number in range(1, FORMAT + 1)}
 
 
+def test_format_1_has_a_result_of_each_kind_that_it_was_released_with():
+    assert len({result.kind for result in Results(FORMAT_1).survey()[0]}) == 12
+
+
 @pytest.mark.parametrize("name", sorted(path.name for path in FORMAT_1.iterdir()))
 def test_format_1_opens_whole(name):
     result = Results(FORMAT_1).open(name)
