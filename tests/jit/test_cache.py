@@ -49,10 +49,10 @@ def test_the_folder_is_named_for_numbas_version():
 
 
 def test_a_kernel_is_read_back_and_a_damaged_one_is_compiled_again(fresh, tmp_path):
-    assert fresh()(5) == (again := fresh())(5) == 2 and again.stats.cache_hits
+    assert fresh()(5) == (again := fresh())(5) == 2 and again.compiled.stats.cache_hits
     for pattern in "*.nbc", "*.nbi":
         next(tmp_path.rglob(pattern)).write_bytes(b"cgone\nThing\n.")
-        assert (again := fresh())(5) == 2 and not again.stats.cache_hits
+        assert (again := fresh())(5) == 2 and not again.compiled.stats.cache_hits
 
 
 def test_an_index_never_leads_to_other_code(fresh, tmp_path):
@@ -60,13 +60,15 @@ def test_an_index_never_leads_to_other_code(fresh, tmp_path):
     half(5), half(5.0)
     one, other = sorted(tmp_path.rglob("*.nbc"))
     one.write_bytes(other.read_bytes())
-    assert (again := fresh())(2**60 + 2) == 2**59 + 1 and not again.stats.cache_hits
+    assert (again := fresh())(2**60 + 2) == 2**59 + 1 and not again.compiled.stats.cache_hits
 
 
 def test_old_code_goes_with_its_index_even_if_the_next_write_fails(fresh, tmp_path, monkeypatch):
     fresh()(5)
-    (half := fresh())._cache.flush()
-    monkeypatch.setattr(half._cache._cache_file, "_save_data", lambda *_: Path("/").read_text())
+    (half := fresh()).compiled._cache.flush()
+    monkeypatch.setattr(
+        half.compiled._cache._cache_file, "_save_data", lambda *_: Path("/").read_text()
+    )
     assert half(5.0) == 2 and not list(tmp_path.rglob("*.nbc"))
 
 

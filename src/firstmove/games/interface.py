@@ -9,10 +9,8 @@ game's own version from its class while compiling, at no cost when running.
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from numba.extending import overload
-
 from firstmove.jit.bits import Bits
-from firstmove.jit.compile import LEAN, Array, Function, as_int, inline, is_ours
+from firstmove.jit.compile import Array, Function, as_int, dispatched, inline, is_ours
 from firstmove.jit.streams import Stream, below
 
 
@@ -48,7 +46,7 @@ def operation(default: Function) -> Function:
     def choose(game: Any, *_others: Any) -> Callable[..., Any]:
         return versions.get(getattr(game, "instance_class", object), default)
 
-    overload(default, jit_options={"forceinline": True, **LEAN}, strict=False)(choose)
+    dispatched(default, choose)
     return default
 
 

@@ -3,12 +3,8 @@
 from typing import Any, TypeAlias
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-from firstmove.jit.compile import inline
+from firstmove.jit.compile import inline, instruction
 
 # A uint64 inside a kernel. Mixing one with a signed integer gives an int64, hence ONE and NONE.
 Bits: TypeAlias = Any
@@ -17,31 +13,40 @@ NONE = np.uint64(0)
 ONE = np.uint64(1)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@instruction
 def _population(_context: Any, _bits: Any) -> Any:
-    return types.int64(types.uint64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+    from numba import int64, uint64
+
+    return int64(uint64), lambda _c, builder, _s, args: builder.ctpop(args[0])
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@instruction
 def _trailing_zeros(_context: Any, _bits: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], context.get_constant(types.boolean, False))
+    from numba import boolean, int64, uint64
 
-    return types.int64(types.uint64), emit
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], context.get_constant(boolean, False))
+
+    return int64(uint64), emit
 
 
 def _has_bmi2(context: Any) -> bool:
     return "+bmi2" in context.codegen().magic_tuple()[2].split(",")
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@instruction
 def _can_deposit(_context: Any) -> Any:
-    return types.boolean(), lambda c, *_: c.get_constant(types.boolean, _has_bmi2(c))
+    from numba import boolean
+
+    return boolean(), lambda context, *_: context.get_constant(boolean, _has_bmi2(context))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@instruction
 def _deposit(_context: Any, _bits: Any, _places: Any) -> Any:
     """x86's PDEP, which spreads the low bits of one word over the members of another."""
+    from llvmlite import ir
+    from numba import uint64
+    from numba.core import cgutils
 
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         if not _has_bmi2(context):
@@ -50,7 +55,7 @@ def _deposit(_context: Any, _bits: Any, _places: Any) -> Any:
         name = "llvm.x86.bmi.pdep.64"
         return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
 
-    return types.uint64(types.uint64, types.uint64), emit
+    return uint64(uint64, uint64), emit
 
 
 @inline

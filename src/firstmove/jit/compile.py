@@ -1,11 +1,12 @@
-"""The decorators for compiled code."""
+"""The decorators for compiled code. Numba is slow to import, so that waits for the first call."""
 
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property, update_wrapper
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,18 +26,75 @@ LOCK_SECONDS = 10  # past this, compiled code is not kept
 LEAN = {"_nrt": False, "error_model": "numpy"}
 
 
+_declarations: list[Callable[[], object]] = []
+
+
+class Deferred:
+    """A compiled function that is made when Python, or another of its kind, first needs it."""
+
+    def __init__(self, function: Callable[..., Any], make: Callable[[Any], Any]) -> None:
+        self.py_func, self._make = function, make
+        update_wrapper(self, function, updated=())
+
+    @cached_property
+    def compiled(self) -> Any:
+        import numba.extending
+
+        while _declarations:
+            _declarations.pop()()
+        return self._make(numba)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        """Numba asks for this, of a global that it does not know."""
+        from numba.core.registry import cpu_target
+
+        compiled, context = self.compiled, cpu_target.typing_context
+        context.refresh()
+        return context.resolve_value_type(compiled)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.compiled(*arguments)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that allocates no arrays and returns none, and cache it on disk."""
-    if not is_ours(function):  # no digest covers its source
-        return cast(Function, numba.njit(**LEAN)(function))
-    # Numba reads the folder while decorating. Put it back for the caller's own compiled code.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_folder())
-    try:
-        compiled = numba.njit(cache=True, **LEAN)(function)
-    finally:
-        numba.config.CACHE_DIR = theirs
-    _make_safe(compiled._cache)
-    return cast(Function, compiled)
+
+    def make(numba: Any) -> Any:
+        if not is_ours(function):  # no digest covers its source
+            return numba.njit(**LEAN)(function)
+        # Numba reads the folder while decorating. Put it back for the caller's own compiled code.
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_folder())
+        try:
+            compiled = numba.njit(cache=True, **LEAN)(function)
+        finally:
+            numba.config.CACHE_DIR = theirs
+        _make_safe(compiled._cache)
+        return compiled
+
+    return cast(Function, Deferred(function, make))
+
+
+def inline(function: Function) -> Function:
+    """Compile a small function into each kernel that calls it."""
+    options = {"forceinline": True, **LEAN}
+    return cast(Function, Deferred(function, lambda numba: numba.njit(**options)(function)))
+
+
+def instruction(describe: Callable[..., Any]) -> Callable[..., Any]:
+    """One of Numba's intrinsics: `describe` gives its signature, and what emits its code."""
+    return Deferred(describe, lambda numba: numba.extending.intrinsic(describe))
+
+
+def dispatched(function: Callable[..., Any], choose: Callable[..., Any]) -> None:
+    """In kernels, `function` stands for whatever `choose` picks from its arguments' types."""
+
+    def declare() -> None:
+        from numba.extending import overload
+
+        overload(function, jit_options={"forceinline": True, **LEAN}, strict=False)(choose)
+
+    declare() if "numba" in sys.modules else _declarations.append(declare)
 
 
 def is_ours(defined: Any) -> bool:
@@ -45,7 +103,7 @@ def is_ours(defined: Any) -> bool:
 
 def _are_ours(types: Iterable[Any]) -> bool:
     """Code for a game from outside the package would go stale, and others could not load it."""
-    tuples = (each for each in types if isinstance(each, numba.types.BaseTuple))
+    tuples = (each for each in types if hasattr(each, "types"))
     return all(is_ours(getattr(it, "instance_class", kernel)) and _are_ours(it) for it in tuples)
 
 
@@ -79,8 +137,3 @@ def _make_safe(kept: Any) -> None:
             save(signature, compiled)
 
     kept.load_overload, kept.save_overload = load_or_forget, save_in_turn
-
-
-def inline(function: Function) -> Function:
-    """Compile a small function into each kernel that calls it."""
-    return cast(Function, numba.njit(forceinline=True, **LEAN)(function))
