@@ -1,8 +1,18 @@
 from snakemake.utils import min_version
 
-from firstmove.pipeline import work
-from firstmove.pipeline.resources import for_batch, for_checking, for_publishing, for_shard
-from firstmove.pipeline.workflow import begin, conclude, job_command, plan_workflow
+from firstmove.study import work
+from firstmove.study.workflow import (
+    CHECKING,
+    batch_job,
+    begin,
+    conclude,
+    goals,
+    is_reporting,
+    job_command,
+    plan_workflow,
+    publish_job,
+    shard_job,
+)
 
 min_version("9.27")
 
@@ -16,6 +26,7 @@ plan = plan_workflow(
 command = lambda wildcards: job_command(workflow.deployment_settings.deployment_method)
 
 
+include: "workflow/rules/common.smk"
 include: "workflow/rules/retrieve.smk"
 include: "workflow/rules/compute.smk"
 include: "workflow/rules/publish.smk"
@@ -26,13 +37,14 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        plan.stamps,
+        lambda wildcards: goals(plan, workflow.dag_settings),
         list(plan.checks.values()),
         plan.claims,
+        figures,
 
 
 onstart:
-    begin()
+    begin(plan)
 
 
 onsuccess:

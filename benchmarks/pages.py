@@ -21,10 +21,10 @@ from benchmarks.browser import (
     serving,
 )
 from benchmarks.targets import verdict
+from firstmove.cli import dashboard as warming
 from firstmove.games.boards import GameRules
-from firstmove.oski.retrieve import retrieve
-from firstmove.play import warming
-from firstmove.play.explorer import Position
+from firstmove.kinds.explorer import Position
+from firstmove.study.experiment import retrieve
 
 HEADINGS = ["page", "first visit", "later", "ratio", "in 2 s", "control", "answer", "in 0.5 s"]
 NUMBERS = ["first visit", "later", "ratio", "answer"]

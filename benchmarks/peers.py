@@ -1,6 +1,5 @@
 """Other ways to do the same work. Each function does `n` games or boards."""
 
-import random
 import re
 import subprocess
 from collections.abc import Callable
@@ -10,8 +9,6 @@ import numpy as np
 import pyspiel
 
 from firstmove.games.rules import TIC_TAC_TOE
-from firstmove.oski import hexagon
-from firstmove.oski.rules import OskiRules, is_opener
 
 Work = Callable[[int], object]
 
@@ -46,49 +43,6 @@ def numpy_fills(n: int) -> None:
         x, o = (a & b & c).sum(axis=0, dtype=np.int8), (~(a | b | c)).sum(axis=0, dtype=np.int8)
         events = (x > 0) & (o == 0), x > 0, o == 0, o > 0, x == 2, (x > 0) & (o > 0)
         hits += [np.count_nonzero(event) for event in events]
-
-
-def python_oski(words: list[str]) -> Work:
-    """Greedy self-play in plain Python, walking every path anew at each ply."""
-    rules, known = OskiRules(), set(words)
-    near, openers = hexagon.neighbours(rules.radius), [word for word in words if is_opener(word)]
-    following: dict[str, set[str]] = {}
-    for word in words:
-        for length, letter in enumerate(word):
-            following.setdefault(word[:length], set()).add(letter)
-
-    def plays(board: str) -> set[tuple[int, str, str]]:
-        gaps = {c for c in range(rules.cells) if sum(board[n] != "." for n in near[c]) >= 2}
-        found = set()
-
-        def walk(text: str, path: tuple[int, ...], gap: tuple[int, str] | None) -> None:
-            if gap and text in known and len(text) >= rules.min_word_length:
-                found.add((*gap, text))
-            letters = following.get(text, ())
-            for cell in near[path[-1]] if path else range(rules.cells):
-                if board[cell] in letters and cell not in path:
-                    walk(text + board[cell], (*path, cell), gap)
-                elif board[cell] == "." and not gap and cell in gaps:
-                    for letter in letters:
-                        walk(text + letter, (*path, cell), (cell, letter))
-
-        walk("", (), None)
-        return found
-
-    def play(n: int) -> None:
-        chooser = random.Random(0)
-        for _ in range(n):
-            played = [chooser.choice(openers)]
-            board = hexagon.opening_board(played[0], rules.radius)
-            while legal := [p for p in plays(board) if not rules.banned_by(p[2], played)]:
-                longest = max(len(word) for *_, word in legal)
-                cell, letter, word = chooser.choice(
-                    sorted(p for p in legal if len(p[2]) == longest)
-                )
-                board = hexagon.with_letter(board, cell, letter)
-                played.append(word)
-
-    return play
 
 
 def outside_oski_rate(program: Path, word_list: Path, n: int) -> float:

@@ -2,17 +2,16 @@
 
 import time
 from collections.abc import Iterator
+from typing import cast
 
-from firstmove.certificates.checker import check
-from firstmove.certificates.statements import read_certificate
-from firstmove.games.animals import AnimalRules
 from firstmove.games.outcomes import FIRST
 from firstmove.games.rules import read_game
-from firstmove.games.set_rules import SetRules
-from firstmove.solvers.prover import Prover
+from firstmove.games.sets import SetRules
+from firstmove.solvers.certificates import read_certificate
+from firstmove.solvers.checker import check
 from firstmove.solvers.sets.proof import prove
-from firstmove.solvers.values import OPEN
-from firstmove.solvers.verdicts import PROOF_MEMORY_MB, PROOF_NODES
+from firstmove.solvers.solution import Prover
+from firstmove.solvers.values import OPEN, PROOF_MEMORY_MB, PROOF_NODES
 
 HEADINGS = ["proving", "result", "nodes", "ours, s", "check, s", "general search, s", "ratio"]
 NUMBERS = HEADINGS[2:]
@@ -47,7 +46,7 @@ def _row(rules: SetRules) -> tuple[object, ...]:
 
 def rows(with_qubic: bool) -> Iterator[tuple[object, ...]]:
     # Compile first, on a win that outgrows the first table, so that every kernel runs.
-    _row(AnimalRules(shape="skinny"))
+    _row(cast(SetRules, read_game("skinny")))
     games: list[object] = [{"shape": name, "board": (side, side)} for name, side in ANIMALS]
     for rules in map(read_game, [*games, SNAKY, *["qubic"] * with_qubic]):
         assert isinstance(rules, SetRules)

@@ -8,17 +8,12 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from benchmarks import browser, oski_search, pages, peers, proving, scale, solving
+from benchmarks import browser, oski, pages, peers, proving, scale, solving
 from benchmarks.targets import verdict
-from firstmove.cli.output import print_rows
-from firstmove.games.events import Event
 from firstmove.games.rules import read_game
-from firstmove.kinds.base import Experiment, Shard
 from firstmove.kinds.match import Match
-from firstmove.kinds.oski_selfplay import OskiSelfplay
-from firstmove.kinds.random_fill import RandomFill
-from firstmove.oski.retrieve import retrieve
-from firstmove.oski.wordlists import read_word_list
+from firstmove.present.terminal import print_rows
+from firstmove.study.experiment import KINDS, Experiment, Shard, retrieve
 
 ROUNDS = 3
 TEN_BY_TEN = {"board": [10, 10], "in_a_row": 4}
@@ -73,18 +68,17 @@ def races(oski_peer: Path | None) -> Iterator[Race]:
         rollouts = timed(partial(peers.open_spiel_rollouts, name=name), peer_n)
         yield Race(work, games, "OpenSpiel's C++ rollouts", rollouts, target)
 
-    events = {x + o: Event(x=x, o=o) for x, o in RIDDLER_EVENTS}
-    fills = shard_of(RandomFill(events=events), 10**8)
+    events = {x + o: {"x": x, "o": o} for x, o in RIDDLER_EVENTS}
+    fills = shard_of(KINDS["random_fill"].model_validate({"events": events}), 10**8)
     yield Race("Random fills", fills, "vectorised NumPy", timed(peers.numpy_fills, 4 * 10**6), 10)
 
     sowpods, work = retrieve("sowpods"), "Greedy OSKI, whole list"
-    oski = shard_of(OskiSelfplay(), 20_000, lexicon=sowpods)
-    plain = peers.python_oski(read_word_list(sowpods).words)
-    yield Race(work, oski, "a plain Python walk", timed(plain, 20))
+    greedy = shard_of(KINDS["oski_selfplay"](), 20_000, lexicon=sowpods)
+    yield Race(work, greedy, "a plain Python walk", timed(oski.python_greedy(), 20))
     if oski_peer:
         yield Race(
             work,
-            oski,
+            greedy,
             oski_peer.name,
             partial(peers.outside_oski_rate, oski_peer, sowpods, 3_000),
             2,
@@ -135,8 +129,8 @@ def time_engines(oski_peer: Path | None, qubic: bool) -> None:
     print()
     print_rows(proving.HEADINGS, list(proving.rows(qubic)), right=proving.NUMBERS)
     print()
-    print_rows(oski_search.HEADINGS, list(oski_search.rows()), right=oski_search.NUMBERS)
-    print(f"\nThe compiled SOWPODS opens in {oski_search.load_seconds():.3f} s; the aim is 0.2.")
+    print_rows(oski.HEADINGS, list(oski.rows()), right=oski.NUMBERS)
+    print(f"\nThe compiled SOWPODS opens in {oski.load_seconds():.3f} s; the aim is 0.2.")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.targets import verdict
 from firstmove.basics.locations import bundle
-from firstmove.config.study import load_study
+from firstmove.study.config import load_study
 
 HEADINGS = ["scale", "ours", "peer", "peer's", "ratio", "target"]
 NUMBERS = ["ours", "peer's", "ratio"]

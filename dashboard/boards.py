@@ -9,20 +9,20 @@ from controls import keep
 from layout import offer_picture
 from streamlit.components.v2 import component
 
-from firstmove.play.warming import is_warm
+from firstmove.cli.dashboard import is_warm
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 def show_board(markup: str, on_click: Callable[[int], None] = lambda _: None) -> None:
-    """One on a page. `markup` is not cleaned, so it must come from `firstmove.charts`."""
+    """One on a page. `markup` is not cleaned, so it must come from the package's templates."""
 
     def clicked() -> None:
         if (target := st.session_state["drawing"].get("clicked")) is not None:
             on_click(int(target))
 
     mount = component("board", html='<div class="drawing"></div>', js=_SCRIPT, isolate_styles=False)
-    mount(data=markup, key="drawing", on_clicked_change=clicked)
+    mount(data=str(markup), key="drawing", on_clicked_change=clicked)
 
 
 def show_hexes(svg: str, on_click: Callable[[int], None] = lambda _: None) -> None:

@@ -1,13 +1,13 @@
 """Controls whose values stand in the page's address, so that a view can be shared."""
 
 from collections.abc import Callable, Mapping, Sequence
-from html import escape
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from firstmove.tables.arms import Run, parameter_name, swept_values
+from firstmove.present.markup import parts
+from firstmove.study.results import Run, parameter_name, swept_values
 
 AnyRun = TypeVar("AnyRun", bound=Run[Any])
 Option = TypeVar("Option")
@@ -84,18 +84,18 @@ def choose_experiment(runs: Sequence[AnyRun]) -> list[AnyRun]:
     """The arms of one of these runs' experiments. The first run's is the default."""
     experiments: dict[str, list[AnyRun]] = {}
     for run in runs:
-        experiments.setdefault(run.arm.result.name, []).append(run)
+        experiments.setdefault(run.result.name, []).append(run)
     return choose("Experiment", experiments, "experiment")
 
 
 def choose_arm(arms: Sequence[AnyRun], usual: AnyRun | None = None) -> AnyRun:
     """With a selector for each swept parameter."""
-    swept = (usual or arms[0]).arm.stored.swept
+    swept = (usual or arms[0]).stored.swept
     for column in swept:
         values = swept_values(arms, column)
         first = next((name for name, value in values.items() if value == swept[column]), None)
         value = choose(parameter_name(column, swept), values, f"sweep.{column}", first)
-        arms = [run for run in arms if run.arm.stored.swept[column] == value]
+        arms = [run for run in arms if run.stored.swept[column] == value]
     return arms[0]
 
 
@@ -105,8 +105,8 @@ def choose_run(runs: Sequence[AnyRun]) -> AnyRun:
 
 def address_of(run: Run[Any]) -> dict[str, str]:
     """The query that makes `choose_run` give this run."""
-    sweep = {f"sweep.{it}": next(iter(swept_values([run], it))) for it in run.arm.stored.swept}
-    return {"experiment": run.arm.result.name} | sweep
+    sweep = {f"sweep.{it}": next(iter(swept_values([run], it))) for it in run.stored.swept}
+    return {"experiment": run.result.name} | sweep
 
 
 def keep(key: str, text: str = "") -> None:
@@ -124,8 +124,7 @@ def forgetting(key: str) -> dict[str, Any]:
 
 def link(page: str, label: str, query: Mapping[str, str]) -> None:
     if not query:
-        st.page_link(f"views/{page}.py", label=label, icon=":material/arrow_forward:")
+        st.page_link(st.session_state["pages"][page], label=label, icon=":material/arrow_forward:")
         return
     # Streamlit's own link would drop whatever keys this page's controls use.
-    address = escape(f"{page}?{urlencode(query)}")
-    st.html(f'<a class="onward" href="{address}">{escape(label)}</a>', width="content")
+    st.html(parts().onward(label, f"{page}?{urlencode(query)}"), width="content")

@@ -3,8 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Callable, Iterable, Mapping
-from html import escape
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,13 +11,11 @@ import polars as pl
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from firstmove.charts.export import Chart, spec_of, to_png, to_svg
-from firstmove.findings.base import Finding, Sheet
-from firstmove.findings.markup import STYLE, paragraph
-from firstmove.findings.shelf import survey
-from firstmove.store.results import Result, Results
-from firstmove.tables.export import to_csv, to_parquet
-from firstmove.tables.numbers import for_spreadsheets
+from firstmove.present.charts import Chart, spec_of, to_png, to_svg
+from firstmove.present.findings import Finding
+from firstmove.present.markup import STYLE, parts
+from firstmove.present.tables import Sheet, to_csv, to_parquet
+from firstmove.study.results import Result, Results, current_at
 
 WATCH_SECONDS = 3
 TYPES = {
@@ -33,11 +30,11 @@ def folder() -> Path:
     return Path(os.environ.get("FIRSTMOVE_RESULTS", "results"))
 
 
-def prepare(page: str) -> None:
+def prepare(page: str, pages: Mapping[str, object]) -> None:
     """Before any page."""
     if st.session_state.get("page", page) != page:
         st.session_state.clear()  # or controls of the same name would take the last page's values
-    st.session_state["page"] = page
+    st.session_state["page"], st.session_state["pages"] = page, pages
     st.html(STYLE)
     st.html(Path(__file__).with_name("style.css"))
     st.session_state["downloads"] = 0
@@ -57,7 +54,7 @@ def _watch(since: float) -> None:
 def begin(question: str, *, needs_results: bool = True) -> tuple[list[Result], DeltaGenerator]:
     """Start a page. It returns the current results, and the place for the answer."""
     st.title(question, anchor=False)
-    results, faults = survey(folder(), st.session_state["stamp"])
+    results, faults = current_at(folder(), st.session_state["stamp"])
     for fault in faults:
         problem(fault)
     if needs_results and not results:
@@ -73,19 +70,20 @@ def begin(question: str, *, needs_results: bool = True) -> tuple[list[Result], D
 
 def lacking(kinds: str) -> NoReturn:
     st.info(f"This page needs an experiment of kind {kinds}. Add one to config.yaml and run it.")
-    st.page_link("views/new_experiment.py", label="Write one with the form", icon=":material/add:")
+    form = st.session_state["pages"]["new_experiment"]
+    st.page_link(form, label="Write one with the form", icon=":material/add:")
     st.stop()
 
 
 def ask(question: str) -> DeltaGenerator:
     """Start a section. It returns the place for the answer, so that controls can follow that."""
-    st.html(f'<h3 class="question">{escape(question)}</h3>')
+    st.html(parts().question(question))
     return st.container()
 
 
-def _write(texts: Iterable[str], style: str, place: Any = st) -> None:
-    if markup := "".join(paragraph(text, style) for text in texts if text):
-        place.html(markup)
+def _write(texts: Sequence[str], style: str, place: Any = st) -> None:
+    if any(texts):
+        place.html(parts().paragraphs(texts, style))
 
 
 def say(place: DeltaGenerator, *answers: str) -> None:
@@ -127,8 +125,8 @@ def show_chart(chart: Chart, name: str, **options: Any) -> None:
 
 def show_sheet(sheet: Sheet | None, name: str) -> None:
     if sheet:
-        st.html(sheet.markup)
-        offer_table(name, lambda: for_spreadsheets(sheet.table))
+        st.html(sheet.html)
+        offer_table(name, sheet.frame)
 
 
 def offer_table(name: str, table: Callable[[], pl.DataFrame]) -> None:

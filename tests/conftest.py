@@ -1,24 +1,30 @@
 import os
-import shutil
-import subprocess
 import sys
 
 import pytest
 from hypothesis import settings
 
 from firstmove.basics.errors import UserError
-from firstmove.basics.process import collect_seldom
+from firstmove.basics.files import locked
+from firstmove.basics.locations import collect_seldom
 from firstmove.cli.app import main
 from firstmove.oski.lexicon import Lexicon
-from firstmove.oski.retrieve import retrieve
-from firstmove.store.results import Results
-from tests.helpers import ROOT, SMALL_WORDS
+from firstmove.oski.wordlists import retrieve
+from firstmove.study.results import Results
+from tests.helpers import ROOT, SMALL_WORDS, publish_study
 
 collect_seldom()
 
 # No deadline: an example may be the one that compiles a kernel.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+SLOW = "test_extending", "test_browser", "test_runs", "test_faults"
+
+
+def pytest_collection_modifyitems(items):
+    """The slow ones go first, so that the workers finish together."""
+    items.sort(key=lambda item: item.path.stem not in SLOW)
 
 
 @pytest.fixture(scope="session")
@@ -37,18 +43,20 @@ def sowpods(sowpods_file):
 
 
 @pytest.fixture(scope="session")
-def committed_folder(tmp_path_factory):
-    """The results as staged in git, so that a user's own experiments upset no test."""
-    if not (ROOT / ".git").exists() or not shutil.which("git"):
-        return ROOT / "results"
-    copy = tmp_path_factory.mktemp("staged")
-    subprocess.run(["git", "checkout-index", "--all", f"--prefix={copy}/"], cwd=ROOT, check=True)
-    return copy / "results"
+def small_folder(tmp_path_factory, sowpods_file):
+    """The results of small.yaml. Workers share them."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "small"
+    with locked(folder.with_suffix(".lock"), 600), pytest.MonkeyPatch.context() as patch:
+        if not (folder / "README.md").exists():
+            publish_study(folder, (ROOT / "tests" / "small.yaml").read_text(), patch)
+            (folder / "README.md").write_text("Finished.")
+    return folder / "results"
 
 
 @pytest.fixture(scope="session")
-def committed(committed_folder):
-    found, faults = Results(committed_folder).survey()
+def small(small_folder):
+    found, faults = Results(small_folder).current()
     assert not faults
     return found
 
@@ -61,9 +69,9 @@ def word_file(tmp_path):
 
 
 @pytest.fixture
-def firstmove(monkeypatch, capsys, committed_folder):
+def firstmove(monkeypatch, capsys, small_folder):
     """Run the command: its output if it succeeds, or else its message."""
-    monkeypatch.chdir(committed_folder.parent)
+    monkeypatch.chdir(small_folder.parent)
 
     def run(*arguments, fails=False):
         capsys.readouterr()

@@ -5,16 +5,19 @@ import sys
 import textwrap
 from pathlib import Path
 
+import numpy as np
 from hypothesis import strategies as st
 
-from firstmove.config.document import parse
-from firstmove.config.study import load_study
+from firstmove.cli import jobs
 from firstmove.games.boards import GameRules
 from firstmove.games.rules import read_game
-from firstmove.pipeline import jobs
-from firstmove.pipeline.merging import merge
-from firstmove.pipeline.plan import Plan
-from firstmove.store.results import Results
+from firstmove.oski.contest import OskiContest
+from firstmove.oski.players import Seat, read_player
+from firstmove.study.config import load_study
+from firstmove.study.document import parse
+from firstmove.study.plan import Plan
+from firstmove.study.results import Results
+from firstmove.study.shards import merge
 
 ROOT = Path(__file__).parents[1]
 
@@ -81,14 +84,11 @@ def publish_study(folder, text, monkeypatch):
     plan = Plan(load_study(write_config(folder, text)), folder / "results", folder)
     plan.prepare()
     monkeypatch.chdir(folder)
-    for step in plan.steps.values():
-        for file in step.retrieved_inputs:
-            jobs.retrieve_input(Path(file).stem, file)
-        for arm in step.order.arms:
-            for shard in arm.shards:
-                if not Path(arm.file_of(shard)).exists():
-                    jobs.compute_shard(step.order_file, arm.keys[shard.part], *shard)
-        jobs.publish_experiment(step.order_file, step.stamp)
+    for order in plan.orders.values():
+        for file in order.retrieved_inputs:
+            jobs.retrieve_input(plan, file)
+        jobs.compute_missing(order, order.tasks)
+        jobs.publish_experiment(plan, order.name)
     return Results(folder / "results")
 
 
@@ -102,7 +102,7 @@ def firstmove(*arguments, cwd, **options):
 
 
 def versions(folder):
-    return {result.name: result.version for result in Results(folder / "results").survey()[0]}
+    return {result.name: result.version for result in Results(folder / "results").current()[0]}
 
 
 def snapshot(folder):
@@ -110,3 +110,9 @@ def snapshot(folder):
     return {
         path.relative_to(folder): (path.read_bytes(), path.stat().st_mtime_ns) for path in files
     }
+
+
+def oski_plays(lexicon, rules, players, seed, numbers, **options):
+    """The record of some games between players who know every word."""
+    seats = [Seat(read_player(player), np.ones(len(lexicon), bool)) for player in players]
+    return OskiContest(lexicon, rules, seats, seed, **options).play(numbers).record

@@ -1,29 +1,31 @@
-from firstmove.basics.sources import direct_imports, modules
+"""`make lint` checks the imports inside the package."""
+
+import re
+
+import pytest
+
 from tests.helpers import ROOT, run_module
 
-# A package imports only from those before it. The pipeline's last job writes the claims.
-ORDER = """
-    basics jit games certificates oski solvers players simulators kinds config store tables claims
-    charts play findings pipeline api cli
-"""
+
+@pytest.mark.parametrize("subject", ["oski", "animals", "puzzles"])
+def test_few_files_outside_a_subject_import_it(subject):
+    files = (
+        file for top in ("src", "dashboard", "benchmarks") for file in ROOT.glob(f"{top}/**/*.py")
+    )
+    outside = (file for file in files if file.parent != ROOT / "src" / "firstmove" / subject)
+    imports = re.compile(rf"^(from|import) firstmove\.{subject}\b", re.MULTILINE)
+    assert 0 < sum(bool(imports.search(file.read_text())) for file in outside) <= 3
 
 
-def test_imports_flow_one_way():
-    order = ORDER.split()
-    for module in modules():
-        for imported in direct_imports(module):
-            assert order.index(imported.split(".")[1]) <= order.index(module.split(".")[1]), module
-
-
-def test_planning_imports_no_numba(tmp_path):
+def test_planning_imports_no_slow_library(tmp_path):
     script = f"""
 import sys
 from pathlib import Path
-import firstmove.cli.app, firstmove.pipeline.workflow
-from firstmove.config.study import load_study
-from firstmove.pipeline.plan import Plan
+import firstmove.cli.app, firstmove.study.workflow
+from firstmove.study.config import load_study
+from firstmove.study.plan import Plan
 Plan(load_study(Path({str(ROOT / "config.yaml")!r})), Path("results"), Path())
-print("numba" in sys.modules)
+print(sorted({{"altair", "numba", "scipy"}} & set(sys.modules)))
 """
     (tmp_path / "planning.py").write_text(script)
-    assert run_module("planning", cwd=tmp_path, check=True).stdout == "False\n"
+    assert run_module("planning", cwd=tmp_path, check=True).stdout == "[]\n"

@@ -2,13 +2,13 @@ import re
 
 import pytest
 
-from firstmove.config.study import load_study
-from firstmove.games.events import Event
 from firstmove.games.rules import FAMILIES
-from firstmove.kinds.registry import KINDS
-from firstmove.oski.lineup import OskiPlayer
+from firstmove.oski.players import OskiPlayer
 from firstmove.oski.rules import OskiRules
-from firstmove.players.registry import PLAYERS
+from firstmove.players.base import PLAYERS
+from firstmove.puzzles.fills import Event
+from firstmove.study.config import load_study
+from firstmove.study.experiment import KINDS
 from tests.helpers import ROOT, write_config
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

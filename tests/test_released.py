@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from firstmove.config.schema import config_schema
+from firstmove.study.schema import config_schema
 from tests import surface
 from tests.helpers import ROOT
 

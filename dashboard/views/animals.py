@@ -1,32 +1,42 @@
 from controls import choose, choose_run, link, row
 from layout import ask, begin, lacking, show
 
-from firstmove.findings import animals, games
+from firstmove.animals.experiment import WINNER
+from firstmove.animals.findings import (
+    BOARDS,
+    QUESTION,
+    Shapes,
+    animal_runs,
+    boards,
+    every_animal,
+    open_animals,
+    pairings,
+    winners,
+)
+from firstmove.kinds import prove
 from firstmove.kinds.prove import Prove
-from firstmove.solvers.verdicts import WINNER
-from firstmove.tables.animals import Menagerie, menageries
-from firstmove.tables.arms import runs
+from firstmove.study.results import runs
 
 SHOWN_PROOFS = 16
 
-results, answer = begin(animals.QUESTION)
-found, proofs = menageries(results), runs(results, Prove)[:SHOWN_PROOFS]
+results, answer = begin(QUESTION)
+found, proofs = animal_runs(results), runs(results, Prove)[:SHOWN_PROOFS]
 if not found and not proofs:
     lacking("`animals` or `prove`")
 
 if found:
     with row():
         run = choose_run(found) if found[1:] else found[0]
-    menagerie = Menagerie.of(run)
-    show(animals.winners(run), answer)
-    if shapes := {menagerie.animals[shape]["name"]: shape for shape in menagerie.shapes(WINNER)}:
-        answer = ask(animals.BOARDS)
-        show(animals.boards(menagerie, choose("Animal", shapes, "animal", [*shapes][-1])), answer)
-    for finding in animals.open_animals(menagerie):
+    known = Shapes.of(run)
+    show(winners(run), answer)
+    if shapes := {known.animals[shape]["name"]: shape for shape in known.shapes(WINNER)}:
+        answer = ask(BOARDS)
+        show(boards(known, choose("Animal", shapes, "animal", [*shapes][-1])), answer)
+    for finding in open_animals(known):
         show(finding)
 if proofs:
-    show(games.proofs(proofs, "Which games are proved?"))
+    show(prove.proofs(proofs, "Which games are proved?"))
 link("challenge", "Try to beat a proof", {})
 if found:
-    show(animals.pairings(menagerie))
-    show(animals.every_animal(menagerie))
+    show(pairings(known))
+    show(every_animal(known))

@@ -3,10 +3,14 @@ from boards import show_board
 from controls import IN_ADDRESS, row, switch
 from layout import begin, note, say, show_sheet
 
-from firstmove.charts.tiles import cats_game_board
-from firstmove.findings.chance import one_cats_game
-from firstmove.solvers.cats_game import SQUARES, TURNS, checked_cats_game
-from firstmove.tables.headlines import CATS_GAME
+from firstmove.puzzles.cats_game import (
+    CATS_GAME,
+    SQUARES,
+    TURNS,
+    cats_game_board,
+    checked_cats_game,
+    one_cats_game,
+)
 
 
 def name_square(square: int) -> None:

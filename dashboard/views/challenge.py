@@ -3,10 +3,9 @@ from boards import show_board, undo_and_restart
 from controls import choose, forgetting, keep, row
 from layout import begin, lacking, note, say
 
-from firstmove.charts.tiles import game_board
-from firstmove.findings.animals import target
-from firstmove.play.challenges import challenges
-from firstmove.play.moves import moves_text, read_moves
+from firstmove.kinds.boards import game_board, goal_drawing
+from firstmove.kinds.challenges import challenges
+from firstmove.kinds.explorer import moves_text, read_moves
 
 results, answer = begin("Can you beat a proof?")
 found = challenges(results) or lacking("`prove` or `animals`")
@@ -17,13 +16,15 @@ with row():
 
 rules = challenge.rules
 yours = read_moves(rules, " ".join(typed))
-bout = challenge.bout(yours)
-say(answer, challenge.sentence(bout))
-if drawing := target(rules):
+attempt = challenge.attempt(yours)
+say(answer, challenge.sentence(attempt))
+if drawing := goal_drawing(rules):
     st.html(drawing)
-markup = game_board(rules, bout.moves, dict.fromkeys(bout.free), styles=challenge.styles(bout))
+markup = game_board(
+    rules, attempt.moves, dict.fromkeys(attempt.free), styles=challenge.styles(attempt)
+)
 show_board(markup, lambda move: keep("moves", moves_text(rules, [*yours, move])))
 note(
-    f"Moves so far: {moves_text(rules, bout.moves) or 'none'}. The latest is underlined.",
+    f"Moves so far: {moves_text(rules, attempt.moves) or 'none'}. The latest is underlined.",
     "Click a cell. Each answer is read from the stored certificate, with no search.",
 )

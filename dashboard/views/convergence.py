@@ -1,13 +1,16 @@
 from controls import choose, choose_range, choose_run, choose_some, row, switch, toggle
 from layout import ask, begin, lacking, show
 
-from firstmove.findings import simulations
-from firstmove.tables import convergence
+from firstmove.kinds import convergence
+from firstmove.kinds.convergence import PRECISION, SETTLING, errors, precision, settling
+from firstmove.study.experiment import KINDS
 
 MOST_OVERLAID = 4
 
-results, answer = begin(simulations.SETTLING)
-found = convergence.converging(results) or lacking("`random_fill`, `match` or `oski_selfplay`")
+results, answer = begin(SETTLING)
+found = convergence.converging(results) or lacking(
+    " or ".join(f"`{name}`" for name, kind in KINDS.items() if "events" in kind.tables)
+)
 
 with row():
     run = choose_run(found)
@@ -30,10 +33,10 @@ with row():
     band = toggle("95% interval", "interval", on=True)
     exact = toggle("Exact value", "exact", on=True)
 zoom = stops[low], stops[high]
-show(simulations.settling(shown, events, zoom, log=log, band=band, exact=exact), answer)
-show(simulations.errors(run, events))
+show(settling(shown, events, zoom, log=log, band=band, exact=exact), answer)
+show(errors(run, events))
 
-answer = ask(simulations.PRECISION)
+answer = ask(PRECISION)
 reaches = {convergence.precision_name(reach): reach for reach in convergence.PRECISIONS}
 reach = choose("Precision, in percentage points", reaches, "precision", "±0.1")
-show(simulations.precision(run, events, reach), answer)
+show(precision(run, events, reach), answer)

@@ -2,12 +2,9 @@ import streamlit as st
 from controls import address_of, choose, choose_arm, link, row
 from layout import ask, begin, note, offer_table, say, show
 
-from firstmove.findings import by_kind
-from firstmove.tables import headings
-from firstmove.tables.arms import all_runs
-from firstmove.tables.convergence import converging
-from firstmove.tables.estimates import describe, with_estimates
-from firstmove.tables.stored_games import runs_with_games
+from firstmove.present.findings import findings_of, side_by_side, tables_alone, told
+from firstmove.present.stored import describe, for_people, with_estimates
+from firstmove.study.results import all_runs, heading
 
 results, answer = begin("What did an experiment find?")
 with row():
@@ -16,22 +13,21 @@ with row():
     arms = all_runs(result)
     run = choose_arm(arms) if arms else None
 
-first, *others = by_kind.findings_of(run) if run else [by_kind.unknown(result)]
+first, *others = findings_of(run) if run else [tables_alone(result)]
 show(first, answer)
 with row():
     link("versions", "Its provenance", {"experiment": result.name})
-    if run and converging([result]):
-        link("convergence", "Its convergence", address_of(run))
-    if run and runs_with_games([result]):
-        link("board", "Its stored games", address_of(run))
-for finding in [*others, by_kind.sweep(arms) if arms[1:] else None]:
+    if run:
+        for further in told(run).links(run):
+            link(*further, address_of(run))
+for finding in [*others, side_by_side(arms) if arms[1:] else None]:
     show(finding)
 
 about = ask("What is stored?")
-name = choose("Table", {headings.heading(name): name for name in result.manifest.tables}, "table")
+name = choose("Table", {heading(name): name for name in result.manifest.tables}, "table")
 table = with_estimates(result, name) if run else result.table(name)
 if described := describe(result, name):
     say(about, f"{described.about} ({described.basis.capitalize()}.)")
-st.dataframe(headings.for_people(run.arm.own_rows(table) if run else table), hide_index=True)
+st.dataframe(for_people(run.own_rows(table) if run else table), hide_index=True)
 offer_table(f"{result.name} {name}", lambda: table)
 note("The files hold every setting, under the column names that programs use.")

@@ -4,10 +4,16 @@ from controls import choose, forgetting, keep, row, switch, toggle
 from layout import begin, note, say, show_sheet
 
 from firstmove.basics.errors import UserError
-from firstmove.charts.tiles import game_board
-from firstmove.findings import positions
-from firstmove.play import explorer
-from firstmove.play.moves import moves_text, read_moves
+from firstmove.kinds import explorer
+from firstmove.kinds.boards import game_board
+from firstmove.kinds.explorer import (
+    how_to_play,
+    moves_text,
+    read_moves,
+    standing,
+    value_sentence,
+    values_sheet,
+)
 from firstmove.solvers.values import OPEN
 
 OPPONENTS = {"Both sides": None, "First": 1, "Second": 0}  # the seat that is left for it
@@ -41,20 +47,20 @@ with buttons:
     undo_and_restart("moves", moves_text(rules, moves[:-back]) if len(moves) >= back else None)
 shown = values if shows_values else {}
 doubt = "The computer's search ran out of nodes, so its last move may be a mistake." * (not is_sure)
-say(answer, f"{positions.standing(position)} {positions.value_sentence(position, shown)}", doubt)
+say(answer, f"{standing(position)} {value_sentence(position, shown)}", doubt)
 
 best = explorer.best_moves(shown, position.seat) if shown else []
 markup = game_board(rules, moves, shown or dict.fromkeys(values), best)
 is_wide = len({place.panel for place in rules.move_places().values()}) > 1
 left, right = (st.container(), st.container()) if is_wide else st.columns([2, 3], gap="large")
 with left:
-    note(positions.how_to_play(rules))
+    note(how_to_play(rules))
     show_board(markup, lambda move: keep("moves", moves_text(rules, [*moves, move])))
     if not is_long and any(value.outcome == OPEN for value in shown.values()):
         longer = "longer", moves_text(rules, moves) + "!"
         st.button("Search longer", icon=":material/search:", on_click=keep, args=longer)
 with right:
-    show_sheet(positions.values_sheet(position, shown), "Values of the moves")
+    show_sheet(values_sheet(position, shown), "Values of the moves")
     note(
         f"Moves so far: {moves_text(rules, moves) or 'none'}.",
         "Click a move. Its tint shows who then wins: blue for first, orange for second. A number "

@@ -6,14 +6,15 @@ from controls import IN_ADDRESS, choose, named, row
 from layout import begin, folder, note, problem, say
 
 from firstmove.basics.errors import UserError
-from firstmove.config import form
-from firstmove.kinds.registry import KINDS
-from firstmove.tables.arms import parameter_name
+from firstmove.study.experiment import KINDS
+from firstmove.study.results import parameter_name
+from firstmove.study.writing import Field, about, fields_of, filled, for_pasting
+from firstmove.subjects import USUAL_KIND
 
 LONGEST = 4_000  # an address can't hold much more
 
 
-def ask_for(field: form.Field, kind: str, is_swept: bool) -> str:
+def ask_for(field: Field, kind: str, is_swept: bool) -> str:
     """What is typed, or nothing for the default."""
     label = parameter_name(field.path) + " (needed)" * (field.default is None)
     shared: dict[str, Any] = {"help": field.about or None, **IN_ADDRESS}
@@ -33,12 +34,12 @@ def ask_for(field: form.Field, kind: str, is_swept: bool) -> str:
 
 results, answer = begin("What would you like to find out?", needs_results=False)
 with row():
-    kind = choose("Kind", named(list(KINDS)), "kind", "oski_selfplay")
+    kind = choose("Kind", named(list(KINDS)), "kind", USUAL_KIND)
     name = st.text_input("Name", "my_experiment", 64, "name", width=240, **IN_ADDRESS)
-    fields = {parameter_name(field.path): field for field in form.fields_of(KINDS[kind])}
+    fields = {parameter_name(field.path): field for field in fields_of(KINDS[kind])}
     swept = st.multiselect("Parameters to sweep", list(fields), key=f"{kind}.sweep", **IN_ADDRESS)
 note(
-    form.about(kind),
+    about(kind),
     "A blank field keeps its default, shown in grey. Values are written as in YAML.",
 )
 
@@ -53,7 +54,7 @@ with left, st.grid(3, min_column_width=190):
 with right:
     try:
         with thinking():
-            text, study = form.filled(name, kind, typed, sweep, folder().parent)
+            text, study = filled(name, kind, typed, sweep, folder().parent)
     except UserError as fault:
         say(answer, "This is not a valid experiment yet.")
         problem(str(fault))
@@ -61,7 +62,7 @@ with right:
     ((name, arms),) = study.experiments.items()
     settings = f"{len(arms):,} settings" if arms[1:] else "one setting"
     say(answer, f"{name} is valid, with {settings}. Paste it at the end of config.yaml and run it.")
-    st.code(form.for_pasting(text), "yaml", wrap_lines=True)
+    st.code(for_pasting(text), "yaml", wrap_lines=True)
     st.code(f"firstmove run {name}", "sh")
     if name.casefold() in {result.name.casefold() for result in results}:
         problem(f"There is a result called {name} already. This would become its next version.")

@@ -1,13 +1,12 @@
 from controls import choose_run, row
 from layout import begin, lacking, show
 
-from firstmove.findings import oski
-from firstmove.kinds.oski_tournament import OskiTournament
-from firstmove.tables.arms import runs
+from firstmove.kinds.tournament import PLAYERS, RoundRobin, pairings, players
+from firstmove.study.results import runs
 
-results, answer = begin(oski.PLAYERS)
-found = runs(results, OskiTournament) or lacking("`oski_tournament`")
+results, answer = begin(PLAYERS)
+found = runs(results, RoundRobin) or lacking("`tournament` or `oski_tournament`")
 with row():
     run = choose_run(sorted(found, key=lambda run: run.is_deep))
-show(oski.players(run), answer)
-show(oski.pairings(run))
+show(players(run), answer)
+show(pairings(run))

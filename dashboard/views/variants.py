@@ -2,26 +2,25 @@ import streamlit as st
 from controls import choose, link, named, row
 from layout import ask, begin, lacking, note, say, show
 
-from firstmove.findings import games
-from firstmove.findings.base import deep_notes
-from firstmove.kinds.isomorphism import Isomorphism
+from firstmove.kinds import variants
 from firstmove.kinds.prove import Prove
+from firstmove.kinds.solve import OPENINGS
+from firstmove.kinds.variants import VARIANTS, compared
+from firstmove.present.findings import deep_notes
+from firstmove.puzzles.disguises import SHOWN, Isomorphism, in_disguise
 from firstmove.solvers.values import OPEN
-from firstmove.tables import variants
-from firstmove.tables.arms import runs
+from firstmove.study.results import runs
 
-SHOWN_DISGUISES = 6
-
-results, answer = begin(games.VARIANTS)
-found, tables, races = games.survey(results)
-disguises = runs(results, Isomorphism)[:SHOWN_DISGUISES]
+results, answer = begin(VARIANTS)
+found, tables, races = compared(results)
+disguises = runs(results, Isomorphism)[:SHOWN]
 if not found and not disguises:
     lacking("`solve`, `match`, `count` or `isomorphism`")
 
 
 @st.fragment  # its controls need not redraw the long tables around it
 def show_openings() -> None:
-    answer = ask(games.OPENINGS)
+    answer = ask(OPENINGS)
     with row():
         variant = choose("Game", found, "game")
         known, opening = variant.answer, None
@@ -29,7 +28,7 @@ def show_openings() -> None:
             opening = choose("Show the replies to", named(list(known.opening_values())), "opening")
         if known and known.value.outcome != OPEN:
             link("explore", "Click through this game", {"game": st.session_state["game"]})
-    show(games.openings(variant, opening), answer)
+    show(variant.openings(opening), answer)
 
 
 if found:
@@ -41,4 +40,4 @@ for finding in tables[1:]:
 if races:
     say(ask("Can second ever win a race?"), variants.stealing_sentence(races))
 if disguises:
-    show(games.disguises(disguises))
+    show(in_disguise(disguises))

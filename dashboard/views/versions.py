@@ -2,8 +2,8 @@ import streamlit as st
 from controls import choose, row
 from layout import ask, begin, folder, note, say, show, show_sheet
 
-from firstmove.findings import versions
-from firstmove.store.results import Result, Results
+from firstmove.present import versions
+from firstmove.study.results import Result, Results
 
 results, answer = begin(versions.QUESTION)
 with row():

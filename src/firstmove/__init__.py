@@ -5,13 +5,18 @@
 """
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
+from firstmove.aliases import Aliases
 from firstmove.basics.errors import UserError
+from firstmove.subjects import FUNCTIONS
 
 if TYPE_CHECKING:
-    from firstmove.api.direct import count, experiment, play_game, play_oski, solve
-    from firstmove.api.stored import list_results, load, run
+    from firstmove.api import count, experiment, list_results, load, play_game, run, solve
+    from firstmove.oski.commands import play_oski
+
+sys.meta_path.insert(0, Aliases())
 
 __all__ = [
     "UserError",
@@ -30,8 +35,7 @@ def __getattr__(name: str) -> Any:
     """Imported on first use, since every job imports this package."""
     if name not in __all__:
         raise AttributeError(f"module 'firstmove' has no attribute '{name}'")
-    module = "stored" if name in ("list_results", "load", "run") else "direct"
-    return getattr(importlib.import_module(f"firstmove.api.{module}"), name)
+    return getattr(importlib.import_module(f"firstmove.{FUNCTIONS.get(name, 'api')}"), name)
 
 
 def __dir__() -> list[str]:

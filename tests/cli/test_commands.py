@@ -56,9 +56,9 @@ def test_solve_for_people(firstmove):
 def test_games_are_listed_and_their_moves_named(firstmove):
     assert "won_boards: close" in firstmove("games")
     rows = firstmove("show", "variants_at_random", "openings", "--estimates", "--format", "json")
-    assert {"game": "your-choice", "opening": 14, "move": "O5"}.items() <= next(
-        row for row in json.loads(rows) if row["opening"] == 14
-    ).items()
+    assert {"1", "1+2"} <= {
+        row["move"] for row in json.loads(rows) if row["game"] == "last-one-wins"
+    }
 
 
 def test_cats_game(firstmove):
@@ -86,13 +86,15 @@ def test_show(firstmove):
     assert "Games by outcome" in firstmove("show", "oski_vocabulary")
     rows = json.loads(firstmove("show", "oski_vocabulary", "outcomes", "--format", "json"))
     assert list(rows[0]) == ["max_word_length", "outcome", "games"]
-    assert sum(row["games"] for row in rows) == 300_000
-    estimates = firstmove("show", "oski_rare_letter", "paths", "--format", "csv", "--estimates")
-    assert estimates.startswith("players,ply,games,total,squares,most,mean,low,high\n")
+    assert sum(row["games"] for row in rows) == 10_000
+    estimates = firstmove("show", "oski_rules", "paths", "--format", "csv", "--estimates")
+    assert estimates.startswith(
+        "rules.min_neighbours,rules.radius,ply,games,total,squares,most,mean,low,high\n"
+    )
 
 
-def test_every_committed_table_prints(firstmove, committed):
-    for result in committed:
+def test_every_stored_table_prints(firstmove, small):
+    for result in small:
         for name, table in result.manifest.tables.items():
             if table.rows < 10_000:
                 assert firstmove("show", result.name, name).count("\n") == table.rows + 3

@@ -4,7 +4,7 @@ import lzma
 import polars as pl
 import pytest
 
-from firstmove.certificates import shipped
+from firstmove.solvers import certificates as shipped
 from tests.helpers import game, publish_study
 
 STUDY = """

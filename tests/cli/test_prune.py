@@ -1,8 +1,8 @@
 import pytest
 
-from firstmove.config.study import load_study
-from firstmove.pipeline import work
-from firstmove.pipeline.plan import Plan
+from firstmove.study import work
+from firstmove.study.config import load_study
+from firstmove.study.plan import Plan
 from tests.helpers import publish_study, snapshot, write_config
 
 

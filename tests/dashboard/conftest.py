@@ -1,20 +1,23 @@
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
 from tests.dashboard.looking import checked
 from tests.helpers import ROOT
 
 
 @pytest.fixture
-def visit(monkeypatch, committed_folder):
+def visit(monkeypatch, small_folder):
     # Each new AppTest would search every installed package for components, and none has ours.
     monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *a, **k: 0)
 
-    def open_page(page, results=committed_folder, **query):
+    def open_page(page, results=small_folder, **query):
         monkeypatch.setenv("FIRSTMOVE_RESULTS", str(results))
         app = AppTest.from_file(str(ROOT / "dashboard" / "app.py"), default_timeout=180)
-        app.switch_page(f"views/{page}.py").query_params.update(query)
+        # Its own `switch_page` finds only pages that are files. A page's hash is that of its path.
+        app._page_hash = calc_hash(page)
+        app.query_params.update(query)
         return checked(app)
 
     return open_page

@@ -6,7 +6,7 @@ import re
 
 from tests.helpers import ROOT
 
-PAGES = sorted(path.stem for path in (ROOT / "dashboard" / "views").glob("*.py"))
+PAGES = re.findall(r'"(\w+)": "', (ROOT / "dashboard" / "app.py").read_text())
 NEED_NO_RESULTS = ["best_plays", "cats_game", "explore", "new_experiment", "play_oski", "review"]
 
 

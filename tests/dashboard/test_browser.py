@@ -12,8 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import NO_BROWSER, browsing, chromium, new_page, options_of, serving
-from firstmove.findings.report import report
-from firstmove.store.results import Results
+from firstmove.present.report import report_page
+from firstmove.study.results import Results
 
 expect.set_options(timeout=120_000)  # a page may be compiling
 
@@ -40,7 +40,7 @@ def from_a_margin_to_its_game(page, site):
     assert parse_qs(urlparse(page.url).query) == {"komi": ["0.5"], "sweep.max_word_length": ["7"]}
 
     table = pl.read_csv(download(page, "CSV")).filter(Figure="Draw")
-    assert table["words of any length"].item() == "0.000%"
+    assert table["words of any length"].item() == "0.00%"
     assert pl.read_parquet(io.BytesIO(download(page, "Parquet"))).columns == table.columns
     assert b"First's lead, in points" in download(page, "SVG")
     assert download(page, "PNG").startswith(b"\x89PNG")
@@ -96,13 +96,13 @@ def on_a_phone(page, site):
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-def test_the_main_journeys(tmp_path, committed_folder, sowpods_file):
+def test_the_main_journeys(tmp_path, small_folder, sowpods_file):
     if not chromium():
         assert not os.environ.get("CI"), NO_BROWSER
         pytest.skip(f"the browser's journeys were NOT run: {NO_BROWSER}")
     results = tmp_path / "results"
     for name in ("oski_vocabulary", "animals"):
-        shutil.copytree(committed_folder / name, results / name)
+        shutil.copytree(small_folder / name, results / name)
     with serving(results) as (site, _), browsing() as browser:
         page, hosts, faults = new_page(browser), set(), []
         page.on("request", lambda request: hosts.add(urlparse(request.url).hostname))
@@ -118,10 +118,12 @@ def test_the_main_journeys(tmp_path, committed_folder, sowpods_file):
 
         page.goto(f"{site}/random_play")
         expect(page.get_by_text("This page needs an experiment")).to_be_visible()
-        shutil.copytree(committed_folder / "random_play_exact", results / "finished")
+        shutil.copytree(small_folder / "random_play_exact", results / "finished")
         answer(page).to_contain_text("737/1260")
 
-        (tmp_path / "report.html").write_text(report([Results(results).open("finished")]), "utf-8")
+        (tmp_path / "report.html").write_text(
+            report_page([Results(results).open("finished")]), "utf-8"
+        )
         page.goto((tmp_path / "report.html").as_uri())
         assert page.locator("img").evaluate_all("all => all.map(it => it.naturalWidth > 0)")[0]
 

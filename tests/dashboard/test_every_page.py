@@ -7,7 +7,7 @@ import shutil
 import altair as alt
 import pytest
 
-from firstmove.kinds.registry import KINDS
+from firstmove.study.experiment import KINDS
 from tests.dashboard.looking import (
     NEED_NO_RESULTS,
     PAGES,
@@ -24,11 +24,11 @@ SHOW_RESULTS = [page for page in PAGES if page not in NEED_NO_RESULTS]
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_a_page_asks_answers_and_offers_its_files(visit, sowpods_file, committed_folder, page):
-    before = snapshot(committed_folder)
+def test_a_page_asks_answers_and_offers_its_files(visit, sowpods_file, small_folder, page):
+    before = snapshot(small_folder)
     app = visit(page)
     assert app.title[0].value.endswith("?") and said(app) and not said(app, "problem")
-    assert snapshot(committed_folder) == before
+    assert snapshot(small_folder) == before
     tables = markup(app).count("<table") + len(app.dataframe)
     pictures = len(chart_specs(app)) + (bool(app.get("bidi_component")) and "<svg" in board(app))
     expected = ["CSV", "Parquet"] * tables + ["SVG", "PNG"] * pictures
@@ -79,8 +79,8 @@ def test_pages_cope_with_any_study(visit, tmp_path, monkeypatch, word_file, expe
         assert (app.info or said(app)) and not said(app, "problem"), page
 
 
-def test_a_kind_from_a_later_release_still_shows_its_tables(visit, committed_folder, tmp_path):
-    shutil.copytree(committed_folder / "cats_game", tmp_path / "later")
+def test_a_kind_from_a_later_release_still_shows_its_tables(visit, small_folder, tmp_path):
+    shutil.copytree(small_folder / "cats_game", tmp_path / "later")
     (manifest,) = tmp_path.glob("later/*/manifest.json")
     manifest.write_text(manifest.read_text().replace('"cats_game"', '"dogs_game"'))
     assert "dogs_game" not in KINDS
@@ -89,9 +89,9 @@ def test_a_kind_from_a_later_release_still_shows_its_tables(visit, committed_fol
     assert "can't be written back" in said(visit("versions", tmp_path), "note")
 
 
-def test_a_damaged_result_is_named_and_the_others_show(visit, committed_folder, tmp_path):
+def test_a_damaged_result_is_named_and_the_others_show(visit, small_folder, tmp_path):
     for name in ("cats_game", "disguises"):
-        shutil.copytree(committed_folder / name, tmp_path / name)
+        shutil.copytree(small_folder / name, tmp_path / name)
     assert not said(visit("overview", tmp_path), "problem")
     next(tmp_path.glob("disguises/*/verdict.parquet")).write_text("oops")
     app = visit("overview", tmp_path)

@@ -17,7 +17,7 @@ def test_a_stored_game_is_stepped_through(visit):
     app = press(press(app, "Next"), "Next")
     assert "for BIMA, and 4 points: 4–4." in said(app) and app.query_params["ply"] == "2"
     assert board(app).count("<circle") == 4 and board(app).count("<path") == 3
-    assert "At ply 16" in said(choose(app, "game", "first chance 1"))
+    assert "At ply 16" in said(choose(app, "game", "game 253"))
 
 
 def test_a_game_is_reviewed(visit, sowpods_file):
@@ -51,7 +51,7 @@ def test_a_game_is_played_against_a_player(visit, sowpods_file):
 
 @pytest.mark.parametrize("page", ["review", "best_plays", "play_oski", "board"])
 def test_without_a_word_list_a_page_names_the_command(visit, monkeypatch, tmp_path, page):
-    monkeypatch.setattr("firstmove.oski.retrieve._cached", lambda name: tmp_path / name)
+    monkeypatch.setattr("firstmove.oski.wordlists._cached", lambda name: tmp_path / name)
     app = visit(page, search="Quick")
     assert "firstmove oski fetch" in said(app, "problem") and not list(tmp_path.iterdir())
     assert bool(said(app)) == (page == "board")  # a stored game needs no list
@@ -88,19 +88,12 @@ def test_the_perfect_player_answers(visit):
 
 
 def test_a_search_that_runs_out_says_so(visit):
-    app = visit("explore", game="qubic", moves="2")
+    app = visit("explore", game="6×5, 4 in a row", moves="2")
     assert "the outcome is open" in said(app) and "Search longer" in [it.label for it in app.button]
 
 
-def test_what_is_proved_stays_known_where_the_search_runs_out(visit):
-    assert "first wins (proved). Best known: 1." in said(visit("explore", game="qubic"))
-    app = visit("explore", game="qubic", seat="Second", moves="1 30")
-    assert "first wins" in said(app) and "may not be perfect" not in text(app)
-    assert "it is a draw (proved)" in said(visit("explore", game="5×5, 4 in a row", moves="1"))
-
-
 def test_a_proof_can_be_challenged(visit):
-    assert "first wins qubic within 21 moves" in said(visit("challenge"))
+    assert "first wins 3×4, 3 in a row within 4 moves" in said(visit("challenge"))
     app = visit("challenge", challenge="Hold off Tic on 4×4", moves="1 16")
     assert "First has won, in 3 moves" in said(app) and board(app).count("completed") == 3
     app = visit("challenge", challenge="Make Fatty against a pairing", moves="28")

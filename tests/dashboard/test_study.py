@@ -2,8 +2,8 @@
 
 import pytest
 
-from firstmove.config.study import load_study
-from firstmove.kinds.registry import KINDS
+from firstmove.study.config import load_study
+from firstmove.study.experiment import KINDS
 from tests.dashboard.looking import checked, choose, said, text
 from tests.helpers import ROOT, publish_study, write_config
 
@@ -25,9 +25,10 @@ def test_a_new_version_appears_beside_the_old(visit, tmp_path, monkeypatch):
     assert publish_study(tmp_path / "again", config, monkeypatch).current_version("a") == old
 
 
-def test_a_deep_result_names_its_config(visit):
-    command = visit("versions", experiment="deep_qubic").code[0].value
-    assert command == "firstmove run deep_qubic --config deep.yaml"
+def test_a_deep_result_names_its_config(visit, small_folder):
+    (small_folder.parent / "deep.yaml").touch()
+    command = visit("versions", experiment="deep_proved").code[0].value
+    assert command == "firstmove run deep_proved --config deep.yaml"
 
 
 def test_the_form_gives_yaml_to_paste(visit, tmp_path):

@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from firstmove.games.interface import seats_of
+from firstmove.games.interface import after, moves_in, seats_of
 from firstmove.games.outcomes import ONGOING, outcomes
 from firstmove.games.rules import BUILT_IN, read_game
-from firstmove.games.stepping import after, moves_in
 from firstmove.kinds.match import Match
-from firstmove.players.standard import Random
-from firstmove.simulators.random_games import RandomGames
+from firstmove.players.random_play import Random, RandomGames
 from firstmove.solvers.census import take_census
 from firstmove.solvers.graph import explore
 from tests.helpers import game, random_set_games

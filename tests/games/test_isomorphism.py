@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firstmove.games.isomorphism import MOST_SYMMETRIES, Structure, automorphisms, isomorphisms
-from firstmove.kinds.isomorphism import Isomorphism
+from firstmove.puzzles.disguises import Isomorphism
 from tests.helpers import compute, game, random_set_games
 
 

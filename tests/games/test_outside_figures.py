@@ -7,9 +7,8 @@ import numpy as np
 import pyspiel
 import pytest
 
-from firstmove.games.interface import copy, legal_moves, play
+from firstmove.games.interface import after, copy, legal_moves, moves_in, play
 from firstmove.games.outcomes import ONGOING
-from firstmove.games.stepping import after, moves_in
 from firstmove.solvers.graph import explore
 from tests.helpers import game
 

@@ -3,9 +3,9 @@ from hypothesis import given
 
 from firstmove.games import grid
 from firstmove.games.boards import GameRules
-from firstmove.games.events import Event, family_lines
-from firstmove.games.referee import replay
 from firstmove.games.rules import TIC_TAC_TOE
+from firstmove.puzzles.cats_game import replay
+from firstmove.puzzles.fills import Event, family_lines
 from tests.helpers import small_games
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 
 import firstmove
 from firstmove.games import isomorphism
-from firstmove.games.stepping import after, moves_in
+from firstmove.games.interface import after, moves_in
 from firstmove.kinds.count import Count
 from firstmove.solvers.graph import key_of
 from tests.helpers import compute, game, random_set_games

@@ -1,8 +1,8 @@
 import pytest
 
 from firstmove.basics.errors import UserError
-from firstmove.cli.options import checked, typed_game
 from firstmove.kinds.solve import Solve
+from firstmove.study.direct import checked, typed_game
 
 
 def read(game):

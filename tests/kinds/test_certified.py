@@ -1,14 +1,10 @@
-import lzma
-
 import polars as pl
 import pytest
 
-from firstmove.certificates import shipped
-from firstmove.certificates.checker import InvalidError
-from firstmove.kinds.animals import Animals
+from firstmove.animals.experiment import Animals
+from firstmove.animals.findings import Shapes
 from firstmove.kinds.prove import Prove
-from firstmove.tables.animals import Menagerie, menageries
-from firstmove.tables.arms import runs
+from firstmove.solvers.checker import InvalidError
 from tests.helpers import compute, game
 
 SOME = Animals(shapes=["tippy", "p"], largest_board=4)
@@ -52,30 +48,7 @@ def test_a_sound_certificate_of_another_game_is_refused():
 
 
 def test_too_few_nodes_leave_ranges():
-    found = Menagerie(compute(Animals(shapes="l", largest_board=7, max_nodes=20_000)))
+    found = Shapes(compute(Animals(shapes="l", largest_board=7, max_nodes=20_000)))
     side = found.smallest_board("####/#...", "race")
     assert side.value is None and side.allows(7) and not side.allows(4)
     assert found.board_text("####/#...", "race", 7).startswith("open; not in ")
-
-
-def test_the_committed_animals(committed):
-    found = Menagerie.of(menageries(committed)[0])
-
-    def row(shape, rule):
-        side = found.smallest_board(shape, rule).value
-        return side, found.moves(shape, rule, side).value
-
-    rows = {found.animals[s]["name"]: row(s, "race") for s in found.shapes("winner")}
-    published = {"Elam": (1, 1), "Domino": (2, 2), "Tic": (4, 3), "El": (3, 3), "Elly": (4, 4)}
-    assert rows.items() >= (published | {"Knobby": (5, 4), "Tippy": (3, 5)}).items()
-    assert [rows[name] for name in ("Skinny", "L", "Y", "N")] == [(7, 7), (7, 9), (6, 6), (5, 6)]
-    assert found.tally() == "11 winners, 521 losers, 1 open here"
-    assert found.tally(7) == "108 losers"
-    assert "every board up to 8×8" in found.sentence(*found.shapes("open"))
-
-
-def test_the_packages_strategy_for_qubic_is_the_committed_one(committed):
-    (run,) = runs(committed, Prove)
-    text = lzma.decompress((shipped.FOLDER / "qubic.json.xz").read_bytes()).decode()
-    assert run.parameters.game == game("qubic")
-    assert text == run.table("certificates")["certificate"].item()

@@ -6,10 +6,10 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from firstmove.kinds.convergence import CHECKPOINTS
 from firstmove.kinds.match import Match
-from firstmove.kinds.oski_selfplay import OskiSelfplay
-from firstmove.kinds.random_fill import RandomFill
+from firstmove.kinds.simulation import CHECKPOINTS
+from firstmove.oski.selfplay import OskiSelfplay
+from firstmove.puzzles.random_fill import RandomFill
 from tests.helpers import compute
 
 REPLICATED = {"replicates": 7, "replicate_games": 60}

@@ -7,15 +7,15 @@ import polars as pl
 import pytest
 
 from firstmove.basics.errors import UserError
-from firstmove.config.study import load_study
 from firstmove.games.rules import TIC_TAC_TOE
-from firstmove.kinds.base import frame
 from firstmove.kinds.count import Count
 from firstmove.kinds.match import Match
-from firstmove.kinds.oski_replay import OskiReplay
-from firstmove.kinds.oski_selfplay import OskiSelfplay
-from firstmove.kinds.random_fill import RandomFill
-from tests.helpers import SMALL_WORDS, compute
+from firstmove.oski.replay import OskiReplay
+from firstmove.oski.selfplay import OskiSelfplay
+from firstmove.puzzles.random_fill import RandomFill
+from firstmove.study.config import load_study
+from firstmove.study.experiment import frame
+from tests.helpers import ROOT, SMALL_WORDS, compute
 from tests.plain import boards as plain
 from tests.plain.oski import PlainOski
 
@@ -24,8 +24,8 @@ def tally(table):
     return {row[:-1]: row[-1] for row in table.iter_rows() if row[-1]}
 
 
-def test_the_riddlers_exact_figures(committed_folder):
-    (arm,) = load_study(committed_folder.parent / "config.yaml").experiments["random_fill"]
+def test_the_riddlers_exact_figures():
+    (arm,) = load_study(ROOT / "config.yaml").experiments["random_fill"]
     tables = compute(arm.parameters.model_copy(update={"games": 10, "replicates": 0}))
     boards = [Fraction(exact) * 126 for exact in tables["events"]["exact"]]
     assert boards == [62, 98, 78, 48, 22, 36, 45, 45, 15, 15]

@@ -6,13 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firstmove.basics.errors import UserError
-from firstmove.oski import hexagon, position, selfplay, trails
+from firstmove.oski import contest as selfplay
+from firstmove.oski import hexagon, position, trails
+from firstmove.oski.contest import NOT_COUNTED
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.position import legal_plays
 from firstmove.oski.rules import OskiRules
-from firstmove.oski.selfplay import NOT_COUNTED, play_games
 from firstmove.oski.wordlists import read_word_list
-from tests.helpers import made_up_words
+from tests.helpers import made_up_words, oski_plays
 from tests.plain.oski import PlainOski
 
 GREEDY = ["greedy", "greedy"]
@@ -60,7 +61,7 @@ def test_plays_match_the_plain_search_on_any_board(words, rules, data):
 @given(any_words, any_rules, any_players, st.integers(0, 2**63 - 1), st.integers(0, 10**9))
 def test_games_match_the_plain_ones_play_for_play(words, rules, players, seed, first):
     lexicon, numbers = Lexicon.from_words(words), range(first, first + 2)
-    games = play_games(lexicon, rules, players, seed, numbers, count_paths=True)
+    games = oski_plays(lexicon, rules, players, seed, numbers, count_paths=True)
     for row, number in enumerate(numbers):
         assert as_plain(lexicon, games, row) == PlainOski(words, rules).game(players, seed, number)
 
@@ -69,7 +70,7 @@ def test_the_largest_board_and_the_largest_alphabet():
     alphabet = [chr(0x400 + n) for n in range(64)]
     words = sorted({*made_up_words(3, "".join(alphabet[-4:]), 4, 0.2), *(c * 2 for c in alphabet)})
     lexicon, rules = Lexicon.from_words(words), OskiRules(radius=4, word_ban="repeats")
-    games = play_games(lexicon, rules, GREEDY, 1, range(1), count_paths=True)
+    games = oski_plays(lexicon, rules, GREEDY, 1, range(1), count_paths=True)
     assert np.count_nonzero(games.lengths) > 40
     assert as_plain(lexicon, games, 0) == PlainOski(words, rules).game(GREEDY, 1, 0)
 
@@ -78,12 +79,12 @@ def test_running_out_of_room_changes_nothing(monkeypatch):
     lexicon, rules = Lexicon.from_words(made_up_words(2)), OskiRules()
     board = "AES.TAES.TAE.STAE.S"
     games, plays = (
-        play_games(lexicon, rules, GREEDY, 1, range(5)),
+        oski_plays(lexicon, rules, GREEDY, 1, range(5)),
         legal_plays(lexicon, rules, board, []),
     )
     monkeypatch.setattr(selfplay, "ROOM", 2)
     monkeypatch.setattr(position, "ROOM", 2)
-    assert all(map(np.array_equal, games, play_games(lexicon, rules, GREEDY, 1, range(5))))
+    assert all(map(np.array_equal, games, oski_plays(lexicon, rules, GREEDY, 1, range(5))))
     assert legal_plays(lexicon, rules, board, []) == plays
     monkeypatch.setattr(trails, "MAX_ROOM", 8)
     with pytest.raises(UserError, match="Lower max_word_length"):
@@ -94,7 +95,7 @@ def test_two_lists_share_their_openers_where_they_can():
     words = sorted(map("".join, itertools.permutations("ABCDE", 3)))
     whole, half = Lexicon.from_words(words), Lexicon.from_words(words[::2])
     openers = (
-        [lexicon.word(n) for n in play_games(lexicon, OskiRules(), GREEDY, 1, range(1000)).openers]
+        [lexicon.word(n) for n in oski_plays(lexicon, OskiRules(), GREEDY, 1, range(1000)).openers]
         for lexicon in (whole, half)
     )
     pairs = list(zip(*openers, strict=True))
@@ -119,6 +120,6 @@ def test_games_on_sowpods_match_the_plain_ones(sowpods, sowpods_file):
         PlainOski(read_word_list(sowpods_file).words, OskiRules()),
         ["rare-letter", "greedy"],
     )
-    games = play_games(sowpods, OskiRules(), players, 3720, range(3), count_paths=True)
+    games = oski_plays(sowpods, OskiRules(), players, 3720, range(3), count_paths=True)
     for row in range(3):
         assert as_plain(sowpods, games, row) == plain.game(players, 3720, row)

@@ -3,19 +3,18 @@
 import random
 
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firstmove.oski import analysis, hexagon, selfplay
+from firstmove.oski import analysis, hexagon
+from firstmove.oski import contest as selfplay
 from firstmove.oski.analysis import Analyst
+from firstmove.oski.contest import OskiContest
 from firstmove.oski.lexicon import Lexicon
-from firstmove.oski.lineup import OskiPlayer, read_player
+from firstmove.oski.players import OskiPlayer, Seat, read_player
 from firstmove.oski.rules import OskiRules
-from firstmove.oski.selfplay import play_games, play_seated
-from firstmove.oski.vocabularies import Seat
 from firstmove.oski.wordlists import read_word_list
-from tests.helpers import made_up_words
+from tests.helpers import made_up_words, oski_plays
 from tests.oski.test_engine import as_plain
 from tests.plain.oski import PlainOski
 
@@ -101,7 +100,9 @@ def test_games_match_the_plain_ones_whatever_each_side_knows(seed, first, second
     seats = [
         Seat(player, np.array(row)) for player, row in zip((first, second), known, strict=True)
     ]
-    games, _ = play_seated(lexicon, rules, seats, seed, range(7, 8), count_paths=True)
+    contest = OskiContest(lexicon, rules, seats, seed, count_paths=True)
+    games = contest.play(range(7, 8)).record
+    assert all(map(np.array_equal, games, contest.play_plainly(range(7, 8))))
     vocabularies = [np.array(words)[row].tolist() for row in known]
     plain = PlainOski(words, rules).game([first, second], seed, 7, vocabularies)
     assert as_plain(lexicon, games, 0) == plain
@@ -134,9 +135,9 @@ def test_a_player_short_of_nodes_plays_on_and_is_counted(sowpods):
         seat = Seat(
             OskiPlayer(name="look-ahead", depth=4, max_nodes=nodes), np.ones(len(sowpods), bool)
         )
-        games, counts = play_seated(sowpods, OskiRules(), [seat, seat], 1, range(1))
-        assert games.lengths.all()
-        return counts.sum(axis=0)
+        contest = OskiContest(sowpods, OskiRules(), [seat, seat], 1)
+        assert contest.play(range(1)).record.lengths.all()
+        return contest.searches.sum(axis=0)
 
     assert searches(PLENTY)[4, 4] == 13 and searches(30)[4, :4].sum() == 13
 
@@ -146,7 +147,7 @@ def test_running_out_of_room_changes_no_search(monkeypatch, sowpods):
     position = "....P...SAW........", ["SAW", "WASP"], 4, PLENTY
 
     def work():
-        games = play_games(sowpods, OskiRules(), players, 1, range(2))
+        games = oski_plays(sowpods, OskiRules(), players, 1, range(2))
         return games.words.tolist(), Analyst(sowpods, OskiRules()).appraise(*position)
 
     roomy = work()
@@ -154,8 +155,3 @@ def test_running_out_of_room_changes_no_search(monkeypatch, sowpods):
         monkeypatch.setattr(selfplay, "ROOM", room)
         monkeypatch.setattr(analysis, "ROOM", room)
         assert work() == roomy
-
-
-def test_play_games_refuses_a_vocabulary_that_it_would_ignore(sowpods):
-    with pytest.raises(ValueError, match="play_seated"):
-        play_games(sowpods, OskiRules(), ["greedy", OskiPlayer(share=0.5)], 1, range(1))

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from firstmove.oski.lineup import OskiPlayer, read_player
-from firstmove.oski.scoring import scores_at
-from firstmove.oski.vocabularies import seat_players
+from firstmove.oski.contest import scores_at
+from firstmove.oski.players import OskiPlayer, read_player, seat_players
 from tests.helpers import SMALL_WORDS, made_up_words
 
 

@@ -5,7 +5,7 @@ from functools import cache, partial, singledispatch
 from typing import NamedTuple
 
 from firstmove.games import grid
-from firstmove.games.set_rules import SetRules
+from firstmove.games.sets import SetRules
 from firstmove.games.variants.last_one_wins import LastOneWins
 from firstmove.games.variants.magic_square import MagicSquare
 from firstmove.games.variants.movable_markers import MovableMarkers

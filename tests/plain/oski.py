@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache
 
 from firstmove.oski.hexagon import neighbours
-from firstmove.oski.lineup import read_player
+from firstmove.oski.players import read_player
 from tests.plain.streams import Stream, scramble
 
 

@@ -136,7 +136,10 @@ def play_match(rules, players, seed, number):
             liked = [mcts_move(player, rules, state, stream)]
         else:
             liked = favourites(player, rules, state)
-        if player.slips and stream.below(player.slips.denominator) < player.slips.numerator:
+        if (
+            player.error_fraction
+            and stream.below(player.error_fraction.denominator) < player.error_fraction.numerator
+        ):
             liked = None
         moves.append(stream.choice(liked or list(options)))
         state = options[moves[-1]]()
@@ -151,8 +154,8 @@ def exact_odds(rules, players):
         for state, chance in layer.items():
             player, options = players[state.seat], children(rules, state)
             liked = favourites(player, rules, state) or list(options)
-            by_slip = chance * player.slips / len(options)
-            by_either = by_slip + chance * (1 - player.slips) / len(liked)
+            by_slip = chance * player.error_fraction / len(options)
+            by_either = by_slip + chance * (1 - player.error_fraction) / len(liked)
             for move, child in options.items():
                 share = by_either if move in liked else by_slip
                 if child.outcome or plies == getattr(rules, "draw_after", None):

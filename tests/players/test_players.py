@@ -7,13 +7,15 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from firstmove.basics.errors import UserError
-from firstmove.certificates.shipped import shipped_strategy
 from firstmove.games.outcomes import outcomes
 from firstmove.kinds.match import Match
 from firstmove.players import perfect
-from firstmove.players.standard import Mcts, Perfect, Random, WinOrBlock
-from firstmove.players.win_or_block import chooser_by_trial
-from firstmove.simulators.matches import Matches
+from firstmove.players.contest import EngineContest
+from firstmove.players.mcts import Mcts
+from firstmove.players.perfect import Perfect
+from firstmove.players.random_play import Random
+from firstmove.players.win_or_block import WinOrBlock, chooser_by_trial
+from firstmove.solvers.certificates import shipped_strategy
 from tests.helpers import compute, game, random_set_games
 from tests.plain import solvers as plain
 
@@ -21,10 +23,10 @@ ERRING = Perfect(error_rate=0.25)
 
 
 def moves_of(rules, players, games, seed=3):
-    played = Matches(rules, rules.engine(), players, seed).play(0, games)
+    played = EngineContest(rules, players, seed).play(range(games))
     names = outcomes(rules.seats)
     return [
-        (played.moves[:plies, row].tolist(), names[outcome])
+        (played.record[:plies, row].tolist(), names[outcome])
         for row, (plies, outcome) in enumerate(zip(played.plies, played.outcomes, strict=True))
     ]
 
@@ -85,13 +87,13 @@ def test_perfect_play_is_the_same_by_search_as_by_table(monkeypatch):
     rules, players = game("{board: [3, 4]}"), [ERRING, ERRING]
     by_table = moves_of(rules, players, 25)
     monkeypatch.setattr(perfect, "suits_a_table", lambda _: False)
-    perfect.chooser.cache_clear()
+    perfect._by_value.cache_clear()
     assert moves_of(rules, players, 25) == by_table
     monkeypatch.setattr(perfect, "NODES_PER_POSITION", 3)
-    perfect.chooser.cache_clear()
+    perfect._by_value.cache_clear()
     with pytest.raises(UserError, match="is open"):
         moves_of(rules, players, 1)
-    perfect.chooser.cache_clear()
+    perfect._by_value.cache_clear()
 
 
 def test_a_perfect_player_holds_an_endless_draw_and_hurries_to_a_win():

@@ -7,10 +7,9 @@ from hypothesis import given
 
 from firstmove.games.boards import GameRules
 from firstmove.games.rules import BUILT_IN
-from firstmove.games.set_game import compile_game
+from firstmove.games.sets import compile_game
 from firstmove.solvers.census import _endings_from, take_census
-from firstmove.solvers.graph import TooLargeError
-from firstmove.solvers.layers import Layer
+from firstmove.solvers.graph import Layer, TooLargeError
 from tests.helpers import small_games
 from tests.plain import boards as plain
 

@@ -7,18 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from firstmove.basics import checkpoints
-from firstmove.certificates.checker import check
-from firstmove.certificates.statements import win_claim
 from firstmove.games.outcomes import SEATS
 from firstmove.games.rules import read_game
-from firstmove.solvers.prover import Prover
+from firstmove.solvers.certificates import win_claim
+from firstmove.solvers.checker import check
 from firstmove.solvers.retrograde import ValueTable
 from firstmove.solvers.sets import proof
 from firstmove.solvers.sets.proof import prove
 from firstmove.solvers.sets.proof_numbers import ProofGraph
 from firstmove.solvers.sets.searcher import ENDLESS, SetSearch, spot_of
 from firstmove.solvers.sets.strategy import StrategyWriter
-from firstmove.solvers.solution import solve, solver_engine
+from firstmove.solvers.solution import Prover, solve, solver_engine
 from tests.helpers import game, random_set_games
 from tests.plain import games as plain
 from tests.plain.solvers import minimax

@@ -5,14 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from firstmove.games.rules import read_game
-from firstmove.kinds.solve import Solve
-from firstmove.players.standard import Random
-from firstmove.solvers.prover import Prover
+from firstmove.kinds.solve import Answer, Solve
+from firstmove.players.random_play import Random
 from firstmove.solvers.retrograde import ValueTable
 from firstmove.solvers.search import Search
-from firstmove.solvers.solution import solve, solver_engine
-from firstmove.solvers.threats import Question
-from firstmove.tables.solutions import Answer
+from firstmove.solvers.solution import Prover, solve, solver_engine
+from firstmove.solvers.values import Question
 from tests.helpers import compute, game, random_set_games, small_games
 from tests.plain import games as plain
 from tests.plain import solvers

@@ -1,51 +1,53 @@
 rule compute:
-    """Compute one shard of an experiment of any kind."""
+    """Compute one slow shard of an experiment of any kind."""
     input:
         # The key already holds each input's checksum, so a newer copy is no reason to recompute.
-        lambda wildcards: [ancient(file) for file in plan.step_of[wildcards.key].retrieved_inputs],
+        lambda wildcards: [ancient(file) for file in shard_job(plan, wildcards).inputs],
     output:
         work.SHARD,
     log:
         work.log_of(work.SHARD),
+    benchmark:
+        work.benchmark_of(work.SHARD)
     wildcard_constraints:
         part=r"\w+",
         start=r"\d+",
         stop=r"\d+",
+    priority: lambda wildcards: shard_job(plan, wildcards).priority
     resources:
-        mem_mb=lambda wildcards, attempt: for_shard(plan, wildcards, attempt).megabytes,
-        runtime=lambda wildcards, attempt: for_shard(plan, wildcards, attempt).minutes,
+        mem_mb=lambda wildcards, attempt: shard_job(plan, wildcards).megabytes(attempt),
+        runtime=lambda wildcards, attempt: shard_job(plan, wildcards).minutes(attempt),
     conda:
         "../envs/firstmove.yaml"
     params:
         job=command,
-        order=lambda wildcards: plan.step_of[wildcards.key].order_file,
-        experiment=lambda wildcards: plan.step_of[wildcards.key].name,
+        about=lambda wildcards: shard_job(plan, wildcards).about,
     message:
-        "{params.experiment}: {wildcards.part} {wildcards.start} to {wildcards.stop}"
+        "{params.about}"
     shell:
-        "{params.job} compute {params.order:q} {wildcards.key} {wildcards.part}"
-        " {wildcards.start} {wildcards.stop} > {log:q} 2>&1"
+        "{params.job} compute {output:q} > {log:q} 2>&1"
 
 
 rule compute_batch:
-    """Compute several quick shards of a sweep, or those of them that are missing."""
+    """Compute several quick shards, and publish the experiments that need no others."""
     input:
-        lambda wildcards: [ancient(f) for f in plan.steps[wildcards.experiment].retrieved_inputs],
+        lambda wildcards: [ancient(file) for file in batch_job(plan, wildcards).inputs],
     output:
         work.BATCH,
     log:
         work.log_of(work.BATCH),
-    wildcard_constraints:
-        number=r"\d+",
+    benchmark:
+        work.benchmark_of(work.BATCH)
+    priority: lambda wildcards: batch_job(plan, wildcards).priority
     resources:
-        mem_mb=lambda wildcards, attempt: for_batch(plan, wildcards, attempt).megabytes,
-        runtime=lambda wildcards, attempt: for_batch(plan, wildcards, attempt).minutes,
+        mem_mb=lambda wildcards, attempt: batch_job(plan, wildcards).megabytes(attempt),
+        runtime=lambda wildcards, attempt: batch_job(plan, wildcards).minutes(attempt),
     conda:
         "../envs/firstmove.yaml"
     params:
         job=command,
-        order=lambda wildcards: plan.steps[wildcards.experiment].order_file,
+        about=lambda wildcards: batch_job(plan, wildcards).about,
     message:
-        "{wildcards.experiment}: batch {wildcards.number}"
+        "{params.about}"
     shell:
-        "{params.job} batch {params.order:q} {wildcards.number} {output:q} > {log:q} 2>&1"
+        "{params.job} batch {output:q} > {log:q} 2>&1"

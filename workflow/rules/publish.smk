@@ -4,21 +4,22 @@ rule publish:
     The output is a stamp, because Snakemake deletes a job's outputs before it starts.
     """
     input:
-        lambda wildcards: plan.needs(plan.steps[wildcards.experiment]),
+        lambda wildcards: publish_job(plan, wildcards).inputs,
     output:
         work.STAMP,
     log:
         work.log_of(work.STAMP),
-    priority: 1
+    benchmark:
+        work.benchmark_of(work.STAMP)
+    priority: lambda wildcards: publish_job(plan, wildcards).priority
     resources:
-        mem_mb=lambda wildcards, attempt: for_publishing(plan, wildcards, attempt).megabytes,
-        runtime=lambda wildcards, attempt: for_publishing(plan, wildcards, attempt).minutes,
+        mem_mb=lambda wildcards, attempt: publish_job(plan, wildcards).megabytes(attempt),
+        runtime=lambda wildcards, attempt: publish_job(plan, wildcards).minutes(attempt),
     conda:
         "../envs/firstmove.yaml"
     params:
         job=command,
-        order=lambda wildcards: plan.steps[wildcards.experiment].order_file,
     message:
         "{wildcards.experiment}: publishing"
     shell:
-        "{params.job} publish {params.order:q} {output:q} > {log:q} 2>&1"
+        "{params.job} publish {wildcards.experiment:q} > {log:q} 2>&1"

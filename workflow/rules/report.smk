@@ -1,7 +1,7 @@
 rule claims:
     """Set the published figures beside the current results."""
     input:
-        plan.stamps,
+        lambda wildcards: goals(plan, workflow.dag_settings),
     output:
         report(work.CLAIMS, category="Claims"),
     log:
@@ -11,8 +11,7 @@ rule claims:
         "../envs/firstmove.yaml"
     params:
         job=command,
-        results=lambda wildcards: str(plan.results.folder),
     message:
         "Checking the published claims"
     shell:
-        "{params.job} claims {params.results:q} {output:q} > {log:q} 2>&1"
+        "{params.job} claims {output:q} > {log:q} 2>&1"

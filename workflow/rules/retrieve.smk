@@ -5,10 +5,10 @@ rule retrieve:
     log:
         work.log_of(work.INPUT),
     localrule: True
-    priority: 2
+    priority: 4
     conda:
         "../envs/firstmove.yaml"
     params:
         job=command,
     shell:
-        "{params.job} retrieve {wildcards.name:q} {output:q} > {log:q} 2>&1"
+        "{params.job} retrieve {output:q} > {log:q} 2>&1"

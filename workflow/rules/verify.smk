@@ -4,16 +4,17 @@ rule verify:
         work.CHECK,
     log:
         work.log_of(work.CHECK),
-    priority: 1
+    benchmark:
+        work.benchmark_of(work.CHECK)
+    priority: CHECKING.priority
     resources:
-        mem_mb=lambda wildcards, attempt: for_checking(attempt).megabytes,
-        runtime=lambda wildcards, attempt: for_checking(attempt).minutes,
+        mem_mb=lambda wildcards, attempt: CHECKING.megabytes(attempt),
+        runtime=lambda wildcards, attempt: CHECKING.minutes(attempt),
     conda:
         "../envs/firstmove.yaml"
     params:
         job=command,
-        results=lambda wildcards: str(plan.results.folder),
     message:
         "{wildcards.experiment}: checking its certificates"
     shell:
-        "{params.job} verify {params.results:q} {wildcards.experiment:q} {output:q} > {log:q} 2>&1"
+        "{params.job} verify {wildcards.experiment:q} > {log:q} 2>&1"

@@ -1,5 +1,7 @@
-"""Where the package, its workflow and the user's caches are."""
+"""Where the package, its workflow and the user's caches are; and settings for our own process."""
 
+import atexit
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -30,3 +32,9 @@ def cache_folder(*parts: str) -> Path:
             "Set FIRSTMOVE_CACHE to a folder that you can write to."
         ) from error
     return folder
+
+
+def collect_seldom() -> None:
+    """Compiling and proving make many objects, and little garbage."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # the last collection would take a third of a short job's time

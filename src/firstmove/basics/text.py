@@ -62,3 +62,8 @@ def _decoded(raw: bytes, source: str) -> Decoded:
             text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
             return Decoded(_CODE_FENCE.sub(r"\1\2", text), encoding)  # lines keep their numbers
     raise UserError(f"{source} is not plain text. Save it as UTF-8.")
+
+
+def plain_text(text: str) -> str:
+    """Lines without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", text)

@@ -2,13 +2,17 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
 from firstmove.basics.errors import UserError, in_plain_words
-from firstmove.basics.process import collect_seldom
-from firstmove.cli import browse, games, oski, oski_review, proofs, prune, solve, study
-from firstmove.cli.output import plain_text
+from firstmove.basics.locations import collect_seldom
+from firstmove.basics.text import plain_text
+from firstmove.cli import browse, study
+from firstmove.cli.checking import replay, verify
+from firstmove.cli.dashboard import dashboard
+from firstmove.subjects import modules
 
 app = typer.Typer(
     help="Who has the edge in a small game, by how much, and how sure we are.",
@@ -17,29 +21,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(study.init)
-app.command()(study.run)
-app.command()(study.replay)
-app.command()(prune.prune)
-app.command()(study.schema)
-app.command()(browse.show)
-app.command()(browse.claims)
-app.command()(browse.dashboard)
-app.command()(browse.report)
-app.command("games")(games.list_games)
-app.command()(solve.solve)
-app.command()(proofs.prove)
-app.command()(proofs.animal)
-app.command()(proofs.verify)
-app.command()(games.count)
-app.command()(games.cats_game)
-
-oski_app = typer.Typer(help="The word game OSKI.", no_args_is_help=True, rich_markup_mode=None)
-oski_app.command()(oski.plays)
-oski_app.command()(oski_review.review)
-oski_app.command()(browse.komi)
-oski_app.command()(oski.fetch)
-app.add_typer(oski_app, name="oski")
+COMMANDS: list[Callable[..., None]] = [study.init, study.run, replay, verify, study.prune]
+for command in [*COMMANDS, study.schema, browse.show, browse.claims, dashboard, browse.report]:
+    app.command()(command)
+for module in modules("commands"):
+    module.add_commands(app)
 
 
 def main() -> None:

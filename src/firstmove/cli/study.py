@@ -1,4 +1,4 @@
-"""Commands that start, run and check a study."""
+"""Commands that start, run and tidy a study."""
 
 import shlex
 import sys
@@ -7,25 +7,23 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.filesize import decimal
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.fields import key_name
 from firstmove.basics.files import write_atomically
 from firstmove.basics.locations import PACKAGE
-from firstmove.cli.options import ConfigOption, ResultsOption
-from firstmove.cli.output import plain_text
-from firstmove.cli.progress import watching
-from firstmove.config.schema import SCHEMA_FILE, schema_text
-from firstmove.config.study import load_study
-from firstmove.pipeline import work
-from firstmove.pipeline.plan import Plan
-from firstmove.pipeline.replay import replay as replay_experiment
-from firstmove.pipeline.running import carry_out, failure, profile_options, said_without_jobs
-from firstmove.pipeline.summary import summary
-from firstmove.store.results import Results
-
-ExperimentsArgument = Annotated[
-    list[str] | None, typer.Argument(metavar="[EXPERIMENT]...", help="By default, all.")
-]
+from firstmove.basics.text import plain_text, read_text
+from firstmove.present.terminal import print_rows
+from firstmove.study import pruning, work
+from firstmove.study.config import MAX_MEGABYTES, load_study
+from firstmove.study.direct import ConfigOption, ExperimentsArgument, ResultsOption
+from firstmove.study.document import MAX_CHARACTERS, parse
+from firstmove.study.launch import carry_out, failure, profile_options
+from firstmove.study.plan import Plan
+from firstmove.study.progress import summary, watching
+from firstmove.study.results import Results
+from firstmove.study.schema import SCHEMA_FILE, schema_text
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if need be.")]) -> None:
@@ -34,7 +32,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if nee
     if config.exists():
         raise UserError(f"{config} already exists, and is left as it is. Choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    write_atomically(config, (PACKAGE / "config" / "starter.yaml").read_bytes())
+    write_atomically(config, (PACKAGE / "study" / "starter.yaml").read_bytes())
     if not (folder / SCHEMA_FILE).exists():
         write_atomically(folder / SCHEMA_FILE, schema_text())
     print(f"Wrote {config}. Next:\n  cd {shlex.quote(str(folder))}")
@@ -57,6 +55,9 @@ def run(
     snakemake: Annotated[
         str, typer.Option(metavar="OPTIONS", help="More options for Snakemake, in quotes.")
     ] = "",
+    new: Annotated[
+        bool, typer.Option("--new", help="Keep each intact result whose definition is the same.")
+    ] = False,
 ) -> None:
     """Compute whatever the config asks for that is not yet there."""
     began = time.monotonic()
@@ -64,23 +65,22 @@ def run(
     for warning in study.warnings:
         print(f"Warning: {warning}", file=sys.stderr)
     options = [*profile_options(profile), *_split(snakemake)]
-    plan = Plan(study, results, config.absolute().parent, recheck=not experiments)
+    plan = Plan(study, results, config.absolute().parent, recheck=not experiments, new=new)
     if plan.is_done and not snakemake:
         print(f"Nothing to do: every experiment is up to date in {results}.")
         return
     try:
-        succeeded = carry_out(study, plan, cores, options, watching)
+        succeeded, said = ending = carry_out(plan, cores, options, watching)
     except KeyboardInterrupt:
         print("\nStopped. Finished work is kept: run the same command to go on.", file=sys.stderr)
         raise
-    said = said_without_jobs(plan)
     if said and succeeded and snakemake:
-        print(*map(plain_text, said.splitlines()), sep="\n")
+        print(*map(plain_text, said.strip().splitlines()), sep="\n")
         return
-    if succeeded or not said:
+    if succeeded or said is None:
         print("", *map(plain_text, summary(plan)), sep="\n")
     if not succeeded:
-        raise UserError(failure(plan))
+        raise UserError(failure(plan, ending))
     print(f"Done in {time.monotonic() - began:.0f} s. The results are in {results}.")
     if snakemake:
         print(f"Snakemake's log is {plan.root / work.SNAKEMAKE_LOG}")
@@ -96,17 +96,64 @@ def _split(options: str) -> list[str]:
     return words
 
 
-def replay(
-    experiments: ExperimentsArgument = None,
+def prune(
     config: ConfigOption = Path("config.yaml"),
     results: ResultsOption = Path("results"),
+    spare: Annotated[
+        bool, typer.Option("--all", help="Also finished shards, which a longer run would reuse.")
+    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Remove them without asking.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only show them.")] = False,
 ) -> None:
-    """Check that results are the config's, and play their sample games of OSKI again."""
-    study = load_study(config).only(experiments or [])
-    width = max(map(len, study.experiments))
-    for name, arms in study.experiments.items():
-        games = replay_experiment(name, arms, Results(results))
-        status = (
-            f"replayed {games:,} games as stored" if games else "whole, with no games to replay"
-        )
-        print(f"{name:<{width}}  {status}", flush=True)
+    """Remove old versions and intermediates, showing them first."""
+    root = config.absolute().parent
+    if not results.is_dir():
+        raise UserError(f"There is no folder {results}. Name the results with --results.")
+    with work.claim(root, results, writes=False):
+        found = pruning.leftovers(Results(results), root, _plans(config, results), spare=spare)
+        if not found:
+            print("Nothing to remove." + " With --all, finished shards go too." * (not spare))
+            return
+        rows = [(_shown(it.place), it.reason, decimal(it.size)) for it in found]
+        print_rows(["where", "what", "size"], rows, right=["size"])
+        total = decimal(sum(it.size for it in found))
+        if dry_run or not (yes or sys.stdin.isatty()):
+            print(f"\nNothing is removed yet. To free {total}, run again with --yes.")
+        elif yes or typer.confirm(f"\nRemove these, {total} in all?"):
+            pruning.remove(found)
+            print(f"\nRemoved {total}. The current results are as they were.")
+
+
+def _plans(config: Path, results: Path) -> list[Plan]:
+    """Of this config, of those beside it, and of any other that has used its work folder."""
+    root = config.absolute().parent
+    try:
+        beside = (path for path in sorted(root.iterdir()) if _is_config(path))
+        configs = [(config.absolute(), None), *((path, None) for path in beside)]
+        noted = [(Path(path), seed) for path, seed in work.noted_configs(root).values()]
+        studies = [load_study(*each) for each in dict.fromkeys([*configs, *noted])]
+    except UserError as fault:
+        raise UserError(f"{fault} Until then, it is not known what can go.") from fault
+    return [Plan(study, results, root) for study in studies]
+
+
+def _is_config(path: Path) -> bool:
+    """If a file may be one and can't be read, that is an error."""
+    if path.suffix.lower() not in (".yaml", ".yml", ".json") or path.is_dir():
+        return False
+    if path.suffix.lower() == ".json" and (
+        path.name == SCHEMA_FILE or path.stat().st_size > MAX_CHARACTERS
+    ):
+        return False
+    text = read_text(path, MAX_MEGABYTES)
+    try:
+        data = parse(text, str(path)).data
+    except UserError:
+        if "experiments" in text.lower():
+            raise
+        return False
+    return isinstance(data, dict) and "experiments" in map(key_name, data)
+
+
+def _shown(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -3,7 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     BeforeValidator,
@@ -16,11 +16,9 @@ from pydantic import (
 from firstmove.basics.errors import suggest
 from firstmove.basics.fields import AnyCase, BadKeyError, Model
 from firstmove.games import grid
+from firstmove.games.interface import Engine, after_moves
 from firstmove.games.isomorphism import Group
 from firstmove.games.outcomes import MARKS
-
-if TYPE_CHECKING:
-    from firstmove.games.interface import Engine
 
 EMPTY, HOLE = ".", "#"
 MAX_KEYED_CELLS = 32  # both sides' marks then fit one 64-bit key, which exact counts need
@@ -43,14 +41,6 @@ Words = Annotated[tuple[str, ...], BeforeValidator(_words)]
 Goal = Annotated[Literal["make", "avoid"], AnyCase]
 
 
-class GameOverError(BadKeyError):
-    """The moves given are a whole game."""
-
-    def __init__(self, message: str, outcome: str) -> None:
-        super().__init__("moves", message)
-        self.outcome = outcome
-
-
 def _without_brackets(typed: object) -> object:
     return re.sub(r"[][;]", " ", typed) if isinstance(typed, str) else typed
 
@@ -60,18 +50,36 @@ class Rules(Model):
 
     presets: ClassVar[dict[str, dict[str, Any]]]  # built-in names, and the options that each sets
     variant: ClassVar[str | None] = None  # needed where the keys alone don't tell the class
+    telling_keys: ClassVar[tuple[str, ...]] = ()  # those that do tell it
+    other_names: ClassVar[tuple[str, ...]] = ()  # that `named` knows, to suggest
+    how_to_name: ClassVar[str] = ""  # for the list of games, if `named` knows any
+    see_also: ClassVar[str] = ""  # for after a solution
 
     name: str | None = Field(None, max_length=60, description="What tables and pages call it.")
     moves: Annotated[Words, BeforeValidator(_without_brackets)] = Field(
         (), description="Moves already made: play starts after them."
     )
 
+    @classmethod
+    def named(cls, typed: str) -> "Rules | None":
+        """A game of this family that has no preset, and can be given as one text."""
+        return None
+
+    @classmethod
+    def goal_name(cls, drawing: str) -> str | None:
+        """What this family calls a shape that a certificate draws."""
+        return None
+
+    def goal_shape(self) -> tuple[str, Sequence[tuple[int, int]]] | None:
+        """If the aim is one shape: its name, and each square's row and column."""
+        return None
+
     @abstractmethod
     def places(self) -> list[grid.Place]:
         """Where to draw each cell."""
 
     @abstractmethod
-    def compile(self, symmetries: Sequence[grid.Symmetry]) -> "Engine":
+    def compile(self, symmetries: Sequence[grid.Symmetry]) -> Engine:
         """The engine, before any of `moves`."""
 
     @property
@@ -122,7 +130,7 @@ class Rules(Model):
         return True
 
     @property
-    def is_vast(self) -> bool:
+    def is_too_large(self) -> bool:
         """Whether it is plain, without trying, that there are too many positions to list."""
         return not self.is_keyed
 
@@ -171,9 +179,8 @@ class Rules(Model):
         """Symmetries of the starting position, as the image of every move."""
         return [tuple(range(len(self.move_names())))]
 
-    def engine(self, symmetries: Sequence[grid.Symmetry] | None = None) -> "Engine":
+    def engine(self, symmetries: Sequence[grid.Symmetry] | None = None) -> Engine:
         """The compiled game, from its starting position. An illegal move is a `BadKeyError`."""
-        from firstmove.games.stepping import after_moves
 
         if symmetries is None:
             symmetries = self.symmetries() if self.is_keyed else []

@@ -9,7 +9,7 @@ from firstmove.basics.fields import BadKeyError, Positive
 from firstmove.games import grid
 from firstmove.games.base import EMPTY, HOLE
 from firstmove.games.isomorphism import Group
-from firstmove.games.set_rules import SetRules
+from firstmove.games.sets import SetRules
 
 MOST_LISTED_CELLS = 20  # with more, and three or more in a row, there are billions of positions
 
@@ -34,7 +34,7 @@ class GameRules(SetRules):
         return math.prod(self.board)
 
     @property
-    def is_vast(self) -> bool:
+    def is_too_large(self) -> bool:
         roomy = self.cells > MOST_LISTED_CELLS and self.in_a_row >= 3
         return not self.is_keyed or (roomy and self.starts_empty and not self.holes)
 
@@ -44,6 +44,9 @@ class GameRules(SetRules):
     def empty_board(self) -> list[str]:
         holes = set(self.holes)
         return [HOLE if cell + 1 in holes else EMPTY for cell in range(self.cells)]
+
+    def as_claimed(self) -> dict[str, Any]:
+        return {"board": list(self.board), "in_a_row": self.in_a_row}
 
     def winning_sets(self) -> list[grid.Line]:
         holes = {cell - 1 for cell in self.holes}

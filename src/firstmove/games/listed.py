@@ -13,7 +13,7 @@ from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.basics.files import digest
 from firstmove.games import grid
 from firstmove.games.base import Words
-from firstmove.games.set_rules import SetRules
+from firstmove.games.sets import SetRules
 
 MAX_SETS = 20_000
 MAX_COMBINATIONS = 1_100_000  # of numbers, to try for their sum
@@ -58,6 +58,7 @@ class ListedRules(_NamedCells):
     """The winning sets are given one by one."""
 
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
+    telling_keys: ClassVar[tuple[str, ...]] = ("sets",)
 
     sets: tuple[Annotated[Words, Field(min_length=1)], ...] = Field(
         min_length=1, max_length=MAX_SETS, description="Each a list of cells' numbers, or names."
@@ -104,6 +105,7 @@ class ListedRules(_NamedCells):
 class CardRules(_NamedCells):
     """Each cell is a word, and a winning set is some words that share a letter."""
 
+    telling_keys: ClassVar[tuple[str, ...]] = ("cards",)
     presets: ClassVar[dict[str, dict[str, Any]]] = {
         "hot": {"cards": "HOT HEAR TIED FORM WASP BRIM TANK SHIP WOES"},
         "hot-fish": {"cards": "FISH SOUP HORN KNIT VOTE ARMY CHAT SWAN GIRL"},
@@ -162,6 +164,7 @@ class SumRules(_NamedCells):
     """Each cell is a number, and a winning set is some numbers that make a sum."""
 
     presets: ClassVar[dict[str, dict[str, Any]]] = {"fifteen": {"numbers": "1-9", "sum": 15}}
+    telling_keys: ClassVar[tuple[str, ...]] = ("numbers", "sum")
 
     numbers: Annotated[tuple[Whole, ...], BeforeValidator(_numbers)] = Field(
         min_length=1, description="A list, or a run such as 1-9."

@@ -1,5 +1,7 @@
 """How a game can end. Engines give a winner's seat, or the number of seats for a draw."""
 
+from firstmove.basics.fields import BadKeyError
+
 SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
 MARKS = "XOABCD"
 
@@ -24,3 +26,11 @@ def outcome_events(seats: int) -> dict[str, str]:
 OUTCOMES = outcomes(2)
 OUTCOME_EVENTS = outcome_events(2)
 ALL_OUTCOME_EVENTS = outcome_events(len(SEATS))
+
+
+class GameOverError(BadKeyError):
+    """The moves given are a whole game."""
+
+    def __init__(self, message: str, outcome: str) -> None:
+        super().__init__("moves", message)
+        self.outcome = outcome

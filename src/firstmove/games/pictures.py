@@ -1,5 +1,6 @@
-"""Starting positions, as people draw them."""
+"""Games whose starting position can be drawn, and such drawings as people type them."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, ClassVar, Literal
@@ -7,6 +8,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import BeforeValidator, Field
 
 from firstmove.basics.fields import AnyCase, BadKeyError
+from firstmove.games import grid
 from firstmove.games.base import EMPTY, HOLE, Rules
 from firstmove.games.grid import Line
 from firstmove.games.outcomes import MARKS, SEATS, has_won
@@ -143,3 +145,18 @@ class DrawnRules(Rules):
             raise BadKeyError("start", f"{CANNOT_ARISE}: {reason}.")
         ending = self.when_completed(last if seat is None else seat)
         raise BadKeyError("start", f"the game is over: {said[0]}, so {ending}.")
+
+
+MAX_CELLS = 31  # two bits for each, and one for the turn, make a key
+
+
+class SmallBoard(DrawnRules):
+    board: grid.Shape = Field((3, 3), description="The length of each side: rows, then columns.")
+
+    def places(self) -> list[grid.Place]:
+        return grid.places(self.board)
+
+    def check(self) -> None:
+        if math.prod(self.board) > MAX_CELLS:
+            raise BadKeyError("board", f"{self.variant} takes up to {MAX_CELLS} cells.")
+        super().check()

@@ -1,4 +1,4 @@
-"""A game as users name or describe it. This is the one place where games are registered."""
+"""A game as users name or describe it."""
 
 from typing import Annotated, Any, cast
 
@@ -6,63 +6,32 @@ from pydantic import BeforeValidator, SerializeAsAny
 
 from firstmove.basics.errors import suggest
 from firstmove.basics.fields import BadKeyError, choice_name, key_name, respell_keys
-from firstmove.games.animals import AnimalRules
 from firstmove.games.base import Rules
 from firstmove.games.boards import GameRules
-from firstmove.games.listed import CardRules, ListedRules, SumRules
-from firstmove.games.polyominoes import NAMED, extent, looks_like_a_shape, read_shape, squares_of
-from firstmove.games.variants.last_one_wins import LastOneWins
-from firstmove.games.variants.magic_square import MagicSquare
-from firstmove.games.variants.movable_markers import MovableMarkers
-from firstmove.games.variants.ultimate import Ultimate
 from firstmove.games.variants.unbounded import Unbounded
-from firstmove.games.variants.your_choice import YourChoice
+from firstmove.subjects import classes
 
-FAMILIES: list[type[Rules]] = [
-    GameRules,
-    ListedRules,
-    CardRules,
-    SumRules,
-    AnimalRules,
-    YourChoice,
-    MagicSquare,
-    LastOneWins,
-    MovableMarkers,
-    Ultimate,
-    Unbounded,
-]
+FAMILIES = [it for it in classes(Rules, "games") if "presets" in vars(it)]
 BUILT_IN: dict[str, Rules] = {
     name: family(**options) for family in FAMILIES for name, options in family.presets.items()
 }
 TIC_TAC_TOE = cast(GameRules, BUILT_IN["tic-tac-toe"])
 
-_TELLING_KEYS: dict[str, type[Rules]] = {
-    "sets": ListedRules,
-    "cards": CardRules,
-    "numbers": SumRules,
-    "sum": SumRules,
-    "shape": AnimalRules,
-}
+_TELLING_KEYS = {key: family for family in FAMILIES for key in family.telling_keys}
 _ALL_KEYS = {key for family in FAMILIES for key in family.model_fields}
-
-
-def _roomy_animal(shape: str) -> Rules:
-    """On the usual board, or a larger one if it needs that."""
-    side = max(*AnimalRules.model_fields["board"].default, *extent(squares_of(shape)))
-    return AnimalRules(shape=shape, board=(side, side))
 
 
 def _built_in(typed: object) -> Rules:
     name = str(choice_name(typed)).replace("è", "e")
-    if name not in BUILT_IN and looks_like_a_shape(str(typed)):
-        return _roomy_animal(read_shape(typed))
-    if name not in BUILT_IN:
-        known = [*BUILT_IN, *(animal.lower() for animal in NAMED if len(animal) > 1)]
-        raise ValueError(
-            f"there is no game called '{typed}'. {suggest(name, known)} "
-            "Or describe one, as in {board: [3, 4], in_a_row: 3}."
-        )
-    return BUILT_IN[name]
+    if found := BUILT_IN.get(name) or next(
+        filter(None, (f.named(str(typed)) for f in FAMILIES)), None
+    ):
+        return found
+    known = [*BUILT_IN, *(other for family in FAMILIES for other in family.other_names)]
+    raise ValueError(
+        f"there is no game called '{typed}'. {suggest(name, known)} "
+        "Or describe one, as in {board: [3, 4], in_a_row: 3}."
+    )
 
 
 def _family_of(options: dict[str, Any]) -> type[Rules]:

@@ -1,1 +1,1 @@
-"""Experiment kinds: each one's parameters, shards and tables."""
+"""Experiments on any game: their parameters, shards and tables, and how results are told."""

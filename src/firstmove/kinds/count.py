@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import polars as pl
+from markupsafe import Markup
 from pydantic import Field, model_validator
 
 from firstmove.basics.errors import UserError
@@ -13,13 +14,24 @@ from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.games.base import HOLE, Rules
 from firstmove.games.grid import Symmetry
 from firstmove.games.isomorphism import GaveUpError
-from firstmove.games.outcomes import outcomes
-from firstmove.games.set_rules import SetRules
-from firstmove.kinds.base import Demand, Shard, Table, Tables, frame
-from firstmove.kinds.game_experiment import GameExperiment
-
-if TYPE_CHECKING:
-    from firstmove.solvers.census import Census
+from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, outcome_events, outcomes
+from firstmove.games.sets import SetRules
+from firstmove.kinds.games import GameExperiment
+from firstmove.present import alt
+from firstmove.present.charts import outcome_colour
+from firstmove.present.figures import Exact, Share
+from firstmove.present.findings import (
+    Finding,
+    Findings,
+    Odds,
+)
+from firstmove.present.markup import parts
+from firstmove.present.stored import as_float
+from firstmove.present.tables import Cell, Sheet, sheet
+from firstmove.solvers.census import Census, take_census
+from firstmove.solvers.graph import TooLargeError
+from firstmove.study.experiment import JOB_SECONDS, Demand, Shard, Table, Tables, frame
+from firstmove.study.results import Run
 
 MAX_POSITIONS = 5_000_000
 
@@ -57,13 +69,13 @@ class Count(GameExperiment):
             )
         return self
 
+    def seconds_for(self, shard: Shard) -> float:
+        return 0.2 if self.game.cells <= 12 else JOB_SECONDS
+
     def demand(self, shard: Shard) -> Demand:
         return Demand(self.max_positions / 1e5, self.max_positions // 2_000)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
-        from firstmove.solvers.census import take_census
-        from firstmove.solvers.graph import TooLargeError
-
         rules = self.game
         try:
             group = rules.whole_group()
@@ -93,7 +105,7 @@ class Count(GameExperiment):
         }
 
 
-def odds_tables(census: "Census", seats: int = 2) -> Tables:
+def odds_tables(census: Census, seats: int = 2) -> Tables:
     """The tables `outcomes`, `lengths` and `openings`."""
     names = outcomes(seats)
 
@@ -138,3 +150,129 @@ def _drawn_boards(rules: Rules, symmetries: list[Symmetry], drawn: list[list[int
     )
     rows = ((number, board) for number, boards in enumerate(classes, 1) for board in boards)
     return frame(rows, symmetry_class=int, board=str)
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+
+AT_RANDOM = "Who wins when both sides move at random?"
+
+
+def count_sentence(run: Run[Count]) -> str:
+    chances = odds_in(run.table("outcomes"))
+    first, draw = chances.pop("first"), chances.pop("draw")
+    others = "".join(f"{seat} wins {chance}, " for seat, chance in chances.items())
+    return f"In {run.parameters.game}, first wins exactly {first}, {others}and {draw} are drawn."
+
+
+SHOWN_CLASSES = 6
+
+
+def at_random(run: Run[Count]) -> Finding:
+    totals = "; ".join(f"{name}: {count:,}" for name, count in total_counts(run).items())
+    note = (
+        "Every figure here is exact. Games differ in length, so they are not equally likely. "
+        "Squares count from 1, in reading order."
+    )
+    return Finding(
+        AT_RANDOM,
+        [count_sentence(run), f"{totals.capitalize()}."],
+        [ending_chart(endings(run))],
+        by_opening(run),
+        [note],
+    )
+
+
+def drawn_boards(run: Run[Count]) -> Finding | None:
+    if not (classes := drawn_classes(run)):
+        return None
+    more = f"These are the first {SHOWN_CLASSES} classes. The stored table has them all."
+    return Finding(
+        "Which boards are drawn?",
+        [f"Drawn boards: {sum(map(len, classes)):,}. Up to symmetry: {len(classes):,}."],
+        notes=[more] * (len(classes) > SHOWN_CLASSES),
+        drawing=Markup().join(
+            parts().small_boards(boards[:16], run.parameters.game.columns)
+            for boards in classes[:SHOWN_CLASSES]
+        ),
+    )
+
+
+def odds_in(table: pl.DataFrame) -> dict[str, Exact | Share]:
+    """By outcome, from a count's or a match's rows: exact where that is known."""
+    chances = table["chance" if "chance" in table.columns else "exact"]
+    if not chances.has_nulls():
+        return {o: Exact(Fraction(p)) for o, p in zip(table["outcome"], chances, strict=True)}
+    total = int(table["games"].sum())
+    return {o: Share(n, total) for o, n in table["outcome", "games"].rows() if total}
+
+
+def total_counts(run: Run[Count]) -> dict[str, int]:
+    return {figure: int(count) for figure, count in run.table("totals").iter_rows()}
+
+
+def endings(run: Run[Count]) -> pl.DataFrame:
+    """plies, outcome, chance (a fraction) and share (the same, as a number)."""
+    return run.table("lengths").select("plies", "outcome", "chance", share=as_float("chance"))
+
+
+def by_opening(run: Run[Count]) -> Sheet | None:
+    """A row for each group of openings that have the same odds, the best for first on top."""
+    rules = run.parameters.game
+    events, names = outcome_events(rules.seats), dict(enumerate(rules.move_names(), 1))
+    wide = run.table("openings").pivot("outcome", index="opening", values="chance")
+    groups = wide.group_by(*events, maintain_order=True).agg(
+        pl.col("opening").replace_strict(names)
+    )
+    ranked = groups.sort(as_float("first"), descending=True, maintain_order=True).to_dicts()
+    rows = (
+        (", ".join(row["opening"]), *(Cell(Exact(Fraction(row[it])), form="line") for it in events))
+        for row in ranked
+    )
+    heading = "Opening square" if rules.move_names() == rules.cell_names() else "Opening move"
+    return sheet(rows, heading, *events.values())
+
+
+def drawn_classes(run: Run[Count]) -> list[list[str]]:
+    """The drawn boards of each symmetry class."""
+    classes = run.table("drawn_boards").group_by("symmetry_class", maintain_order=True).agg("board")
+    return classes["board"].to_list()
+
+
+def count_answer(tables: Tables) -> dict[str, Any]:
+    totals = dict(tables["totals"].iter_rows())
+    odds = dict(tables["outcomes"].select("outcome", "chance").iter_rows())
+    return {"positions": int(totals["positions"]), "games": int(totals["games"]), "random": odds}
+
+
+def ending_chart(table: pl.DataFrame) -> "alt.Chart":
+    """The chance that a game ends at each ply, from columns plies, outcome, share and chance."""
+    tips = [
+        alt.Tooltip("outcome:N", title="Outcome"),
+        alt.Tooltip("chance:N", title="Exact chance"),
+    ]
+    chart: alt.Chart = (
+        alt.Chart(table, height=300)
+        .mark_bar()
+        .encode(
+            x=alt.X("plies:O", title="Length of the game, in plies").axis(labelAngle=0),
+            y=alt.Y("share:Q", title="Share of games").axis(format="%"),
+            color=outcome_colour(table["outcome"]),
+            tooltip=tips,
+        )
+    )
+    return chart
+
+
+class CountFindings(Findings[Count]):
+    kind = Count
+
+    def of(self, run: Run[Count]) -> list[Finding | None]:
+        return [at_random(run), drawn_boards(run)]
+
+    def odds(self, run: Run[Count]) -> Odds:
+        return odds_in(run.table("outcomes"))
+
+    def key_figures(self, run: Run[Count]) -> dict[str, Any]:
+        chances = {ALL_OUTCOME_EVENTS[name]: it for name, it in self.odds(run).items()}
+        return chances | {name.capitalize(): Exact(n) for name, n in total_counts(run).items()}

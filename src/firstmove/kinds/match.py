@@ -1,31 +1,62 @@
 """Players meet in many games of the tic-tac-toe family."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from firstmove.basics.fields import BadKeyError
+from firstmove.games.base import Rules
+from firstmove.games.interface import Engine, moves_in
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, SEATS, outcome_events, outcomes
-from firstmove.games.set_rules import SetRules
-from firstmove.kinds import convergence
-from firstmove.kinds.base import JOB_SECONDS, Shard, Table, Tables, frame
-from firstmove.kinds.count import MAX_POSITIONS, odds_tables
-from firstmove.kinds.game_experiment import GameExperiment
-from firstmove.kinds.simulation import CheckedSimulation
-from firstmove.players import registry
-from firstmove.players.base import Player as Strategy
+from firstmove.games.sets import SetRules
+from firstmove.kinds.contest import Contested, Seating
+from firstmove.kinds.convergence import SimulationFindings, sampled_outcomes
+from firstmove.kinds.count import (
+    AT_RANDOM,
+    MAX_POSITIONS,
+    Count,
+    count_sentence,
+    odds_in,
+    odds_tables,
+)
+from firstmove.kinds.games import GameExperiment
+from firstmove.kinds.simulation import (
+    REPLICATES,
+    TABLES,
+    CheckedSimulation,
+    increments,
+    replicate,
+    replicates_table,
+    running_tables,
+)
+from firstmove.kinds.solve import limit_notes, openings
+from firstmove.players.base import PLAYERS, ROSTER, Entry, Player, Roster, read_player
+from firstmove.players.contest import EngineContest, habits_of
+from firstmove.present.charts import OUTCOME_COLOURS, intervals
+from firstmove.present.figures import Exact, Mean, Share, rounds_to_an_end
+from firstmove.present.findings import (
+    MOST_RUNS,
+    Finding,
+    Link,
+    odds_chart,
+    odds_finding,
+)
+from firstmove.present.tables import Cell, sheet_of
+from firstmove.solvers.census import take_census
+from firstmove.solvers.graph import TooLargeError
+from firstmove.study.experiment import JOB_SECONDS, Shard, Table, Tables, frame
+from firstmove.study.results import Result, Run, runs
 
-if TYPE_CHECKING:
-    from firstmove.games.interface import Engine
-    from firstmove.simulators.random_games import Tally
-
-Player = registry.Entry
+REPLAYED = 100  # of the first games, whose running counts are stored one by one
 BOTH_RANDOM = ("random", "random")
 MOST_TRACKED_PLIES = 300  # of an endless game: each length has a curve for each outcome
 
@@ -37,21 +68,35 @@ def _event(breakdown: str, number: int, outcome: str) -> str:
     return BREAKDOWNS[breakdown][1].format(ALL_OUTCOME_EVENTS[outcome], number)
 
 
-class Match(GameExperiment, CheckedSimulation):
+class GameContest(GameExperiment, Contested):
+    """A contest in any game that has an engine."""
+
+    roster: ClassVar[Roster[Player]] = ROSTER
+
+    def seating(self, inputs: Mapping[str, Path]) -> Seating:
+        players = self.line_up
+        return lambda *seats: EngineContest(self.game, [players[n] for n in seats], self.seed)
+
+    def games_in_ten_seconds(self) -> int:
+        cost = sum(player.cost(self.game) for player in self.line_up) / len(self.line_up)
+        return int(5e8 / self.game.typical_plies / cost)
+
+
+class Match(GameContest, CheckedSimulation):
     kind: ClassVar[str] = "match"
     tables: ClassVar[dict[str, Table]] = {
         "outcomes": Table("Games by outcome, and its exact chance if known.", "estimated", ()),
         "lengths": Table("The same, by the plies played.", "estimated", ()),
         "openings": Table("The same, given the opening move.", "estimated", ("opening",)),
-        **convergence.TABLES,
-        "replicates": convergence.REPLICATES,
+        **TABLES,
+        "replicates": REPLICATES,
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {
         **CheckedSimulation.counts,
         **dict.fromkeys(BREAKDOWNS, ("games",)),
     }
 
-    players: tuple[Player, ...] = Field(
+    players: tuple[Entry, ...] = Field(
         BOTH_RANDOM, validate_default=True, description="One for each seat, or one for them all."
     )
     track_breakdowns: bool = Field(
@@ -63,8 +108,8 @@ class Match(GameExperiment, CheckedSimulation):
     def _one_for_each_seat(cls, typed: Any, read: Any, info: ValidationInfo) -> Any:
         if (game := info.data.get("game")) is None:  # its own fault is the one to report
             return BOTH_RANDOM
-        if isinstance(typed, str | dict | Strategy):
-            typed = [registry.read_player(typed)] * game.seats
+        if isinstance(typed, str | dict | Player):
+            typed = [read_player(typed)] * game.seats
         players = read(typed)
         if players == BOTH_RANDOM:
             return ("random",) * game.seats
@@ -73,7 +118,7 @@ class Match(GameExperiment, CheckedSimulation):
                 f"{game} has {game.seats} seats, not {len(players)}. "
                 "Give one entry for each side, or one player without square brackets."
             )
-        for seat, player in enumerate(map(registry.read_player, players)):
+        for seat, player in enumerate(map(read_player, players)):
             player.check_suits(game)
             player.check_seat(game, seat)
         return players
@@ -90,24 +135,19 @@ class Match(GameExperiment, CheckedSimulation):
         return self
 
     @property
-    def line_up(self) -> list[Strategy]:
-        return list(map(registry.read_player, self.players))
-
-    @property
     def is_random(self) -> bool:
         return set(self.players) == {"random"}
 
     def games_in_ten_seconds(self) -> int:
         plies = self.game.typical_plies
         if not self.is_random:
-            cost = sum(player.cost(self.game) for player in self.line_up) / self.game.seats
-            return int(5e8 / plies / cost)
+            return super().games_in_ten_seconds()
         if isinstance(self.game, SetRules) and self.game.cells <= 9:
             return 2 * 10**9
         return (5 if self.game.seats == 2 else 2) * 10**8 // plies
 
     def shards(self) -> list[Shard]:
-        is_in_reach = not self.game.is_vast and all(p.is_predictable for p in self.line_up)
+        is_in_reach = not self.game.is_too_large and all(p.is_predictable for p in self.line_up)
         return [shard for shard in super().shards() if shard.part != "exact" or is_in_reach]
 
     def seconds_for(self, shard: Shard) -> float:
@@ -116,29 +156,29 @@ class Match(GameExperiment, CheckedSimulation):
         return super().seconds_for(shard)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
-        from firstmove.games.stepping import moves_in
-        from firstmove.simulators.matches import Matches
-        from firstmove.simulators.random_games import RandomGames
-
-        engine = self.game.engine()
-        if shard.part == "exact":
-            return self._exact_odds(engine)
-        tally: Callable[[int, int], Tally]
-        if self.is_random:
-            tally = RandomGames(engine, self.seed).tally
-        else:
-            matches = Matches(self.game, engine, self.line_up, self.seed)
-            tally = partial(matches.tally, ahead=shard.stop if shard.part == "games" else 0)
         if shard.part == "games":
-            return self._play(tally, shard, moves_in(engine, engine.start))
-        events = list(outcome_events(self.game.seats).values())
-        table = convergence.replicate(
+            return super().run(shard, inputs)
+        contest: EngineContest = self.contest(inputs)
+        if shard.part == "exact":
+            return self._exact_odds(contest.game)
+        events, tally = list(outcome_events(self.game.seats).values()), contest.tally
+        table = replicate(
             events, lambda a, b: tally(a, b).by_length.sum(axis=0), shard, self.replicate_games
         )
         return {"replicates": table}
 
-    def _play(self, tally: Callable[[int, int], "Tally"], shard: Shard, legal: list[int]) -> Tables:
+    def sample_of(self, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame:
+        is_outcome = pl.col("event").is_in(list(ALL_OUTCOME_EVENTS.values()))
+        count = min(REPLAYED, max(1, self.games_in_ten_seconds()))
+        running = table("convergence").filter(is_outcome, pl.col("games") <= count)
+        running = running.with_columns(game=pl.col("games") - 1)
+        return running.pivot("event", index="game", values="hits")
+
+    def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:
         """One pass over the games gives both the running counts and the breakdowns."""
+        contest: EngineContest = self.contest(inputs)
+        tally = partial(contest.tally, ahead=numbers.stop)
+        legal = moves_in(contest.game, contest.game.start)
         names, events = outcomes(self.game.seats), list(outcome_events(self.game.seats).values())
         by_opening, by_length = tally(0, 0)  # zeros, of the right shapes
         by_opening = by_opening[legal]
@@ -161,7 +201,7 @@ class Match(GameExperiment, CheckedSimulation):
             trials[-openings.size :] = np.repeat(openings.sum(axis=1), len(names))
             return hits, trials
 
-        tables = {"convergence": convergence.increments(events, count_events, shard)}
+        tables = {"convergence": increments(events, count_events, numbers)}
         for name, counts in (("lengths", by_length), ("openings", by_opening)):
             rows = ((*key, n) for key, n in zip(keys[name], counts.ravel().tolist(), strict=True))
             columns: dict[str, Any] = {BREAKDOWNS[name][0]: int, "outcome": str, "games": int}
@@ -182,15 +222,11 @@ class Match(GameExperiment, CheckedSimulation):
             exact |= {_event(name, *row[:2]): row[-1] for row in published[name].rows()}
         return {
             **published,
-            **convergence.running_tables(tables["convergence"], list(exact), self.games, exact),
-            "replicates": convergence.replicates_table(tables, list(exact)),
+            **running_tables(tables["convergence"], list(exact), self.games, exact),
+            "replicates": replicates_table(tables, list(exact)),
         }
 
-    def _exact_odds(self, engine: "Engine") -> Tables:
-        from firstmove.players.habits import habits_of
-        from firstmove.solvers.census import take_census
-        from firstmove.solvers.graph import TooLargeError
-
+    def _exact_odds(self, engine: Engine) -> Tables:
         habits = None if self.is_random else habits_of(self.line_up, self.game, engine)
         with suppress(TooLargeError):
             tables = odds_tables(take_census(engine, MAX_POSITIONS, habits), self.game.seats)
@@ -205,3 +241,221 @@ def _beside_exact(sample: pl.DataFrame, exact: pl.DataFrame | None) -> pl.DataFr
     else:
         joined = sample.join(exact.rename({"chance": "exact"}), on=keys, how="left")
     return joined.sort(*keys[:-1], pl.col("outcome").cast(pl.Enum(outcomes(len(SEATS)))))
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+SKILL = "Does first's edge change with skill?"
+
+
+def match_sentence(run: Run[Match]) -> str:
+    shares = sampled_outcomes(run)
+    draw = shares.pop("draw")
+    wins = ", ".join(f"{seat} {share}" for seat, share in shares.items())
+    return (
+        f"Playing out {run.parameters.games:,} games of {run.parameters.game} gives "
+        f"{wins} and draws {draw}."
+    )
+
+
+def players_name(match: Match) -> str:
+    names = set(map(str, match.line_up))
+    return names.pop() if len(names) == 1 else ROSTER.line_up_name(match.players)
+
+
+def largest_of_each(found: Sequence[Run[Match]]) -> list[Run[Match]]:
+    """Of the runs of one game by the same players, the one with most games."""
+    best: dict[tuple[object, ...], Run[Match]] = {}
+    for run in found:
+        key = run.parameters.game, run.parameters.players
+        best[key] = max(best.get(key, run), run, key=lambda each: each.parameters.games)
+    return list(best.values())
+
+
+def _strength(run: Run[Match]) -> tuple[object, ...]:
+    """Not a ranking: like players stand together, in the order of their settings."""
+    return tuple(
+        (list(PLAYERS).index(player.name), player.cost(run.parameters.game), -player.error_rate)
+        for player in run.parameters.line_up
+    )
+
+
+def by_skill(results: Sequence[Result]) -> list[list[Run[Match]]]:
+    """For each game for two that has been played other than at random: all its matches."""
+    games: dict[Rules, list[Run[Match]]] = {}
+    for run in largest_of_each(runs(results, Match)):
+        if run.parameters.game.seats == 2:
+            games.setdefault(run.parameters.game, []).append(run)
+    found = [same for same in games.values() if not all(r.parameters.is_random for r in same)]
+    return sorted((sorted(same, key=_strength) for same in found), key=len, reverse=True)
+
+
+def by_seats(results: Sequence[Result]) -> dict[str, list[Run[Match]]]:
+    """The matches for three or more, by their players."""
+    found: dict[str, list[Run[Match]]] = {}
+    for run in largest_of_each(runs(results, Match)):
+        if run.parameters.game.seats > 2:
+            found.setdefault(players_name(run.parameters), []).append(run)
+    return found
+
+
+@dataclass(frozen=True)
+class Edge:
+    """First's wins less the last seat's, as a share of games."""
+
+    value: Fraction | float
+    interval: tuple[float, float]
+
+    def texts(self) -> tuple[str, str]:
+        """In every 100 games."""
+        is_exact = isinstance(self.value, Fraction)
+        return _in_100(self.value), "exact" if is_exact else " to ".join(
+            map(_in_100, self.interval)
+        )
+
+    def __str__(self) -> str:
+        return "{} ({})".format(*self.texts())
+
+
+def edge(run: Run[Match]) -> Edge:
+    table = run.table("outcomes").filter(pl.col("outcome") != "draw")
+    if not table["exact"].has_nulls():
+        exact = Fraction(table["exact"][0]) - Fraction(table["exact"][-1])
+        return Edge(exact, (float(exact), float(exact)))
+    first, last = table["games"][0], table["games"][-1]
+    mean = Mean(run.parameters.games, first - last, first + last)
+    return Edge(mean.value, (max(mean.interval[0], -1), min(mean.interval[1], 1)))
+
+
+def _in_100(edge: Fraction | float) -> str:
+    places = next((n for n in range(1, 13) if not rounds_to_an_end(max(edge, -edge), n + 2)), None)
+    near = "about " * (places is None)
+    return f"{near}{100 * float(edge):+.{places or 1}f}".replace("-", "−")
+
+
+def mean_length(run: Run[Match]) -> Mean:
+    return Mean.of(run.table("lengths")["plies", "games"].rows())
+
+
+def skill_sentence(same_game: Sequence[Run[Match]]) -> str:
+    ranked = sorted(same_game, key=lambda run: edge(run).value)
+    least, most = (
+        f"{edge(it)} for {players_name(it.parameters)}" for it in (ranked[0], ranked[-1])
+    )
+    span = f"runs from {least} to {most}" if ranked[1:] else f"is {least}"
+    game = same_game[0].parameters.game
+    return f"In {game}, first's wins less second's, in every 100 games, {span}."
+
+
+def seats_sentence(found: Sequence[Run[Match]]) -> str:
+    gaps = [edge(run) for run in found]
+    widest = max(range(len(found)), key=lambda index: gaps[index].value)
+    ahead, behind = sum(it.interval[0] > 0 for it in gaps), sum(it.interval[1] < 0 for it in gaps)
+    return (
+        f"The first seat is clearly ahead of the last in {ahead} of {len(found)} settings, and "
+        f"clearly behind in {behind}. Its wins less the last seat's, in every 100 games, are at "
+        f"best {gaps[widest]}, in {game_name(found[widest].parameters.game)}."
+    )
+
+
+def game_name(rules: Rules) -> str:
+    """With the board and the seats, which the built-in name leaves out."""
+    return rules.description() if str(rules) == "multi-player" else str(rules)
+
+
+def distinct_names(games: Sequence[Rules]) -> list[str]:
+    """Users may give two games one name. Then the later ones are numbered."""
+    names, seen = [], Counter[str]()
+    for name in map(str, games):
+        seen[name] += 1
+        names.append(f"{name} ({seen[name]})" if seen[name] > 1 else name)
+    return names
+
+
+def _row(run: Run[Match], seats: int) -> dict[str, Any]:
+    """Each outcome as sampled, with its exact chance where that is known."""
+    events = outcome_events(seats)
+    row: dict[str, Any] = {"Games": run.parameters.games} | dict.fromkeys(events.values())
+    for outcome, games, exact in run.table("outcomes").rows():
+        notes = [f"exact: {Exact(Fraction(exact)).briefly()}"] if exact else []
+        row[events[outcome]] = Cell(Share(games, run.parameters.games), notes)
+    return row | {"First's edge": edge(run), "Mean plies": mean_length(run)}
+
+
+SEATS_QUESTION = "What is each seat worth, with three or more players?"
+_EDGE = (
+    "First's edge is its wins less the last seat's, in every 100 games. An estimate has its 95% "
+    "interval with it. The charts use exact chances where they are known."
+)
+
+
+def _matches(found: Sequence[Run[Match]], heading: str, names: list[str]) -> Finding:
+    named, most = (
+        list(zip(names, found, strict=True)),
+        max(it.parameters.game.seats for it in found),
+    )
+    return Finding(
+        "",
+        charts=odds_chart((name, odds_in(run.table("outcomes"))) for name, run in named),
+        sheet=sheet_of({heading: name} | _row(run, most) for name, run in named),
+        notes=[_EDGE, *limit_notes(run.parameters.game for run in found)],
+    )
+
+
+def one_match(run: Run[Match]) -> Finding:
+    finding = _matches([run], "Players", [players_name(run.parameters)])
+    return finding._replace(question="Who wins this match?", answers=[match_sentence(run)])
+
+
+def skill(found: Sequence[Run[Match]]) -> Finding:
+    finding = _matches(found, "Players", [players_name(run.parameters) for run in found])
+    edges = intervals(
+        ((players_name(run.parameters), edge(run)) for run in found),
+        "First's wins less second's, as a share of games",
+        OUTCOME_COLOURS["first"],
+        "%",
+    )
+    note = "One name plays both sides. The number after mcts is its playouts for each move."
+    return Finding(
+        SKILL,
+        [skill_sentence(found)],
+        [edges, *finding.charts],
+        finding.sheet,
+        [note, *finding.notes],
+    )
+
+
+def seats(found: Sequence[Run[Match]]) -> Finding:
+    finding = _matches(found, "Game", [game_name(run.parameters.game) for run in found])
+    return finding._replace(question=SEATS_QUESTION, answers=[seats_sentence(found)])
+
+
+def opening_odds(run: Run[Count] | Run[Match]) -> dict[str, Exact | Share]:
+    """How often the side that opens wins, after each opening."""
+    rules = run.parameters.game
+    names, seat = rules.move_names(), SEATS[rules.seat_to_move]
+    groups = run.table("openings").partition_by("opening")
+    found = {names[rows["opening"][0] - 1]: odds_in(rows) for rows in groups}
+    return {move: odds[seat] for move, odds in found.items() if odds}
+
+
+class MatchFindings(SimulationFindings):
+    kind, rank = Match, 60
+
+    def of(self, run: Run[Match]) -> list[Finding | None]:
+        match = run.parameters
+        first = openings(match.game, None, opening_odds(run)) if match.is_random else None
+        return [one_match(run), first if first and first.charts else None, *super().of(run)]
+
+    def headlines(self, results: Sequence[Result]) -> Iterator[Finding]:
+        said = [skill_sentence(same) for same in by_skill(results)[:MOST_RUNS]]
+        yield Finding(SKILL, said, link=Link("matches", "Compare the players"))
+        # Sweeps of matches have pages of their own.
+        random = [run for run in runs(results, Match) if run.parameters.is_random]
+        random = [run for run in random if not run.stored.swept] or random[:MOST_RUNS]
+        counted = runs(results, Count)[:MOST_RUNS]
+        said = [*map(count_sentence, counted), *map(match_sentence, random)]
+        yield odds_finding(AT_RANDOM, said, counted or random)
+
+    def comparisons(self, results: Sequence[Result]) -> list[Finding]:
+        return [*map(skill, by_skill(results)), *map(seats, by_seats(results).values())]

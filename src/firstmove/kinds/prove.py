@@ -1,30 +1,67 @@
 """Can one side force a win, and in how many moves? A win comes with a certificate."""
 
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 import polars as pl
 from pydantic import Field, model_validator
 
-from firstmove.basics.fields import BadKeyError
-from firstmove.certificates.checker import Json
-from firstmove.certificates.statements import win_claim
+from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.games.outcomes import SEATS
-from firstmove.games.set_rules import PROVABLE, SetRules, Side
-from firstmove.kinds.base import Demand, Shard, Table, Tables, frame
-from firstmove.kinds.certified import (
-    CERTIFICATES,
-    NODES_A_SECOND,
-    Certified,
-    Megabytes,
-    Nodes,
-    certificates_table,
-)
-from firstmove.kinds.game_experiment import GameExperiment
-from firstmove.solvers.verdicts import PROOF_MEMORY_MB, PROOF_NODES, WIN
+from firstmove.games.sets import PROVABLE, SetRules, Side
+from firstmove.kinds.games import GameExperiment
+from firstmove.present.findings import MOST_RUNS, Finding, Findings, Link, deep_notes
+from firstmove.present.tables import Cell
+from firstmove.solvers.certificates import moves_phrase, read_certificate, win_claim
+from firstmove.solvers.checker import InvalidError, Json, check
+from firstmove.solvers.sets.proof import prove
+from firstmove.solvers.values import NO_WIN, PROOF_MEMORY_MB, PROOF_NODES, WIN
+from firstmove.study.experiment import JOB_SECONDS, Demand, Experiment, Shard, Table, Tables, frame
+from firstmove.study.results import Result, Run, runs
 
 STRATEGY = "strategy"
+
+CERTIFICATES = Table("Each proof as JSON, for `firstmove verify`.", "proved")
+
+NODES_A_SECOND = 3_000_000  # roughly
+
+Nodes = Annotated[Whole, Field(ge=1, le=10**13)]
+Megabytes = Annotated[Whole, Field(ge=1, le=32_768)]
+
+
+def certificates_table(rows: Iterable[tuple[str, str]]) -> pl.DataFrame:
+    return frame(rows, name=str, certificate=str)
+
+
+class Certified(Experiment):
+    """Its table `certificates` must prove what its other tables say."""
+
+    is_certified: ClassVar[bool] = True
+
+    @abstractmethod
+    def claims_made(self, tables: Mapping[str, pl.DataFrame]) -> dict[str, Json]:
+        """What the tables say is proved, by the name of the certificate that should prove it."""
+
+    def verify(self, tables: Mapping[str, pl.DataFrame]) -> dict[str, Json]:
+        """The claims, each of them checked. Any fault is an `InvalidError`."""
+        stored, claims = dict(tables["certificates"].rows()), self.claims_made(tables)
+        for name, claim in claims.items():
+            try:
+                if name not in stored:
+                    raise InvalidError("it is missing")
+                check(certificate := read_certificate(stored[name]))
+                if certificate["claim"] != claim:
+                    raise InvalidError("it is for another game or length than the tables give")
+            except InvalidError as error:
+                raise InvalidError(f"certificate {name}: {error}") from error
+        return claims
+
+    def finish(self, tables: Tables) -> Tables:
+        """Nothing is published unchecked."""
+        self.verify(tables)
+        return tables
 
 
 class Prove(GameExperiment, Certified):
@@ -55,12 +92,13 @@ class Prove(GameExperiment, Certified):
         assert isinstance(self.game, SetRules)
         return self.game
 
+    def seconds_for(self, shard: Shard) -> float:
+        return 0.2 if self.game.cells <= 25 else JOB_SECONDS
+
     def demand(self, shard: Shard) -> Demand:
         return Demand(self.max_nodes / NODES_A_SECOND, self.max_memory_mb)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
-        from firstmove.solvers.sets.proof import prove
-
         found = prove(self.rules, SEATS.index(self.side), self.max_nodes, self.max_memory_mb << 20)
         row = found.verdict, found.at_least, found.at_most, found.nodes
         stored = [(STRATEGY, found.certificate)] if found.certificate else []
@@ -74,3 +112,49 @@ class Prove(GameExperiment, Certified):
         if verdict != WIN:
             return {}
         return {STRATEGY: win_claim(self.rules, SEATS.index(self.side), moves)}
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+
+def proof_sentences(experiment: Prove, proof: pl.DataFrame) -> list[str]:
+    """The answer, and then how it is known."""
+    verdict, at_least, at_most, nodes = proof["verdict", "at_least", "at_most", "nodes"].row(0)
+    game, side = experiment.game, experiment.side
+    searched = f"a search of {nodes:,} nodes"
+    if verdict == NO_WIN:
+        return [
+            f"{game}: {side} cannot force a win.",
+            f"Proved by {searched}. It rests on exhaustive search alone, with no certificate.",
+        ]
+    bound = f"That no win takes fewer than {at_least} rests on exhaustive search alone."
+    bounds = [bound] if at_least > 1 else []
+    if verdict != WIN:
+        return [f"{game}: whether {side} can force a win is open, after {searched}.", *bounds]
+    return [
+        f"{game}: {side} wins {'in' if at_least == at_most else 'within'} {moves_phrase(at_most)}.",
+        f"Proved by {searched}; its certificate has been checked against every reply.",
+        *bounds,
+    ]
+
+
+def proofs(found: Sequence[Run[Prove]], question: str = "Can a win be forced?") -> Finding:
+    said = [" ".join(proof_sentences(run.parameters, run.table("proof"))) for run in found]
+    return Finding(question, said, notes=deep_notes(found))
+
+
+class ProveFindings(Findings[Prove]):
+    kind, rank = Prove, 50
+
+    def of(self, run: Run[Prove]) -> list[Finding]:
+        return [proofs([run])]
+
+    def key_figures(self, run: Run[Prove]) -> dict[str, Cell]:
+        verdict, how_known, *_ = proof_sentences(run.parameters, run.table("proof"))
+        return {"Verdict": Cell(verdict, [how_known])}
+
+    def headlines(self, results: Sequence[Result]) -> list[Finding]:
+        found = runs(results, Prove)[:MOST_RUNS]
+        said = [proof_sentences(run.parameters, run.table("proof"))[0] for run in found]
+        link = Link("challenge", "Try to beat a proof")
+        return [Finding("Which long wins are proved?", said, notes=deep_notes(found), link=link)]

@@ -1,13 +1,100 @@
-"""What the seeded kinds share."""
+"""What the seeded kinds share: shards of games, and running counts of events."""
 
+import bisect
 from abc import abstractmethod
-from typing import ClassVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar
 
+import numpy as np
+import polars as pl
 from pydantic import Field
 
 from firstmove.basics.fields import BadKeyError, Seed, Whole
-from firstmove.kinds.base import JOB_SECONDS, Demand, Experiment, Shard, Tables, add_up
-from firstmove.kinds.convergence import MAX_GAMES
+from firstmove.study.experiment import (
+    JOB_SECONDS,
+    MAX_GAMES,
+    Demand,
+    Experiment,
+    Shard,
+    Table,
+    Tables,
+    add_up,
+    frame,
+    in_order,
+)
+
+# Twenty to a decade, evenly spaced on a log scale (the Renard series).
+_STEPS = [112, 125, 140, 160, 180, 200, 224, 250, 280, 315]
+_STEPS += [355, 400, 450, 500, 560, 630, 710, 800, 900, 1000]
+CHECKPOINTS = [*range(1, 1001), *(step * 10**power for power in range(1, 10) for step in _STEPS)]
+
+# From a range of games: how often each event happened, and how often it could have.
+CountEvents = Callable[[int, int], tuple[Any, Any]]
+
+TABLES = {
+    "events": Table("How often each event happened, and its exact chance if known.", "estimated"),
+    "convergence": Table("Each event's running count, by the games played so far.", "estimated"),
+}
+REPLICATES = Table("How many independent runs had each count of an event.", "estimated")
+
+
+def _segments(start: int, stop: int) -> Iterator[tuple[int, int, int]]:
+    """A range cut at the checkpoints, with the checkpoint that each piece counts towards."""
+    while start < stop:
+        checkpoint = CHECKPOINTS[bisect.bisect_right(CHECKPOINTS, start)]
+        yield start, min(checkpoint, stop), checkpoint
+        start = checkpoint
+
+
+def increments(events: Sequence[str], count: CountEvents, games: range | Shard) -> pl.DataFrame:
+    """What a shard adds to each checkpoint."""
+    pieces = list(_segments(games.start, games.stop))
+    counts = np.array([np.broadcast_arrays(*count(start, stop)) for start, stop, _ in pieces])
+    return pl.DataFrame(
+        {
+            "event": list(events) * len(pieces),
+            "games": np.repeat([checkpoint for *_, checkpoint in pieces], len(events)),
+            "hits": counts[:, 0].ravel(),
+            "trials": counts[:, 1].ravel(),
+        }
+    ).with_columns(pl.exclude("event").cast(pl.Int64))
+
+
+def running_tables(
+    steps: pl.DataFrame, events: Sequence[str], games: int, exact: Mapping[str, object]
+) -> Tables:
+    """The tables `events` and `convergence`, from the increments of all shards."""
+    running = in_order(steps.filter(pl.col("event").is_in(events)), "event", events, "games")
+    running = running.with_columns(
+        pl.col("games").clip(upper_bound=games), pl.col("hits", "trials").cum_sum().over("event")
+    )
+    totals = running.filter(games=games).select("event", "hits", "trials").iter_rows()
+    rows = ((*row, exact.get(row[0])) for row in totals)
+    return {
+        "events": frame(rows, event=str, hits=int, trials=int, exact=str),
+        "convergence": running,
+    }
+
+
+def replicate(
+    events: Sequence[str], hits_in: Callable[[int, int], Any], shard: Shard, games: int
+) -> pl.DataFrame:
+    """Run a shard's replicates, each on game numbers that nothing else uses."""
+    marks = [step * 10**power for power in range(1, 12) for step in (1, 2, 5)]
+    marks = [*(mark for mark in marks if mark < games), games]
+    rows = []
+    for number in range(shard.start, shard.stop):
+        first, done, hits = (number + 1) * MAX_GAMES, 0, np.zeros(len(events), int)
+        for mark in marks:
+            hits, done = hits + hits_in(first + done, first + mark), mark
+            rows += [(event, mark, int(n), 1) for event, n in zip(events, hits, strict=True)]
+    return add_up(frame(rows, event=str, games=int, hits=int, replicates=int), "replicates")
+
+
+def replicates_table(tables: Tables, events: Sequence[str]) -> pl.DataFrame:
+    empty = frame([], event=str, games=int, hits=int, replicates=int)
+    return in_order(tables.get("replicates", empty), "event", events, "games", "hits")
+
 
 MAX_SHARDS = 100_000
 
@@ -37,7 +124,7 @@ class Simulation(Experiment):
     def games_per_shard(self) -> int:
         return self.shard_size or max(1, self.games_in_ten_seconds())
 
-    def rehearse(self) -> None:
+    def check_ahead(self) -> None:
         # Not a validator, since jobs and stored results don't know the shard size.
         if self.games > MAX_SHARDS * self.games_per_shard:
             raise BadKeyError(
@@ -45,7 +132,7 @@ class Simulation(Experiment):
                 f"{self.games:,} games would take over {MAX_SHARDS:,} jobs. "
                 "Lower games, or raise shard_size.",
             )
-        super().rehearse()
+        super().check_ahead()
 
     def shards(self) -> list[Shard]:
         return _split("games", self.games, self.games_per_shard)
@@ -84,11 +171,11 @@ class CheckedSimulation(Simulation):
         10_000, ge=1, le=MAX_GAMES, description="The games in each of those runs."
     )
 
-    def rehearse(self) -> None:
+    def check_ahead(self) -> None:
         if self.replicates * self.replicate_games > MAX_GAMES:
             message = f"the replicates have over {MAX_GAMES:,} games in all. Ask for fewer."
             raise BadKeyError("replicate_games", message)
-        super().rehearse()
+        super().check_ahead()
 
     def shards(self) -> list[Shard]:
         each = min(5_000, max(1, self.games_per_shard // self.replicate_games))

@@ -1,19 +1,33 @@
 """Who wins with best play, how soon, and how."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
+import polars as pl
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
-from firstmove.games.base import Rules
+from firstmove.games.base import EMPTY, Rules
+from firstmove.games.grid import Place
+from firstmove.games.outcomes import SEATS
 from firstmove.games.variants.unbounded import Unbounded
-from firstmove.kinds.base import Demand, Shard, Table, Tables, frame
-from firstmove.kinds.game_experiment import GameExperiment
-
-if TYPE_CHECKING:
-    from firstmove.solvers.solution import Solution
+from firstmove.kinds.boards import are_all_drawn, share_cells, share_map, value_cells, value_map
+from firstmove.kinds.games import GameExperiment
+from firstmove.present.charts import Chart
+from firstmove.present.figures import Exact, Share
+from firstmove.present.findings import (
+    Finding,
+    Findings,
+)
+from firstmove.present.tables import Cell, Sheet, sheet, side_cell
+from firstmove.solvers.certificates import moves_phrase
+from firstmove.solvers.checker import Json, check
+from firstmove.solvers.solution import Solution, solve
+from firstmove.solvers.values import OPEN, Value
+from firstmove.study.experiment import Demand, Shard, Table, Tables, frame
+from firstmove.study.results import Run
 
 USUAL_NODES = 10_000_000
 USUAL_CELLS = 81  # on a larger board a node takes longer, so by default there are fewer
@@ -72,16 +86,14 @@ class Solve(GameExperiment):
         slowness = (max(self.game.cells, USUAL_CELLS) / USUAL_CELLS) ** 2
         return Demand(self.budget * slowness / NODES_A_SECOND, self.max_memory_mb)
 
-    def solution(self) -> "Solution":
-        from firstmove.solvers.solution import solve
-
+    def solution(self) -> Solution:
         memory = self.max_memory_mb << 20
         return solve(self.game, self.budget, memory, search_openings=self.search_openings)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         return self.tables_of(self.solution())
 
-    def tables_of(self, found: "Solution") -> Tables:
+    def tables_of(self, found: Solution) -> Tables:
         names = self.game.move_names()
         basis = "open" if found.value.outcome == "open" else BASES[found.method]
         line = " ".join(names[move] for move in found.line)
@@ -102,3 +114,217 @@ class Solve(GameExperiment):
             "openings": frame(openings, opening=int, move=str, **value, against_random=str),
             "replies": frame(replies, opening=int, move=str, reply=str, **value),
         }
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+
+MOST_NAMED = 12  # of the moves in one cell of a table
+NO_MOVES = frame([], move=str, reply=str, value=str, plies=int, against_random=str)
+
+
+def brief(value: Value, seat: str) -> str:
+    """From one side's point of view: W7, D, L6 or ?."""
+    letter = {seat: "W", "draw": "D", OPEN: "?"}.get(value.outcome, "L")
+    return f"{letter}{value.plies or ''}"
+
+
+def value_cell(value: Value) -> Cell:
+    return Cell(OPEN) if value.outcome == OPEN else side_cell(value.outcome, str(value))
+
+
+def listing(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more
+
+
+class Answer:
+    """The tables of a `solve`."""
+
+    def __init__(self, rules: Rules, tables: Mapping[str, pl.DataFrame]) -> None:
+        self.rules, self.openings, self.replies = rules, tables["openings"], tables["replies"]
+        self.summary = tables["solution"].row(0, named=True)
+        self.value = Value(self.summary["value"], self.summary["plies"])
+        self.line: list[str] = self.summary["line"].split()
+
+    @classmethod
+    def of(cls, run: Run[Solve]) -> Self:
+        return cls(run.parameters.game, run.tables())
+
+    @property
+    def verdict(self) -> str:
+        if self.value.outcome == OPEN:
+            return OPEN
+        unproved = "; how soon is open" if self.value == Value(self.value.outcome) else ""
+        if self.value.outcome == "draw":
+            return "a draw with best play"
+        return f"{self.value} with best play{unproved}"
+
+    @property
+    def how_known(self) -> str:
+        return f"{self.summary['basis']}: {self.method}"
+
+    @property
+    def method(self) -> str:
+        nodes, symmetries = self.summary["nodes"], self.summary["symmetries"]
+        if self.summary["basis"] == "exact":
+            if symmetries == 1:
+                return f"all {nodes:,} positions"
+            return f"all positions, merged to {nodes:,} by {symmetries} symmetries"
+        if self.summary["basis"] == "proved":
+            return f"a search of {nodes:,} nodes"
+        safe = self.summary["safe_plies"]
+        shown = f", with no forced win within {safe} plies" if safe else ""
+        return f"searched {nodes:,} nodes{shown}"
+
+    @property
+    def line_sentence(self) -> str:
+        """Empty if the value, or a win's length, is open."""
+        if self.value.outcome != "draw" and not self.value.plies:
+            return ""
+        if not self.line:
+            return "The budget ran out before a best line was found."
+        to_fill = self.rules.marks_after().count(EMPTY) * (self.summary["basis"] == "proved")
+        is_cut = len(self.line) < (self.value.plies or to_fill)
+        return f"{'The start of a' if is_cut else 'A'} best line: {' '.join(self.line)}."
+
+    def opening_values(self) -> dict[str, Value]:
+        return {move: Value(*v) for move, *v in self.openings["move", "value", "plies"].rows()}
+
+    def reply_values(self, opening: str) -> dict[str, Value]:
+        rows = self.replies.filter(move=opening)["reply", "value", "plies"].rows()
+        return {reply: Value(*value) for reply, *value in rows}
+
+    def opening_cells(self) -> dict[Place, Value]:
+        places, names = self.rules.move_places(), self.rules.move_names()
+        values = self.opening_values()
+        return {at: values[names[move]] for move, at in places.items() if names[move] in values}
+
+    def saving_replies(self, opening: str) -> list[str]:
+        """Those that keep the best outcome for the side that replies; none if it must lose."""
+        values, outcome = self.reply_values(opening), self.opening_values()[opening].outcome
+        is_lost = outcome == SEATS[self.rules.seat_to_move]
+        return [] if is_lost else [move for move in values if values[move].outcome == outcome]
+
+    def against_random(self) -> dict[str, Fraction]:
+        rows = self.openings["move", "against_random"].drop_nulls().rows()
+        return {move: Fraction(chance) for move, chance in rows}
+
+    def openings_table(self) -> Sheet | None:
+        """The best first. Moves with nothing to tell them apart share a row."""
+        values, chances = self.opening_values(), self.against_random()
+        seat = self.rules.seat_to_move
+        rows: dict[tuple[Cell, ...], list[str]] = {}
+        for move in sorted(values, key=lambda m: (-values[m].worth_to(seat), -chances.get(m, 0))):
+            cells = [value_cell(values[move])]
+            if len(self.replies):
+                saving = self.saving_replies(move)
+                is_any = len(saving) == len(self.reply_values(move)) > 1
+                cells.append(Cell("any" if is_any else listing(saving) or "none"))
+            if chances:
+                cells.append(Cell(Exact(chances[move]), form="line"))
+            rows.setdefault(tuple(cells), []).append(move)
+        headings = ["Move", "With best play"]
+        headings += ["Best replies" if len(self.replies) else ""]
+        within = f" within {plies:,} plies" if (plies := self.rules.ply_limit) else ""
+        headings += [f"Best chance to beat a random player{within}" if chances else ""]
+        return sheet(((listing(m), *cells) for cells, m in rows.items()), *filter(None, headings))
+
+
+class CertifiedAnswer(Answer):
+    """A win that is known from its certificate, which gives no best line and no other opening."""
+
+    def __init__(self, rules: Rules, winner: str, moves: int) -> None:
+        self.rules, self.value, self.moves, self.line = rules, Value(winner), moves, []
+        self.openings = self.replies = NO_MOVES
+        self.summary = {"basis": "proved"}
+
+    @property
+    def method(self) -> str:
+        return f"a checked strategy that wins within {moves_phrase(self.moves)}"
+
+
+def solution_answer(tables: Tables) -> dict[str, Any]:
+    answer = tables["solution"].row(0, named=True)
+    openings, replies = (tables[name].drop("opening") for name in ("openings", "replies"))
+    rows = [
+        row | {"replies": replies.filter(move=row["move"]).drop("move").to_dicts()}
+        for row in openings.to_dicts()
+    ]
+    return answer | {"line": answer["line"].split(), "openings": rows}
+
+
+def certified_answer(experiment: Solve, certificate: Json) -> dict[str, Any]:
+    """The same, from a stored strategy, once it has passed the checker."""
+
+    check(certificate)
+    rules, claim = experiment.game, certificate["claim"]
+    value = CertifiedAnswer(rules, claim["winner"], claim["moves"]).value
+    found = Solution(value, "search", 0, len(rules.move_symmetries()))
+    return solution_answer(experiment.tables_of(found))
+
+
+def finished_answer(outcome: str) -> dict[str, Any]:
+    """The same, for moves that end the game."""
+    value = {"value": outcome, "plies": None if outcome == "draw" else 0, "basis": "exact"}
+    return value | {"line": [], "safe_plies": None, "nodes": 0, "symmetries": 1, "openings": []}
+
+
+def limit_notes(games: Iterable[Rules]) -> list[str]:
+    """That the chances in an endless game are those of one that is cut off."""
+    limits = {(game.variant, game.ply_limit): None for game in games if game.ply_limit}
+    return [
+        f"Play in {name} could go on for ever. Its chances, exact ones too, count a game that "
+        f"reaches draw_after ({plies:,} plies) as a draw."
+        for name, plies in limits
+    ]
+
+
+BEST_PLAY = "Who wins with best play?"
+OPENINGS = "Where should you open?"
+
+
+def openings(
+    rules: Rules,
+    answer: Answer | None,
+    odds: Mapping[str, Exact | Share],
+    reply_to: str | None = None,
+) -> Finding:
+    """`odds` are each opening's under random play."""
+    values, charts = answer.opening_values() if answer else {}, list[Chart]()
+    if all(value.outcome == OPEN for value in values.values()):
+        values = {}
+    if values:
+        charts.append(value_map(value_cells(rules, values)).properties(title="With best play"))
+    if not (shares := share_cells(rules, odds)).is_empty():
+        known = "exact" if isinstance(next(iter(odds.values())), Exact) else "estimated"
+        title = f"At random: % won by {SEATS[rules.seat_to_move]} ({known})"
+        charts.append(share_map(shares).properties(title=title))
+    if answer and reply_to:
+        cells = value_cells(rules, answer.reply_values(reply_to), reply_to)
+        charts.append(value_map(cells).properties(title=f"Each reply to {reply_to}"))
+    notes = ["A number on a win is its length in plies, = is a draw, and ? is open."] * bool(values)
+    if not are_all_drawn(rules, [*values, *odds]):
+        notes.append(
+            "The maps leave out moves that touch several cells, which may be the best ones."
+        )
+    said = answer and f"{rules}: {answer.verdict} ({answer.how_known}). {answer.line_sentence}"
+    return Finding(
+        OPENINGS,
+        [said] if said else [],
+        charts,
+        answer.openings_table() if answer and values else None,
+        [*notes, *limit_notes([rules])],
+    )
+
+
+class SolveFindings(Findings[Solve]):
+    kind = Solve
+
+    def of(self, run: Run[Solve]) -> list[Finding]:
+        found = openings(run.parameters.game, Answer.of(run), {})
+        return [found._replace(question=BEST_PLAY)]
+
+    def key_figures(self, run: Run[Solve]) -> dict[str, Cell]:
+        answer = Answer.of(run)
+        return {"With best play": value_cell(answer.value)._replace(notes=[answer.how_known])}

@@ -1,84 +1,196 @@
-"""Players that take a longest word, and look no further.
+"""OSKI's players, as users describe them: how each one chooses, and which words it knows."""
 
-greedy       any of the distinct longest plays, at random (Collins's program, Catherine)
-rare-letter  the same, among those whose new letter is the rarest in the vocabulary
-"""
+import hashlib
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
-from firstmove.jit.compile import Array, as_int, inline
-from firstmove.jit.streams import Stream, below
-from firstmove.oski.bans import is_banned
-from firstmove.oski.lexicon import Lexicon, Trie, spelt
-from firstmove.oski.rules import OskiRules
-from firstmove.oski.trails import Board
+from firstmove.basics.fields import (
+    AnyCase,
+    BadKeyError,
+    Model,
+    Seed,
+    Whole,
+    percentage,
+)
+from firstmove.jit.compile import Array
+from firstmove.oski import hexagon
+from firstmove.oski.hexagon import Choice
+from firstmove.oski.lexicon import Lexicon
+from firstmove.oski.rules import OPENER_LENGTH, MaxWordLength, OskiRules
+from firstmove.oski.wordlists import WordListName, portable_name, read_word_list
+from firstmove.players.base import AS_WRITTEN, Roster
+from firstmove.subjects import classes
 
-NO_PLAY = -1
+MAX_DEPTH = hexagon.cell_count(hexagon.MAX_RADIUS) - OPENER_LENGTH
+NAMES = ("greedy", "rare-letter", "look-ahead", "endgame")
+ENDGAME = {"name": "greedy", "endgame": 4}
 
-
-def letter_costs(
-    player: str, lexicon: Lexicon, rules: OskiRules, known: Array | bool = True
-) -> Array:
-    """What a player minimises among the longest plays, by the letter put down."""
-    if player == "rare-letter":
-        return lexicon.letter_frequencies(rules.min_word_length, known)
-    return np.zeros(len(lexicon.alphabet), np.int64)
-
-
-@inline
-def play_key(cell: int, word: int, letter: int) -> int:
-    """A play as one number. Ties are drawn in its order, so the search's order changes no game."""
-    return cell << 40 | word << 8 | letter
-
-
-@inline
-def key_parts(key: int) -> tuple[int, int, int]:
-    return key >> 40, key >> 8 & 0xFFFFFFFF, key & 0xFF
+Depth = Annotated[Whole, Field(ge=1, le=MAX_DEPTH)]
+Nodes = Annotated[Whole, Field(ge=1, le=10**15)]
 
 
-@inline
-def _insert(keys: Array, count: int, key: int) -> int:
-    """Add a key to a sorted set of `count`, and return the new count."""
-    place = count
-    while place and keys[place - 1] > key:
-        place -= 1
-    if place and keys[place - 1] == key:
-        return count
-    for index in range(count, place, -1):
-        keys[index] = keys[index - 1]
-    keys[place] = key
-    return count + 1
+class OskiPlayer(Model):
+    name: Annotated[Literal["greedy", "rare-letter", "look-ahead"], AnyCase] = "greedy"
+    depth: Depth = Field(2, description="The plies that look-ahead weighs, its own included.")
+    endgame: Whole = Field(0, ge=0, le=MAX_DEPTH, description="The last plies to play exactly.")
+    max_nodes: Nodes = Field(20_000_000, description="The most positions to try for one play.")
+    lexicon: WordListName | None = Field(None, description="Its own list, if it has one.")
+    max_word_length: MaxWordLength = Field(None, description="The longest word that it knows.")
+    share: Annotated[float, BeforeValidator(percentage)] = Field(
+        1.0, gt=0, le=1, description="The share of those words that it knows."
+    )
+    share_seed: Seed = Field(0, description="Which words make up that share.")
+
+    @model_validator(mode="after")
+    def _only_look_ahead_has_depth(self) -> Self:
+        if "depth" in self.model_fields_set and self.name != "look-ahead":
+            raise BadKeyError("depth", f"{self.name} sees one ply only. Use name: look-ahead.")
+        return self
+
+    @property
+    def plies_seen(self) -> int:
+        """Before the endgame."""
+        return self.depth if self.name == "look-ahead" else 1
+
+    def depth_with(self, empty_cells: int) -> int:
+        """The plies that it aims to see."""
+        return empty_cells if empty_cells <= self.endgame else min(empty_cells, self.plies_seen)
+
+    @property
+    def searches(self) -> bool:
+        return max(self.plies_seen, self.endgame) > 1
+
+    @property
+    def knows_all(self) -> bool:
+        return (self.lexicon, self.max_word_length, self.share) == (None, None, 1)
+
+    def seconds(self, rules: OskiRules) -> float:
+        """Roughly what its half of a game takes. It sizes the jobs."""
+
+        def search(plies: int, breadth: float) -> float:
+            plies = min(plies, rules.plies)
+            return float(min(5e-7 * (10 * breadth) ** plies, self.max_nodes * 7e-6))
+
+        # An endgame is as narrow on any board.
+        breadth = {1: 0.5, 2: 1, 3: 1.4, 4: 2}[rules.radius] * (
+            1 if rules.min_neighbours > 1 else 1.2
+        )
+        each_play = 6e-6 * breadth**3 + search(self.plies_seen, breadth)
+        return rules.plies / 2 * each_play + search(self.endgame, 0.95)
+
+    def __str__(self) -> str:
+        phrases = {
+            "endgame": f"endgame {self.endgame}",
+            "max_nodes": f"{self.max_nodes:,} nodes",
+            "lexicon": portable_name(self.lexicon or ""),
+            "max_word_length": f"to {self.max_word_length} letters",
+            "share": f"{self.share * 100:.10g}% of words",
+            "share_seed": f"seed {self.share_seed}",
+        }
+        changed = self.model_dump(exclude_defaults=True)
+        settings = ", ".join(phrase for field, phrase in phrases.items() if field in changed)
+        name = f"{self.name} {self.depth}" if self.name == "look-ahead" else self.name
+        return f"{name} ({settings})" if settings else name
 
 
-@inline
-def choose(
-    board: Board,
-    trie: Trie,
-    ban: int,
-    played: Array,
-    costs: Array,
-    ties: Array,
-    stream: Stream,
-    known: Array | None = None,
-) -> tuple[Stream, int]:
-    """The key of the player's play after these words, or NO_PLAY. By default it knows them all."""
-    plays = board.plays[: board.state[0]["plays"]]
-    length = cheapest = tied = 0
-    for play in plays:
-        length = max(length, play["length"])
-    while not tied and length >= board.min_word_length:
-        for play in plays:
-            entry, more = as_int(play["word"]), play["length"] == length
-            while more:
-                word, letter, entry = spelt(trie, entry, play["letter"])
-                more, cost = entry != 0, costs[letter]
-                if (tied and cost > cheapest) or (known is not None and not known[word]):
-                    continue
-                if not is_banned(ban, played, trie, word):
-                    key = play_key(play["cell"], word, letter)
-                    tied, cheapest = _insert(ties, tied * (cost == cheapest), key), cost
-        length -= 1
-    if not tied:
-        return stream, NO_PLAY
-    stream, draw = below(stream, tied)
-    return stream, ties[draw]
+class PlainPlayer(OskiPlayer):
+    """One that is written in Python. A subclass gives `name` a default."""
+
+    name: str  # type: ignore[assignment]
+
+    @abstractmethod
+    def choose(self, plays: Sequence[Choice], board: str, rng: Random) -> Choice:
+        """One of the legal plays that it knows. There is at least one."""
+
+    def seconds(self, rules: OskiRules) -> float:
+        return rules.plies * 2e-3
+
+
+class OskiRoster(Roster[OskiPlayer]):
+    title = "OskiEntry"
+    example = "{name: look-ahead, depth: 3, endgame: 4}"
+
+    @cached_property
+    def classes(self) -> dict[str, type[OskiPlayer]]:
+        plain = {it.model_fields["name"].default: it for it in classes(PlainPlayer, "players")}
+        return {**dict.fromkeys(NAMES, OskiPlayer), **plain}
+
+    def make(self, name: str, settings: dict[str, Any]) -> OskiPlayer:
+        return super().make(name, (ENDGAME if name == "endgame" else {"name": name}) | settings)
+
+    def usual_name(self, settings: dict[str, Any]) -> str:
+        return "look-ahead" if "depth" in settings else "greedy"
+
+    def line_up_name(self, entries: Sequence[object]) -> str:
+        """Settings make a long name, so a player with any is named once if it has both seats."""
+        names = [str(self.read(entry)) for entry in entries]
+        is_twice = len(set(names)) == 1 and not isinstance(entries[0], str)
+        return f"both {names[0]}" if is_twice else " v ".join(names)
+
+
+ROSTER = OskiRoster()
+read_player = ROSTER.read
+Entry = Annotated[str | OskiPlayer, PlainValidator(ROSTER.entry), AS_WRITTEN]
+
+
+class Seat(NamedTuple):
+    player: OskiPlayer
+    known: Array  # for each word of the lexicon
+
+
+def seat_players(
+    players: Sequence[OskiPlayer],
+    word_list: Path,
+    max_word_length: int | None = None,
+    own_lists: Mapping[int, Path] | None = None,
+    *,
+    skip_names: bool = False,
+) -> tuple[Lexicon, list[Seat]]:
+    """`own_lists` are by the player's index. The openers come from `word_list` alone."""
+    own_lists = own_lists or {}
+    lexicon = Lexicon.load(
+        word_list, max_word_length, list(own_lists.values()), skip_names=skip_names
+    )
+    listed = {word_list: np.ones(len(lexicon), bool)}
+    if own_lists:
+        listed = {
+            path: _listed(lexicon, path, skip_names) for path in {word_list, *own_lists.values()}
+        }
+        trie = lexicon.trie
+        kept = listed[word_list][trie.openers]
+        trie = trie._replace(openers=trie.openers[kept], opener_keys=trie.opener_keys[kept])
+        lexicon = replace(lexicon, trie=trie)
+    seeds = {player.share_seed for player in players if player.share < 1}
+    ranks = {seed: _ranks(lexicon, seed) for seed in seeds}
+    seats = []
+    for index, player in enumerate(players):
+        known = listed[own_lists.get(index, word_list)]
+        if player.max_word_length:
+            known = known & (lexicon.word_lengths <= player.max_word_length)
+        if player.share < 1:
+            known = known & (ranks[player.share_seed] < player.share)
+        seats.append(Seat(player, known))
+    return lexicon, seats
+
+
+def _listed(lexicon: Lexicon, path: Path, skip_names: bool) -> Array:
+    words = set(read_word_list(path, skip_names=skip_names).words)
+    return np.array([word in words for word in lexicon.words()])
+
+
+def _ranks(lexicon: Lexicon, seed: int) -> Array:
+    """For each word, a number from 0 to 1 that depends on its text and the seed alone.
+
+    So a larger share includes a smaller one, and a word is known or not whatever the list.
+    """
+    digests = (hashlib.sha256(f"{seed} {word}".encode()).digest()[:4] for word in lexicon.words())
+    ranks: Array = np.frombuffer(b"".join(digests), ">u4") / 2**32
+    return ranks

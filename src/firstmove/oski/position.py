@@ -8,9 +8,9 @@ from typing import NamedTuple, NoReturn
 from firstmove.basics.errors import UserError
 from firstmove.oski import hexagon
 from firstmove.oski.lexicon import Lexicon
-from firstmove.oski.rebuild import ways_to_play
 from firstmove.oski.rules import OPENER_LENGTH, OskiRules, accent_advice, is_opener
 from firstmove.oski.trails import ROOM, Board, clear, new_board, place
+from firstmove.oski.transcript import ways_to_play
 
 
 class Play(NamedTuple):

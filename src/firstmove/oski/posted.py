@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from firstmove.basics.errors import UserError
-from firstmove.oski.headers import find_header
+from firstmove.oski.listings import find_header
 from firstmove.oski.rules import OPENER_LENGTH, is_opener, split_words
 
 FORM = "Part the words with commas, spaces or lines, as in SAW WASP SWAPS, or SAW WASP:P5."

@@ -1,189 +1,189 @@
-"""Whole games of OSKI."""
+"""Many games of OSKI between two players."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, ClassVar
 
 import numpy as np
+import polars as pl
+from pydantic import Field
 
-from firstmove.jit.compile import Array, as_int, inline, kernel
-from firstmove.jit.streams import Stream, below, scramble, stream_of
+from firstmove.games.outcomes import OUTCOME_EVENTS, OUTCOMES
+from firstmove.kinds import simulation
+from firstmove.kinds.simulation import Simulation, increments, running_tables
 from firstmove.oski import hexagon
-from firstmove.oski.bans import is_banned
-from firstmove.oski.lexicon import Lexicon, Trie, spelt, word_length
-from firstmove.oski.line import Line, new_line
-from firstmove.oski.lineup import OskiPlayer, read_player
-from firstmove.oski.lookahead import NO_ROOM, look_ahead
-from firstmove.oski.players import NO_PLAY, choose, key_parts, letter_costs
-from firstmove.oski.rules import WORD_BANS, OskiRules
-from firstmove.oski.trails import ROOM, STEP_ROOM, Board, advance, clear, new_board
-from firstmove.oski.vocabularies import Seat
+from firstmove.oski.contest import (
+    EVENTS,
+    STAGES,
+    OskiContest,
+    Plays,
+    events_of,
+    margins_at,
+    scores_at,
+)
+from firstmove.oski.experiment import SEARCHES, OskiGames, Pair
+from firstmove.oski.lexicon import Lexicon
+from firstmove.oski.rules import OPENER_LENGTH, OskiRules
+from firstmove.players.contest import Games
+from firstmove.study.experiment import Table, Tables, add_up, frame, in_order
 
-NOT_COUNTED = -1
-_STYLE = np.dtype([("depth", np.int64), ("endgame", np.int64), ("max_nodes", np.int64)])
-
-
-class Games(NamedTuple):
-    """A row for each game and a column for each ply. Where there was no play, the length is 0."""
-
-    openers: Array
-    cells: Array
-    letters: Array
-    words: Array
-    lengths: Array
-    paths: Array  # legal paths before the play, or NOT_COUNTED
+SAMPLE = "sample"
 
 
-class Setup(NamedTuple):
-    seed: int
-    ban: int
-    opener_cells: Array
-    costs: Array  # a row for each seat
-    count_paths: bool
+class OskiSelfplay(OskiGames):
+    kind: ClassVar[str] = "oski_selfplay"
+    tables: ClassVar[dict[str, Table]] = {
+        "outcomes": Table("Games by outcome, komi included.", "estimated", ()),
+        "margins": Table("Games by first's lead, before komi.", "estimated", ("stage",)),
+        "scores": Table("Games by both scores, before komi.", "estimated", ("stage",)),
+        "word_lengths": Table("Games by the length played; 0 is no play.", "estimated", ("ply",)),
+        "word_counts": Table("Games by their words of one length.", "estimated", ("length",)),
+        "paths": Table("Paths available: their sum, sum of squares and maximum.", "estimated"),
+        "vocabulary": Table("The words that can be played, and the openers.", "exact"),
+        "records": Table("The games kept in full, and why each was kept.", "record"),
+        "plays": Table("Every play of those games.", "record"),
+        **simulation.TABLES,
+        "searches": SEARCHES,
+    }
+    counts: ClassVar[dict[str, tuple[str, ...]]] = {
+        **Simulation.counts,
+        **OskiGames.counts,
+        **dict.fromkeys(("scores", "word_lengths", "word_counts"), ("games",)),
+    }
+
+    players: Pair = Field(("greedy", "greedy"), description="First, then second.")
+    count_paths: bool = Field(False, description="Count the paths available at each ply.")
+
+    def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:
+        contest: OskiContest = self.contest(inputs)
+        contest.count_paths = self.count_paths
+        played = contest.play(numbers)
+        lexicon, seats, games = contest.lexicon, contest.seats, played.record
+        hits, trials = events_of(games.lengths, self.rules.komi, self.rules.plies)
+
+        def count_events(start: int, stop: int) -> tuple[Any, Any]:
+            rows = slice(start - numbers.start, stop - numbers.start)
+            return hits[rows].sum(axis=0), trials[rows].sum(axis=0)
+
+        is_known = seats[0].known | seats[1].known
+        playable = int((lexicon.word_lengths[is_known] >= self.rules.min_word_length).sum())
+        vocabulary = {"words": playable, "openers": len(lexicon.trie.openers)}
+        longest = min(self.max_word_length or self.rules.cells, self.rules.cells)
+        return {
+            **_tallies(games, range(self.rules.min_word_length, longest + 1), self.rules.plies),
+            **_notable(contest, played, self.sample),
+            **self.effort(contest),
+            "vocabulary": frame(vocabulary.items(), figure=str, count=int),
+            "convergence": increments(EVENTS, count_events, numbers),
+        }
+
+    def sample_of(self, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame:
+        return table("records").filter(reason=SAMPLE)
+
+    def combine(self, tables: Tables) -> Tables:
+        sums = pl.col("games", "total", "squares").sum()
+        return {
+            **super().combine(tables),
+            **_keep_best(tables),
+            "paths": tables["paths"].group_by("ply").agg(sums, pl.col("most").max()).sort("ply"),
+            "vocabulary": tables["vocabulary"].unique(maintain_order=True),
+        }
+
+    def finish(self, tables: Tables) -> Tables:
+        running = running_tables(tables["convergence"], EVENTS, self.games, {})
+        hits = dict(running["events"].select("event", "hits").iter_rows())
+        outcomes = ((name, hits[OUTCOME_EVENTS[name]]) for name in OUTCOMES)
+        records = tables["records"].drop("merit")
+        scores = in_order(tables["scores"], "stage", STAGES, "first", "second")
+        margins = scores.select(
+            "stage", (pl.col("first") - pl.col("second")).alias("margin"), "games"
+        )
+        return {
+            **tables,
+            **running,
+            "records": records.sort(pl.col("reason") == SAMPLE, "game", "reason"),
+            "plays": tables["plays"].sort("game", "ply"),
+            "outcomes": frame(outcomes, outcome=str, games=int),
+            "margins": in_order(add_up(margins, "games"), "stage", STAGES, "margin"),
+            "scores": scores,
+        }
 
 
-class _Sides(NamedTuple):
-    styles: Array  # this and the next two have a row for each seat
-    known: Array
-    searches: Array  # counted by the plies that they aimed for, and those that they reached
-    passes_to_end: int
-    each_opener: bool
+def _tallies(games: Plays, possible_lengths: range, plays: int) -> Tables:
+    scores, lengths, counts, paths = [], [], [], []
+    for stage in STAGES:
+        pairs = Counter(zip(*scores_at(stage, games.lengths, plays).T.tolist(), strict=True))
+        scores += [(stage, *pair, n) for pair, n in pairs.items()]
+    for ply, (played, available) in enumerate(zip(games.lengths.T, games.paths.T, strict=True), 1):
+        lengths += [(ply, *row) for row in _histogram(played)]
+        if len(seen := available[available >= 0]):
+            paths.append((ply, len(seen), int(seen.sum()), int(seen @ seen), int(seen.max())))
+    for length in possible_lengths:
+        counts += [(length, *row) for row in _histogram((games.lengths == length).sum(axis=1))]
+    return {
+        "scores": frame(scores, stage=str, first=int, second=int, games=int),
+        "word_lengths": frame(lengths, ply=int, length=int, games=int),
+        "word_counts": frame(counts, length=int, words=int, games=int),
+        "paths": frame(paths, ply=int, games=int, total=int, squares=int, most=int),
+    }
 
 
-def play_games(
-    lexicon: Lexicon,
-    rules: OskiRules,
-    players: Sequence[str | OskiPlayer],
-    seed: int,
-    numbers: range,
-    *,
-    count_paths: bool = False,
-) -> Games:
-    """Play the games with these consecutive numbers, both sides knowing the whole lexicon."""
-    seats = [Seat(read_player(player), np.ones(len(lexicon), bool)) for player in players]
-    if not all(seat.player.knows_all for seat in seats):
-        raise ValueError("For players with words of their own, use seat_players and play_seated.")
-    return play_seated(lexicon, rules, seats, seed, numbers, count_paths=count_paths)[0]
+def _histogram(values: Any) -> list[tuple[int, int]]:
+    return [(value, n) for value, n in enumerate(np.bincount(values).tolist()) if n]
 
 
-def play_seated(
-    lexicon: Lexicon,
-    rules: OskiRules,
-    seats: Sequence[Seat],
-    seed: int,
-    numbers: range,
-    *,
-    count_paths: bool = False,
-    each_opener: bool = False,
-) -> tuple[Games, Array]:
-    """The games, and the count of searches by seat, plies aimed for and plies reached.
-
-    With `each_opener`, the openers take turns where they would be drawn.
-    """
-    costs = np.array([letter_costs(player.name, lexicon, rules, known) for player, known in seats])
-    ban = WORD_BANS.index(rules.word_ban)
-    setup = Setup(seed, ban, np.array(hexagon.opener_cells(rules.radius)), costs, count_paths)
-    styles = np.array([(p.plies_seen, p.endgame, p.max_nodes) for p, _ in seats], _STYLE)
-    known = np.array([seat.known for seat in seats])
-    # With the same words, the other side would pass too. Otherwise each play may follow a pass.
-    passes = 1 if np.array_equal(*known) else 2
-    played = np.empty(rules.plies + 1, np.int64)
-    room, most_plays = ROOM, rules.cells * len(lexicon.trie.spelling)
-    while True:
-        board = new_board(rules, room)
-        # Without a line, the search is not even compiled.
-        line = new_line(rules, room) if any(seat.player.searches for seat in seats) else None
-        ties = np.empty(min(STEP_ROOM * len(board.plays), most_plays), np.int64)
-        searches = np.zeros((2, rules.plies + 1, rules.plies + 1), np.int64)
-        sides = _Sides(styles, known, searches, passes, each_opener)
-        by_ply = np.zeros((5, len(numbers), passes * rules.plies), np.int64)
-        games = Games(np.zeros(len(numbers), np.int64), *by_ply)
-        games.paths.fill(NOT_COUNTED)
-        if _play_all(setup, sides, line, board, lexicon.trie, played, ties, numbers.start, games):
-            return games, searches
-        room *= 4
+def _merits(lengths: Any, plays: int) -> Iterator[tuple[str, Any]]:
+    """Each reason to keep a game, with every game's merit for it. Only a positive merit counts."""
+    lead, halftime_lead = margins_at("final", lengths), margins_at("halftime", lengths, plays)
+    yield "largest upset (win for first)", lead
+    yield "largest win for second", -lead
+    yield "largest comeback after halftime", -halftime_lead * np.sign(lead)
+    yield "highest score", scores_at("final", lengths).max(axis=1)
+    yield "longest word", lengths.max(axis=1)
+    for ply, played in enumerate(lengths.T, 1):
+        # The first chance of a length is when the board has just that many letters.
+        yield (
+            f"{OPENER_LENGTH + ply}-letter word at the first chance",
+            played == OPENER_LENGTH + ply,
+        )
+    for margin in np.unique(lead).tolist():
+        yield f"margin {margin:+}", lead == margin
 
 
-@inline
-def _draw_opener(trie: Trie, stream: Stream) -> int:
-    """The opener whose text hashes lowest with this game's stream.
-
-    Each is as likely as the next, and two word lists give the same one whenever they can.
-    """
-    best, lowest = 0, scramble(stream ^ trie.opener_keys[0])
-    for index in range(1, len(trie.openers)):
-        ticket = scramble(stream ^ trie.opener_keys[index])
-        if ticket < lowest:
-            best, lowest = index, ticket
-    opener: int = trie.openers[best]
-    return opener
-
-
-@inline
-def _legal_paths(board: Board, trie: Trie, known: Array, ban: int, played: Array) -> int:
-    paths = 0
-    for play in board.plays[: board.state[0]["plays"]]:
-        entry, more = as_int(play["word"]), True
-        while more:
-            word, _, entry = spelt(trie, entry, play["letter"])
-            more = entry != 0
-            paths += known[word] and not is_banned(ban, played, trie, word)
-    return paths
+def _notable(contest: OskiContest, played: Games, sample: int) -> Tables:
+    """The candidates of one shard. Ties go to the earliest game, whatever the shards."""
+    games, numbers, lexicon, rules = played.record, played.numbers, contest.lexicon, contest.rules
+    chosen = [(SAMPLE, row, 0) for row in range(min(len(numbers), sample - numbers.start))]
+    for reason, merit in _merits(games.lengths, rules.plies):
+        if merit.max() > 0:
+            chosen.append((reason, int(merit.argmax()), int(merit.max())))
+    plays = {row: list(_plays(games, row, lexicon, rules)) for row in {row for _, row, _ in chosen}}
+    records = [
+        (numbers[row], reason, *played.scores[row].tolist(), contest.written(played, row), merit)
+        for reason, row, merit in chosen
+    ]
+    rows = ((numbers[row], *play) for row in plays for play in plays[row])
+    return {
+        "records": frame(
+            records, game=int, reason=str, first=int, second=int, words=str, merit=int
+        ),
+        "plays": frame(rows, game=int, ply=int, cell=int, letter=str, word=str, path=str),
+    }
 
 
-@inline
-def _set_out(board: Board, trie: Trie, opener: int, cells: Array) -> bool:
-    clear(board, trie)
-    for index, cell in enumerate(cells):
-        if not advance(board, trie, cell, trie.spelling[trie.spelling_from[opener] + index]):
-            return False
-    return True
+def _plays(
+    games: Plays, row: int, lexicon: Lexicon, rules: OskiRules
+) -> Iterator[tuple[int, int, str, str, str]]:
+    board = hexagon.opening_board(lexicon.word(games.openers[row]), rules.radius)
+    for ply in np.flatnonzero(games.lengths[row]).tolist():
+        cell, letter = int(games.cells[row, ply]), lexicon.alphabet[games.letters[row, ply]]
+        board, word = hexagon.with_letter(board, cell, letter), lexicon.word(games.words[row, ply])
+        path = hexagon.path_through(board, word, cell, rules.radius)
+        yield ply + 1, cell + 1, letter, word, " ".join(str(step + 1) for step in path)
 
 
-@kernel
-def _play_all(
-    setup: Setup,
-    sides: _Sides,
-    line: Line | None,
-    board: Board,
-    trie: Trie,
-    played: Array,
-    ties: Array,
-    first: int,
-    games: Games,
-) -> bool:
-    """False if the board ran out of room."""
-    for row in range(len(games.openers)):
-        stream, in_turn = stream_of(setup.seed, first + row), (first + row) % len(trie.openers)
-        opener = trie.openers[in_turn] if sides.each_opener else _draw_opener(trie, stream)
-        games.openers[row] = played[0] = opener
-        if not _set_out(board, trie, opener, setup.opener_cells):
-            return False
-        ply, words, passes = 0, 1, 0
-        while words < len(played) and passes < sides.passes_to_end:
-            seat, so_far, left = ply & 1, played[:words], len(played) - words
-            style, known = sides.styles[seat], sides.known[seat]
-            if setup.count_paths:
-                games.paths[row, ply] = _legal_paths(board, trie, known, setup.ban, so_far)
-            depth = left if left <= style["endgame"] else min(left, style["depth"])
-            if line is not None and depth > 1:
-                stream, _ = below(stream, 1)
-                key, _, seen = look_ahead(
-                    line, board, trie, known, so_far, depth, style["max_nodes"], stream
-                )
-                if seen == NO_ROOM:
-                    return False
-                sides.searches[seat, depth, seen] += 1
-            else:
-                costs = setup.costs[seat]
-                stream, key = choose(board, trie, setup.ban, so_far, costs, ties, stream, known)
-            passes += 1
-            if key != NO_PLAY:
-                cell, word, letter = key_parts(key)
-                games.cells[row, ply], games.letters[row, ply] = cell, letter
-                games.words[row, ply] = played[words] = word
-                games.lengths[row, ply] = word_length(trie, word)
-                words, passes = words + 1, 0
-                if left > 1 and not advance(board, trie, cell, letter):
-                    return False
-            ply += 1
-    return True
+def _keep_best(tables: Tables) -> Tables:
+    ranked = tables["records"].sort("merit", "game", descending=[True, False])
+    records = ranked.filter((pl.col("reason") == SAMPLE) | pl.col("reason").is_first_distinct())
+    return {"records": records, "plays": tables["plays"].join(records, on="game", how="semi")}

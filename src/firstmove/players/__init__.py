@@ -1,1 +1,1 @@
-"""Players of the tic-tac-toe family: their settings, and the kernels that choose their moves."""
+"""Ways to choose a move, and the contest in which players meet."""

@@ -1,18 +1,50 @@
-"""What a player provides. A player imports its kernel only when a match is played."""
+"""What a player provides, and how users name one."""
 
-from abc import abstractmethod
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
-from pydantic import AfterValidator, BeforeValidator, Field
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator
 
-from firstmove.basics.fields import Model, percentage
+from firstmove.basics.errors import suggest
+from firstmove.basics.fields import BadKeyError, Model, choice_name, percentage, respell_keys
 from firstmove.games.base import Rules
+from firstmove.games.interface import Engine
+from firstmove.jit.compile import Array
+from firstmove.subjects import Registry
 
-if TYPE_CHECKING:
-    from firstmove.games.interface import Engine
-    from firstmove.players.turn import Chooser
+MOST_ROWS = 4096
+MOST_WORDS = 2**21  # in a block's positions and moves together
+
+
+class Turn(NamedTuple):
+    """A player lists its favourite moves for each of `rows`, and one is then drawn at random."""
+
+    rows: Array
+    positions: Array
+    streams: Array  # for a player that draws numbers of its own
+    favourites: Array  # [row]: the moves, in rising order
+    counts: Array  # [row]: how many. Left at 0, any legal move will do
+    plies_left: int
+
+
+Chooser = Callable[[Turn], None]
+
+
+def new_turn(game: Engine) -> Turn:
+    """A block of rows, all to choose in."""
+    rows = min(max(MOST_WORDS // (len(game.start) + game.moves), 1), MOST_ROWS)
+    return Turn(
+        rows=np.arange(rows),
+        positions=np.zeros((rows, len(game.start)), np.uint64),
+        streams=np.zeros(rows, np.uint64),
+        favourites=np.zeros((rows, game.moves), np.int64),
+        counts=np.zeros(rows, np.int64),
+        plies_left=game.max_plies,
+    )
+
 
 RATE_PLACES = 4
 
@@ -39,7 +71,7 @@ class Player(Model):
     )
 
     @abstractmethod
-    def chooser(self, rules: Rules, game: "Engine") -> "Chooser":
+    def chooser(self, rules: Rules, game: Engine) -> "Chooser":
         """A function that fills in a turn's favourites."""
 
     def check_suits(self, rules: Rules) -> None:
@@ -53,7 +85,7 @@ class Player(Model):
         return 20
 
     @property
-    def slips(self) -> Fraction:
+    def error_fraction(self) -> Fraction:
         return Fraction(round(self.error_rate * 10**RATE_PLACES), 10**RATE_PLACES)
 
     def __str__(self) -> str:
@@ -64,6 +96,72 @@ class Player(Model):
         return f"{self.name} ({', '.join(phrases)})" if phrases else self.name
 
 
-def line_up_name(players: Sequence[Player]) -> str:
-    names = list(map(str, players))
-    return f"all {names[0]}" if len(names) > 2 and len(set(names)) == 1 else " v ".join(names)
+AnyPlayer = TypeVar("AnyPlayer", bound=Model)
+
+
+class Roster(ABC, Generic[AnyPlayer]):
+    """The players that some games can seat, and how users name them."""
+
+    title: ClassVar[str]  # in the config's schema
+    example: ClassVar[str]  # of a player with settings
+
+    @property
+    @abstractmethod
+    def classes(self) -> Mapping[str, type[AnyPlayer]]:
+        """By name."""
+
+    def make(self, name: str, settings: dict[str, Any]) -> AnyPlayer:
+        return self.classes[name].model_validate(settings)
+
+    def usual_name(self, settings: dict[str, Any]) -> str:
+        """For settings that come with no name."""
+        raise ValueError(f"say which player, as in {self.example}.")
+
+    def read(self, typed: Any) -> AnyPlayer:
+        """A player from its name, or from a mapping of `name` and its settings."""
+        if type(typed) in self.classes.values():
+            return cast(AnyPlayer, typed)
+        settings = respell_keys(typed) if isinstance(typed, dict) else {"name": typed}
+        given = settings.pop("name") if "name" in settings else self.usual_name(settings)
+        if (name := str(choice_name(given))) in self.classes:
+            return self.make(name, settings)
+        advice = suggest(name, self.classes)
+        if "," in name:
+            advice = "Put a list of players in square brackets."
+        elif name.startswith(tuple(self.classes)) and any(map(str.isdigit, name)):
+            advice = f"Write {self.example}."
+        fault = f"there is no player called '{given}'. {advice}"
+        raise BadKeyError("name", fault) if isinstance(typed, dict) else ValueError(fault)
+
+    def entry(self, typed: object) -> str | AnyPlayer:
+        """In an experiment's parameters, a player with no settings is just its name."""
+        name = str(cast(Any, player := self.read(typed)).name)
+        return name if player == self.read(name) else player
+
+    def line_up_name(self, entries: Sequence[object]) -> str:
+        names = [str(self.read(entry)) for entry in entries]
+        return f"all {names[0]}" if len(names) > 2 and len(set(names)) == 1 else " v ".join(names)
+
+
+def _written(entry: Any) -> Any:
+    if isinstance(entry, str):
+        return entry
+    return {"name": entry.name} | entry.model_dump(mode="json", exclude_defaults=True)
+
+
+AS_WRITTEN = PlainSerializer(_written)
+PLAYERS = Registry(Player, "players", "name")
+
+
+class GameRoster(Roster[Player]):
+    title = "Player"
+    example = "{name: mcts, simulations: 100}"
+
+    @property
+    def classes(self) -> Mapping[str, type[Player]]:
+        return PLAYERS
+
+
+ROSTER = GameRoster()
+read_player = ROSTER.read
+Entry = Annotated[str | Player, PlainValidator(ROSTER.entry), AS_WRITTEN]

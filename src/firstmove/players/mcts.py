@@ -6,21 +6,47 @@ the most visited; of those, the best rewarded; of those, the first tried.
 """
 
 import math
-from typing import NamedTuple
+from functools import partial
+from typing import ClassVar, NamedTuple
 
 import numpy as np
+from pydantic import Field
 
+from firstmove.basics.fields import Whole
+from firstmove.games.base import Rules
 from firstmove.games.interface import Engine, copy, legal_moves, mover, play, random_move, seats_of
 from firstmove.games.outcomes import ONGOING
 from firstmove.jit.compile import Array, as_int, inline, kernel
 from firstmove.jit.streams import Stream, below
-from firstmove.players.turn import Turn
+from firstmove.players.base import Chooser, Player, Turn
 
 MOST_NODES = 2**23  # a full tree stops growing, and its leaves are played out as they are
 
 # `reward` is in units of 1/seats, and goes to `seat`, who made the node's `move`.
 _FIELDS = "move", "seat", "visits", "reward", "children_from", "children", "tried"
 _NODE = np.dtype([(field, np.int32) for field in _FIELDS])
+
+
+class Mcts(Player):
+    """Monte Carlo tree search: plain UCT (Kocsis and Szepesvári, 2006), with random playouts."""
+
+    name: ClassVar[str] = "mcts"
+    is_predictable: ClassVar[bool] = False
+
+    simulations: Whole = Field(1_000, ge=1, le=1_000_000, description="Playouts for each move.")
+    exploration: float = Field(
+        1.0, ge=0, le=100, description="The weight of UCT's bonus, where a win is worth 1."
+    )
+
+    def chooser(self, rules: Rules, game: Engine) -> Chooser:
+        return partial(choose, game, new_tree(game, self.simulations, self.exploration))
+
+    def cost(self, rules: Rules) -> int:
+        return self.simulations * (10 + rules.typical_plies // 3)
+
+    def __str__(self) -> str:
+        others = Player.__str__(self.model_copy(update={"simulations": Mcts().simulations}))
+        return others.replace(self.name, f"{self.name} {self.simulations:,}", 1)
 
 
 class Tree(NamedTuple):

@@ -1,24 +1,36 @@
 """The moves that look best one move ahead. For lines and sets, threats are read off the board."""
 
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
+from firstmove.games.base import Rules
 from firstmove.games.bitboards import list_members
-from firstmove.games.engines import unbounded
-from firstmove.games.engines.unbounded import UnboundedGame
 from firstmove.games.interface import Engine, copy, legal_moves, mover, play, seats_of
 from firstmove.games.outcomes import ONGOING
-from firstmove.games.set_game import IGNORED, SetGame, marks_from, seat_after
+from firstmove.games.sets import IGNORED, SetGame, marks_from, seat_after
+from firstmove.games.variants import unbounded
+from firstmove.games.variants.unbounded import UnboundedGame
 from firstmove.jit.bits import NONE, bit, has, lowest, size, without_lowest
 from firstmove.jit.compile import Array, as_int, inline, kernel
-from firstmove.players.turn import Chooser, Turn
+from firstmove.players.base import Chooser, Player, Turn
 
 WINS = -1
 LOSES = 2**40
 
 
-def chooser(game: Engine) -> Chooser:
+class WinOrBlock(Player):
+    """A move that wins at once, or else one that leaves the next player fewest such moves."""
+
+    name: ClassVar[str] = "win-or-block"
+    is_symmetric: ClassVar[bool] = True
+
+    def chooser(self, rules: Rules, game: Engine) -> Chooser:
+        return _chooser(game)
+
+
+def _chooser(game: Engine) -> Chooser:
     found = np.zeros(-(-game.moves // 64), np.uint64)
     if isinstance(game, UnboundedGame):
         return partial(_choose_unbounded, game, found)

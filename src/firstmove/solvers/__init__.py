@@ -1,1 +1,1 @@
-"""Exact answers."""
+"""Counting, solving and proving any game, and checking the proofs."""

@@ -12,8 +12,16 @@ import numpy as np
 from firstmove.games.interface import Engine, seats_of
 from firstmove.games.outcomes import ONGOING, outcomes
 from firstmove.jit.compile import Array
-from firstmove.solvers.graph import Graph, TooLargeError, explore, memory_for, symmetry_classes
-from firstmove.solvers.layers import Layer, Step, unroll
+from firstmove.solvers.graph import (
+    Graph,
+    Layer,
+    Step,
+    TooLargeError,
+    explore,
+    memory_for,
+    symmetry_classes,
+    unroll,
+)
 
 MOST_BITS = 13_000  # Python won't write out a number much longer
 

@@ -6,16 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from firstmove.basics.arrays import read_arrays, write_arrays
-from firstmove.games.interface import Engine
+from firstmove.basics.files import read_arrays, write_arrays
+from firstmove.games.interface import Engine, after, moves_in
 from firstmove.games.outcomes import FIRST, ONGOING, SECOND
-from firstmove.games.stepping import after, moves_in
 from firstmove.jit.bits import Bits
 from firstmove.jit.compile import Array, kernel
 from firstmove.solvers.census import random_chances, whole_numbers
-from firstmove.solvers.graph import NO_LIMIT, Graph, explore, index_of, key_of, memory_for
-from firstmove.solvers.layers import unroll
-from firstmove.solvers.values import WIN, Value
+from firstmove.solvers.graph import NO_LIMIT, Graph, explore, index_of, key_of, memory_for, unroll
+from firstmove.solvers.values import WIN_SCORE, Value
 
 
 class ValueTable:
@@ -25,8 +23,8 @@ class ValueTable:
         self.game, self.memory = game, memory
         self.graph = explore(game, budget, by_symmetry=True, memory=memory)
         self.scores = np.zeros(len(self.graph.keys), np.int16)
-        self.scores[self.graph.outcomes == FIRST] = WIN
-        self.scores[self.graph.outcomes == SECOND] = -WIN
+        self.scores[self.graph.outcomes == FIRST] = WIN_SCORE
+        self.scores[self.graph.outcomes == SECOND] = -WIN_SCORE
         # When a sweep changes nothing, whatever is not won can be held for ever: a draw.
         while _sweep(self.graph, self.scores):
             pass
@@ -99,7 +97,7 @@ def _sweep(graph: Graph, scores: Array) -> bool:
     changed = False
     for index in range(len(scores) - 1, -1, -1):
         if graph.outcomes[index] == ONGOING:
-            sign, best = 1 - 2 * graph.movers[index], -WIN
+            sign, best = 1 - 2 * graph.movers[index], -WIN_SCORE
             for edge in range(graph.edges_from[index], graph.edges_from[index + 1]):
                 best = max(best, sign * scores[graph.targets[edge]])
             score = sign * (best - np.sign(best))

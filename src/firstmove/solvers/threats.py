@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from firstmove.games.interface import Engine, implements, legal_moves, mover, operation
-from firstmove.games.set_game import SetGame, empty_count, marks_from
+from firstmove.games.sets import SetGame, empty_count, marks_from
 from firstmove.jit.bits import NONE, ONE, bit, lowest, size, without_lowest
 from firstmove.jit.compile import Array, as_int, inline
-from firstmove.solvers.questions import NEVER, Question
+from firstmove.solvers.values import NEVER, Question
 
 WHOLE = 1 << 40  # the weight of 1. Lesser weights round up, which only makes cuts rarer
 
@@ -39,7 +39,7 @@ def new_notes(game: Engine) -> Notes:
 
 
 @operation
-def survey(
+def moves_that_matter(
     game: Engine, position: Array, question: Question, notes: Notes, moves: Array
 ) -> tuple[int, int]:
     """List the moves worth trying, best first, and return their count and a number of plies.
@@ -50,8 +50,8 @@ def survey(
     return legal_moves(game, position, moves), NEVER
 
 
-@implements(survey, SetGame)
-def _survey(
+@implements(moves_that_matter, SetGame)
+def _look_over(
     game: SetGame, position: Array, question: Question, notes: Notes, moves: Array
 ) -> tuple[int, int]:
     count = legal_moves(game, position, moves)

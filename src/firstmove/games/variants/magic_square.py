@@ -1,18 +1,23 @@
 """Magic Square: players write the numbers 1 to 9, and whoever brings a line to 15 wins."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
+import numpy as np
 from pydantic import Field
 
 from firstmove.basics.fields import AnyCase, BadKeyError
-from firstmove.games import grid
+from firstmove.games import grid, interface
 from firstmove.games.base import EMPTY
+from firstmove.games.bitboards import append_members, masks
+from firstmove.games.grid import Line, Symmetry
+from firstmove.games.interface import Engine, implements, mover
 from firstmove.games.isomorphism import Structure, automorphisms
+from firstmove.games.outcomes import DRAW, ONGOING
 from firstmove.games.pictures import CANNOT_ARISE, DrawnRules
-
-if TYPE_CHECKING:
-    from firstmove.games.interface import Engine
+from firstmove.jit.bits import NONE, ONE, Bits, bit, lowest, select, size, without_lowest
+from firstmove.jit.compile import Array, inline
+from firstmove.jit.streams import Stream, below
 
 BOARD = (3, 3)
 
@@ -69,11 +74,120 @@ class MagicSquare(DrawnRules):
     def symmetries(self) -> list[grid.Symmetry]:
         return automorphisms(Structure.plain(9, grid.lines(BOARD, 3)))
 
-    def compile(self, symmetries: Sequence[grid.Symmetry]) -> "Engine":
-        from firstmove.games.engines.magic_square import build
-
+    def compile(self, symmetries: Sequence[grid.Symmetry]) -> Engine:
         odd_even, full_lines = self.numbers == "odd-even", self.lines == "full"
         start = [0 if mark == EMPTY else int(mark) for mark in self.first_marks()], self.first_mover
         return build(
             *start, grid.lines(BOARD, 3), symmetries, odd_even=odd_even, full_lines=full_lines
         )
+
+
+# A position is: its key; the empty squares; the unused numbers; the seat to move.
+#
+# The key has four bits for each square. A number's code and that of 10 minus it are each other with
+# their halves swapped, so that this symmetry of the game is also a move of the key's bits.
+
+
+SUM = 15
+ALL_NINE = np.uint64(0b111_111_111)
+ODD = np.uint64(0b101_010_101)
+
+CODES = np.array(
+    [0b0001, 0b0010, 0b0011, 0b0110, 0b1111, 0b1001, 0b1100, 0b1000, 0b0100], np.uint64
+)
+NUMBERS = np.zeros(16, np.int64)
+NUMBERS[CODES] = range(1, 10)
+
+
+class MagicGame(NamedTuple):
+    start: Array
+    moves: int
+    max_plies: int
+    key_symmetries: Array
+    lines: Array  # a row of squares for each
+    hands: Array  # the numbers that each seat may write
+    full_lines: int
+    phase: int  # the seat to move, less the numbers written
+
+
+def build(
+    numbers: Sequence[int],
+    seat: int,
+    lines: Sequence[Line],
+    symmetries: Sequence[Symmetry],
+    *,
+    odd_even: bool,
+    full_lines: bool,
+) -> MagicGame:
+    # Three numbers make 15 just when their tens' complements do. Two don't.
+    halves = [(0, 1, 2, 3), (2, 3, 0, 1)][: 1 + full_lines]
+    images = [
+        [4 * to + at for to in image for at in half] for half in halves for image in symmetries
+    ]
+    written = {square: number for square, number in enumerate(numbers) if number}
+    key = sum(int(CODES[number - 1]) << 4 * square for square, number in written.items())
+    taken = masks([written, (number - 1 for number in written.values())])
+    return MagicGame(
+        start=np.array([key, *ALL_NINE ^ taken, seat], np.uint64),
+        moves=81,
+        max_plies=9,
+        key_symmetries=np.array(images, np.int64),
+        lines=np.array(lines, np.int64),
+        hands=np.array([ODD, ALL_NINE ^ ODD] if odd_even else [ALL_NINE] * 2, np.uint64),
+        full_lines=int(full_lines),
+        phase=seat - len(written),
+    )
+
+
+@inline
+def _number_in(key: Bits, square: int) -> Any:
+    """0 if the square is empty."""
+    return NUMBERS[key >> np.uint64(4 * square) & np.uint64(15)]
+
+
+@implements(interface.legal_moves, MagicGame)
+def _legal_moves(game: MagicGame, position: Array, moves: Array) -> int:
+    hand, count = position[2] & game.hands[mover(position)], 0
+    while hand:
+        count = append_members(position[1], 9 * lowest(hand), moves, count)
+        hand = without_lowest(hand)
+    return count
+
+
+@implements(interface.random_move, MagicGame)
+def _random_move(game: MagicGame, position: Array, stream: Stream) -> tuple[Stream, int]:
+    hand, squares = position[2] & game.hands[mover(position)], size(position[1])
+    stream, index = below(stream, size(hand) * squares)
+    return stream, 9 * select(hand, index // squares) + select(position[1], index % squares)
+
+
+@implements(interface.play, MagicGame)
+def _play(game: MagicGame, position: Array, move: int) -> int:
+    seat = mover(position)
+    key = position[0] = position[0] | CODES[move // 9] << np.uint64(4 * (move % 9))
+    position[1] ^= bit(move % 9)
+    position[2] ^= bit(move // 9)
+    position[3] ^= ONE
+    for line in range(len(game.lines)):
+        a = _number_in(key, game.lines[line, 0])
+        b = _number_in(key, game.lines[line, 1])
+        c = _number_in(key, game.lines[line, 2])
+        if a + b + c == SUM and (a * b * c or not game.full_lines):
+            return seat
+    return ONGOING if position[1] else DRAW
+
+
+@implements(interface.pack, MagicGame)
+def _pack(game: MagicGame, position: Array) -> Bits:
+    return position[0]
+
+
+@implements(interface.unpack, MagicGame)
+def _unpack(game: MagicGame, key: Bits, position: Array) -> None:
+    empty, used = NONE, NONE
+    for square in range(9):
+        number = _number_in(key, square)
+        empty |= np.uint64(number == 0) << np.uint64(square)
+        used |= bit(number) >> ONE
+    position[0], position[1], position[2] = key, empty, ALL_NINE ^ used
+    position[3] = (game.phase + size(used)) & 1

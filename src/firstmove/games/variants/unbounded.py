@@ -1,17 +1,21 @@
 """So many in a row on a board with no edge, each move staying near the marks already made."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
+import numpy as np
 from pydantic import Field
 
 from firstmove.basics.fields import AnyCase, BadKeyError, Whole
-from firstmove.games import grid
+from firstmove.games import grid, interface
 from firstmove.games.base import Rules
-from firstmove.games.set_rules import Players
-
-if TYPE_CHECKING:
-    from firstmove.games.interface import Engine
+from firstmove.games.bitboards import NO_KEYS, list_members, select_among
+from firstmove.games.interface import Engine, implements, mover
+from firstmove.games.outcomes import ONGOING
+from firstmove.games.sets import Players
+from firstmove.jit.bits import ONE, bit
+from firstmove.jit.compile import Array, as_int, inline
+from firstmove.jit.streams import Stream, below
 
 
 class Unbounded(Rules):
@@ -57,7 +61,160 @@ class Unbounded(Rules):
         ]
         return ", ".join(phrase for phrase in phrases if phrase)
 
-    def compile(self, symmetries: Sequence[grid.Symmetry]) -> "Engine":
-        from firstmove.games.engines.unbounded import build
-
+    def compile(self, symmetries: Sequence[grid.Symmetry]) -> Engine:
         return build(self.players, self.in_a_row, self.reach, self.draw_after)
+
+
+# A board with no edge: the cells within reach of a mark, in a hash table.
+#
+# A move is a cell's number, and cells are numbered as they come within reach. A position is: a
+# bitboard of the free cells; a record for each cell; the table's slots, each 0 or a cell's number
+# plus 1; how many cells are known; how many are free; the seat to move. A record holds the cell's
+# point, its slot, and its owner's seat plus 1. Only what is in use is ever read or copied.
+
+
+KNOWN, FREE = -3, -2
+NOWHERE = -1
+
+# A point is ROW × row + column. No game lasts long enough to run off a row.
+ROW = 2**17 + 131
+ORIGIN = (ROW + 1) * 2**16
+DIRECTIONS = (1, ROW - 1, ROW, ROW + 1)
+POINT_BITS, SLOT_BITS = 36, 24
+POINT_MASK, SLOT_MASK = (1 << POINT_BITS) - 1, (1 << SLOT_BITS) - 1
+
+
+class UnboundedGame(NamedTuple):
+    start: Array
+    moves: int
+    max_plies: int
+    key_symmetries: Array
+    seats: int
+    in_a_row: int
+    reach: int
+    records_from: int
+    slots_from: int
+    slots: int
+
+
+def build(seats: int, in_a_row: int, reach: int, max_plies: int) -> UnboundedGame:
+    # A move brings most into reach when it is diagonally as far out as it can be.
+    side = 2 * reach + 1
+    cells = side**2 + (max_plies - 1) * (side**2 - (reach + 1) ** 2)
+    words, slots = -(-cells // 64), 1 << (cells * 3 // 2).bit_length()
+    start = np.zeros(words + cells + slots + 3, np.uint64)
+    slot = ORIGIN % slots
+    start[[0, words + cells + slot, KNOWN, FREE]] = 1
+    start[words] = slot << POINT_BITS | ORIGIN
+    return UnboundedGame(
+        start, cells, max_plies, NO_KEYS, seats, in_a_row, reach, words, words + cells, slots
+    )
+
+
+@inline
+def _record(game: UnboundedGame, position: Array, cell: int) -> int:
+    return as_int(position[game.records_from + cell])
+
+
+@inline
+def point_of(game: UnboundedGame, position: Array, cell: int) -> int:
+    return _record(game, position, cell) & POINT_MASK
+
+
+@inline
+def _slot_of(game: UnboundedGame, position: Array, cell: int) -> int:
+    return game.slots_from + (_record(game, position, cell) >> POINT_BITS & SLOT_MASK)
+
+
+@inline
+def owner_of(game: UnboundedGame, position: Array, cell: int) -> int:
+    """A seat, or NOWHERE if the cell is free."""
+    return (_record(game, position, cell) >> POINT_BITS + SLOT_BITS) - 1
+
+
+@inline
+def _find(game: UnboundedGame, position: Array, point: int) -> tuple[int, int]:
+    """A point's slot and its cell, or else the free slot where it belongs and NOWHERE."""
+    slot = point & (game.slots - 1)
+    while True:
+        cell = as_int(position[game.slots_from + slot]) - 1
+        if cell == NOWHERE or point_of(game, position, cell) == point:
+            return slot, cell
+        slot = (slot + 1) & (game.slots - 1)
+
+
+@inline
+def run_from(
+    game: UnboundedGame, position: Array, seat: int, point: int, step: int
+) -> tuple[int, int]:
+    """How many of a seat's marks follow a point in one direction, and the cell after them."""
+    marks = 0
+    while True:
+        cell = _find(game, position, point + (marks + 1) * step)[1]
+        if cell == NOWHERE or owner_of(game, position, cell) != seat:
+            return marks, cell
+        marks += 1
+
+
+@inline
+def completes_line(game: UnboundedGame, position: Array, seat: int, cell: int) -> bool:
+    point = point_of(game, position, cell)
+    for step in DIRECTIONS:
+        ahead = run_from(game, position, seat, point, step)[0]
+        if ahead + 1 + run_from(game, position, seat, point, -step)[0] >= game.in_a_row:
+            return True
+    return False
+
+
+@inline
+def _bring_within_reach(game: UnboundedGame, position: Array, point: int) -> None:
+    slot, cell = _find(game, position, point)
+    if cell == NOWHERE:
+        new = as_int(position[KNOWN])
+        position[new >> 6] |= bit(new & 63)
+        position[game.records_from + new] = slot << POINT_BITS | point
+        position[game.slots_from + slot] = new + 1
+        position[KNOWN] += ONE
+        position[FREE] += ONE
+
+
+@inline
+def words_in_use(position: Array) -> int:
+    return (as_int(position[KNOWN]) + 63) >> 6
+
+
+@implements(interface.legal_moves, UnboundedGame)
+def _legal_moves(game: UnboundedGame, position: Array, moves: Array) -> int:
+    return list_members(position, words_in_use(position), moves)
+
+
+@implements(interface.random_move, UnboundedGame)
+def _random_move(game: UnboundedGame, position: Array, stream: Stream) -> tuple[Stream, int]:
+    stream, index = below(stream, position[FREE])
+    return stream, select_among(position, index)
+
+
+@implements(interface.play, UnboundedGame)
+def _play(game: UnboundedGame, position: Array, move: int) -> int:
+    seat = mover(position)
+    position[move >> 6] ^= bit(move & 63)
+    position[game.records_from + move] |= np.uint64(seat + 1 << POINT_BITS + SLOT_BITS)
+    position[FREE] -= ONE
+    position[-1] = seat + 1 if seat + 1 < game.seats else 0
+    point = point_of(game, position, move)
+    for row in range(-game.reach, game.reach + 1):
+        for column in range(-game.reach, game.reach + 1):
+            _bring_within_reach(game, position, point + ROW * row + column)
+    return seat if completes_line(game, position, seat, move) else ONGOING
+
+
+@implements(interface.copy, UnboundedGame)
+def _copy(game: UnboundedGame, source: Array, target: Array) -> None:
+    for cell in range(as_int(target[KNOWN])):
+        target[_slot_of(game, target, cell)] = 0
+    for word in range(max(words_in_use(source), words_in_use(target))):
+        target[word] = source[word]
+    for cell in range(as_int(source[KNOWN])):
+        target[game.records_from + cell] = source[game.records_from + cell]
+        target[_slot_of(game, source, cell)] = cell + 1
+    target[KNOWN], target[FREE], target[-1] = source[KNOWN], source[FREE], source[-1]

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-from firstmove.certificates.statements import certificate_text, win_claim
-from firstmove.games.set_rules import SetRules
-from firstmove.solvers.questions import NEVER, UNKNOWN, Question
+from firstmove.games.sets import SetRules
+from firstmove.solvers.certificates import certificate_text, win_claim
 from firstmove.solvers.sets.proof_numbers import ProofGraph
 from firstmove.solvers.sets.searcher import ENDLESS, SetSearch, spot_of
 from firstmove.solvers.sets.strategy import StrategyWriter
-from firstmove.solvers.values import OPEN
-from firstmove.solvers.verdicts import NO_WIN, WIN
+from firstmove.solvers.values import NEVER, NO_WIN, OPEN, UNKNOWN, WIN, Question
 
 FIRST_SLICE = 100_000
 # Exhaustive search settles most games within this. From then on, the graph gets the most.

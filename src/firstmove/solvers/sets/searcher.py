@@ -17,11 +17,18 @@ from firstmove.games.base import HOLE
 from firstmove.games.bitboards import masks
 from firstmove.games.grid import Symmetry
 from firstmove.games.outcomes import FIRST, SECOND
-from firstmove.games.set_rules import WORD_CELLS, SetRules
+from firstmove.games.sets import WORD_CELLS, SetRules
 from firstmove.jit.compile import Array
-from firstmove.solvers.questions import NEVER, Question
-from firstmove.solvers.questions import UNKNOWN as NO_ANSWER
-from firstmove.solvers.sets import queries
+from firstmove.solvers.sets import frames
+from firstmove.solvers.sets.descent import (
+    SAME_QUESTION,
+    decide,
+    lasting_replies,
+    least_image,
+    outlook,
+    quickest_threats,
+    rank_moves,
+)
 from firstmove.solvers.sets.frames import (
     DEFENDING,
     ENTRY,
@@ -29,12 +36,12 @@ from firstmove.solvers.sets.frames import (
     NO,
     RACE,
     THREATS_ONLY,
-    UNKNOWN,
     YES,
     Work,
+    move_entries,
     new_work,
 )
-from firstmove.solvers.sets.memory import move_entries
+from firstmove.solvers.values import NEVER, UNKNOWN, Question
 
 FIRST_ROWS = 1 << 12
 GROWTH = 4
@@ -105,7 +112,7 @@ class SetSearch:
         answer, _ = self._decide(spot, moves if moves < most else ENDLESS, mode, nodes)
         if answer == NO:
             return 2 * moves + 1 + waits if moves < most else NEVER
-        return 2 * moves - 1 + waits if answer == YES else NO_ANSWER
+        return 2 * moves - 1 + waits if answer == YES else UNKNOWN
 
     def winning_move(self, spot: Spot, horizon: int, nodes: int) -> int | None:
         """None if there is none, or if these nodes find none."""
@@ -114,7 +121,7 @@ class SetSearch:
 
     def quickest_threats(self, spot: Spot, horizon: int) -> tuple[int, int] | None:
         """The moves in the shortest winning run of threats, and its first."""
-        moves, first = self._call(queries.quickest_threats, self._hold(spot), horizon, self.mode)
+        moves, first = self._call(quickest_threats, self._hold(spot), horizon, self.mode)
         return (moves, first) if moves else None
 
     def loses_to_threats(self, spot: Spot, horizon: int) -> bool:
@@ -124,24 +131,24 @@ class SetSearch:
 
     def lasting_replies(self, spot: Spot, horizon: int) -> list[int]:
         """The defender's moves that no run of so many threats beats."""
-        word, _ = self._call(queries.lasting_replies, self._hold(spot), horizon, self.mode)
+        word, _ = self._call(lasting_replies, self._hold(spot), horizon, self.mode)
         return list(members(word % 2**64))
 
     def ranked_moves(self, spot: Spot) -> list[int]:
         """The attacker's, best first. It must have no move that wins at once."""
-        count = queries.rank_moves(self._work, self._hold(spot), ENDLESS, self.mode, self._moves)
+        count = rank_moves(self._work, self._hold(spot), ENDLESS, self.mode, self._moves)
         moves: list[int] = self._moves[:count].tolist()
         return moves
 
     def outlook(self, spot: Spot) -> tuple[int, list[int]]:
         """With the defender to move: the attacker's threats, and the zone of the defender's."""
-        queries.outlook(self._work.frames, self._hold(spot), self.mode, self._found)
+        outlook(self._work.frames, self._hold(spot), self.mode, self._found)
         threats, *zone = self._found.tolist()
         return threats, zone
 
     def least_image(self, spot: Spot) -> tuple[Spot, int]:
         """The one that stands for all of a position's images, and the symmetry that gives it."""
-        index = queries.least_image(self._work.images, self._hold(spot))
+        index = least_image(self._work.images, self._hold(spot))
         return Spot(*self._marks.tolist()), index
 
     def empty_cells(self, spot: Spot) -> int:
@@ -152,14 +159,14 @@ class SetSearch:
         return self._marks
 
     def _decide(self, spot: Spot, horizon: int, mode: int, nodes: int) -> tuple[int, int]:
-        stop, answer, move = self.nodes + nodes, UNKNOWN, 0
+        stop, answer, move = self.nodes + nodes, frames.UNKNOWN, 0
         is_endless = horizon == ENDLESS and not self.mode
         self._work.state["patience"] = ENDLESS_PATIENCE if is_endless else PATIENCE
-        while answer == UNKNOWN and self.nodes < stop:
+        while answer == frames.UNKNOWN and self.nodes < stop:
             step = min(SLICE, max(self.nodes, FIRST_ROWS))  # short at first, as the table is small
             question = self._hold(spot), horizon, self.mode | mode
-            answer, move = self._call(queries.decide, *question, min(stop, self.nodes + step))
-            horizon = queries.SAME_QUESTION
+            answer, move = self._call(decide, *question, min(stop, self.nodes + step))
+            horizon = SAME_QUESTION
         return answer, move
 
     def _call(self, query: Callable[..., tuple[int, int]], *arguments: Any) -> tuple[int, int]:

@@ -6,10 +6,10 @@ position with all its images.
 
 from typing import NamedTuple
 
-from firstmove.certificates.checker import Json
+from firstmove.solvers.checker import Json
+from firstmove.solvers.sets.descent import NO_STOP
 from firstmove.solvers.sets.frames import LEVELS
 from firstmove.solvers.sets.proof_numbers import THREAT_MOVES, ProofGraph
-from firstmove.solvers.sets.queries import NO_STOP
 from firstmove.solvers.sets.searcher import SetSearch, Spot, members
 
 SHORTCUT_NODES = 20_000  # to look for a quicker win than the one that is known

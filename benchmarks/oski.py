@@ -1,0 +1,111 @@
+"""OSKI: the time for one best play, beside that to value every play; and a plain peer."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from firstmove.oski import hexagon
+from firstmove.oski.analysis import Analyst
+from firstmove.oski.contest import OskiContest
+from firstmove.oski.lexicon import Lexicon
+from firstmove.oski.players import OskiPlayer, Seat
+from firstmove.oski.rules import OskiRules, is_opener
+from firstmove.oski.wordlists import read_word_list, retrieve
+
+HEADINGS = ["OSKI, one best play", "nodes", "seconds", "every play valued", "ratio"]
+NUMBERS = HEADINGS[1:]
+POSITIONS = 6
+PLENTY = 10**12
+# The plies already played, the plies to search, and whether the peer can finish.
+SEARCHES = {
+    "2 plies, at halftime": (8, 2, True),
+    "4 plies, at halftime": (8, 4, True),
+    "The last 4, exactly": (12, 4, True),
+    "The last 6, exactly": (10, 6, False),
+}
+
+
+def _positions(lexicon: Lexicon, plies: int) -> Iterator[tuple[str, Sequence[str]]]:
+    """From greedy games, whose boards are richer in words than those of better players."""
+    seats = [Seat(OskiPlayer(), np.ones(len(lexicon), bool))] * 2
+    games = OskiContest(lexicon, OskiRules(), seats, 0).play(range(POSITIONS)).record
+    for row, opener in enumerate(games.openers):
+        board = hexagon.opening_board(lexicon.word(opener), 2)
+        for cell, letter in zip(games.cells[row, :plies], games.letters[row], strict=False):
+            board = hexagon.with_letter(board, cell, lexicon.alphabet[letter])
+        yield board, [lexicon.word(word) for word in (opener, *games.words[row, :plies])]
+
+
+def rows() -> Iterator[list[Any]]:
+    lexicon = Lexicon.load(retrieve("sowpods"))
+    analyst = Analyst(lexicon, OskiRules())
+    for name, (played, depth, has_peer) in SEARCHES.items():
+        positions = list(_positions(lexicon, played))
+        analyst.rank(*positions[0], 2, PLENTY)  # compile first
+        began = time.process_time()
+        nodes = sum(analyst.appraise(*position, depth, PLENTY).nodes for position in positions)
+        ours = (time.process_time() - began) / POSITIONS
+        row = [name, nodes // POSITIONS, f"{ours:.2g}", "", ""]
+        if has_peer:
+            began = time.process_time()
+            for position in positions:
+                analyst.rank(*position, depth, PLENTY)
+            theirs = (time.process_time() - began) / POSITIONS
+            row[3:] = f"{theirs:.2g}", f"{theirs / ours:.0f}×"
+        yield row
+
+
+def load_seconds() -> float:
+    """To open the compiled word list."""
+    path = retrieve("sowpods")
+    Lexicon.load(path)
+    began = time.perf_counter()
+    Lexicon.load(path)
+    return time.perf_counter() - began
+
+
+def python_greedy() -> Callable[[int], None]:
+    """Greedy self-play in plain Python, walking every path anew at each ply."""
+    words = read_word_list(retrieve("sowpods")).words
+    rules, known = OskiRules(), set(words)
+    near, openers = hexagon.neighbours(rules.radius), [word for word in words if is_opener(word)]
+    following: dict[str, set[str]] = {}
+    for word in words:
+        for length, letter in enumerate(word):
+            following.setdefault(word[:length], set()).add(letter)
+
+    def plays(board: str) -> set[tuple[int, str, str]]:
+        gaps = {c for c in range(rules.cells) if sum(board[n] != "." for n in near[c]) >= 2}
+        found = set()
+
+        def walk(text: str, path: tuple[int, ...], gap: tuple[int, str] | None) -> None:
+            if gap and text in known and len(text) >= rules.min_word_length:
+                found.add((*gap, text))
+            letters = following.get(text, ())
+            for cell in near[path[-1]] if path else range(rules.cells):
+                if board[cell] in letters and cell not in path:
+                    walk(text + board[cell], (*path, cell), gap)
+                elif board[cell] == "." and not gap and cell in gaps:
+                    for letter in letters:
+                        walk(text + letter, (*path, cell), (cell, letter))
+
+        walk("", (), None)
+        return found
+
+    def play(n: int) -> None:
+        chooser = random.Random(0)
+        for _ in range(n):
+            played = [chooser.choice(openers)]
+            board = hexagon.opening_board(played[0], rules.radius)
+            while legal := [p for p in plays(board) if not rules.banned_by(p[2], played)]:
+                longest = max(len(word) for *_, word in legal)
+                cell, letter, word = chooser.choice(
+                    sorted(p for p in legal if len(p[2]) == longest)
+                )
+                board = hexagon.with_letter(board, cell, letter)
+                played.append(word)
+
+    return play

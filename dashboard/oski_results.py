@@ -1,0 +1,121 @@
+"""The pages on OSKI's results."""
+
+import streamlit as st
+from boards import show_hexes
+from controls import (
+    IN_ADDRESS,
+    address_of,
+    choose,
+    choose_arm,
+    choose_experiment,
+    choose_run,
+    choose_some,
+    link,
+    row,
+    switch,
+    toggle,
+)
+from layout import ask, begin, lacking, note, say, show, show_chart, show_sheet
+
+from firstmove.kinds.komi import KOMI, komi_range, rates
+from firstmove.oski import margins
+from firstmove.oski.contest import STAGES
+from firstmove.oski.experiment import widest
+from firstmove.oski.games import games_by_lead, stored_games
+from firstmove.oski.komi import LITTLE_GOLEM, by_setting, one_for_each_depth, oski_komi
+from firstmove.oski.margins import CLICKED, margin_shares, selfplay_experiments
+from firstmove.oski.openers import OPENERS, OskiOpeners, each_opener
+from firstmove.oski.pictures import step_board
+from firstmove.oski.rule_changes import PATHS, RULES, paths, paths_by_ply, rule_sweeps, rules
+from firstmove.oski.transcript import score_phrase
+from firstmove.study.results import runs
+
+SIDE_BY_SIDE = 6
+
+
+def komi_page() -> None:
+    results, answer = begin(KOMI)
+    settings = by_setting(results) or lacking("`oski_selfplay`, with one player in both seats")
+
+    with row():
+        levels = choose("Words and rules", settings, "setting")
+        players = {str(level.player): level for level in levels}
+        usual = [str(level.player) for level in one_for_each_depth(levels)]
+        chosen = choose_some("Curves for", list(players), "curves", usual)
+    show(oski_komi(levels, [level for name, level in players.items() if name in chosen]), answer)
+
+    ask(question := "Who wins at each komi?")
+    level = choose("Both play", dict(reversed(players.items())), "players")
+    show_sheet(rates(level, komi_range(levels, LITTLE_GOLEM)), question)
+
+
+def margins_page() -> None:
+    def open_clicked() -> None:
+        for point in st.session_state["bars"].selection.get(CLICKED, []):
+            st.session_state["lead"] = f"{point['lead']:+}"
+
+    results, answer = begin(margins.QUESTION)
+    experiments = selfplay_experiments(results) or lacking("`oski_selfplay`")
+
+    with row():
+        arms = choose_experiment([run for same in experiments for run in same])
+        run = choose_arm(arms, widest(arms))
+        stage = switch("Lead", {name.capitalize(): name for name in STAGES}, "stage")
+        counts = switch("Figures", {"Percentages": False, "Counts": True}, "figures")
+    with row():
+        has_own = any(arm.parameters.rules.komi for arm in arms)
+        label = "Komi for first, on top of the experiment's own" if has_own else "Komi for first"
+        komi = st.slider(f"{label}, in points", -10.0, 10.0, 0.0, 0.5, "%g", "komi", **IN_ADDRESS)
+        published = toggle("Collins's figures", "collins", on=True)
+
+    left, right = st.columns([5, 2], gap="large")
+    with right:
+        shares = margin_shares(run, stage)
+        leads = {f"{lead:+}": lead for lead in shares["lead"]}
+        usual = f"{shares.sort('games')['lead'][-1]:+}"
+        lead = choose("A game with first's lead, before komi", leads, "lead", usual)
+        if name := games_by_lead(run, stage).get(lead):
+            (game,) = stored_games(run)[name].ways().games
+            show_hexes(step_board(game, len(game.plays)))
+            score = score_phrase(game.steps[-1].scores, game.rules.komi + komi)
+            note(f"{name}. It ends {score}: {game}")
+            link("board", "Step through this game", address_of(run) | {"game": name})
+        else:
+            note("No stored game had this lead at that stage. Every final lead has one.")
+    with left:
+        finding = margins.margins(run, stage, komi, counts=counts, chosen=lead)
+        say(answer, *finding.answers)
+        show_chart(finding.charts[0], finding.question, key="bars", on_select=open_clicked)
+        note("Click a margin to open a game that had it.", *finding.notes)
+
+    start = arms.index(run) // SIDE_BY_SIDE * SIDE_BY_SIDE
+    beside = arms[start : start + SIDE_BY_SIDE]
+    show(margins.collins_table(beside, komi, counts=counts, published=published))
+    if beside != arms:
+        note(f"These are the {len(beside)} settings around the chosen one, of {len(arms):,}.")
+    if beside[1:] and toggle("Chart these settings side by side", "all"):
+        show(margins.side_by_side(beside, stage, komi, counts=counts))
+    show(margins.words(run))
+
+
+def openers_page() -> None:
+    results, answer = begin(OPENERS)
+    found = runs(results, OskiOpeners) or lacking("`oski_openers`")
+    with row():
+        run = choose_run(found)
+        names = run.table("margins")["opener"].unique().sort().to_list()
+        chosen = choose_some("Find openers", names, "openers")
+    show(each_opener(run, chosen), answer)
+
+
+def oski_rules_page() -> None:
+    results, answer = begin(RULES)
+    sweeps = rule_sweeps(results) or lacking("`oski_selfplay`, with a sweep of `rules`")
+    found = choose("Experiment", sweeps, "experiment")
+    show(rules(found), answer)
+
+    if not (counted := paths_by_ply(found)).is_empty():
+        answer = ask(PATHS)
+        boards = {f"{cells} cells": cells for cells in counted["cells"].unique().sort()}
+        cells = switch("Board", boards, "cells") if len(boards) > 1 else min(boards.values())
+        show(paths(found, cells), answer)

@@ -1,0 +1,1 @@
+"""Harary's animals: which polyominoes first can force."""

@@ -1,0 +1,152 @@
+"""What `import firstmove` offers. docs/python.md describes it."""
+
+import tempfile
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, cast, overload
+
+import polars as pl
+
+from firstmove.basics.errors import UserError
+from firstmove.games.outcomes import SEATS, outcomes
+from firstmove.kinds.count import count_answer
+from firstmove.kinds.match import Match
+from firstmove.kinds.solve import Solve, certified_answer, solution_answer
+from firstmove.present.stored import with_estimates
+from firstmove.solvers.certificates import shipped_strategy
+from firstmove.study.config import load_study
+from firstmove.study.direct import NAME, arms_of, one_game, only_arm, tables_of, warned_of, whole
+from firstmove.study.experiment import frame
+from firstmove.study.launch import carry_out, failure, profile_options
+from firstmove.study.plan import Plan, make_order
+from firstmove.study.progress import statuses, summary
+from firstmove.study.publishing import publish
+from firstmove.study.results import Cost, Result, Results, listing
+from firstmove.study.shards import join_arms
+
+Folder = str | Path
+
+
+def list_results(results: Folder = "results") -> pl.DataFrame:
+    """Each current result's name, kind, version and tables. One that can't be read is warned of."""
+    if not (folder := Path(results).expanduser()).is_dir():
+        raise UserError(f"There is no folder {folder.absolute()}. Name the one with the results.")
+    found, faults = Results(folder).current()
+    for fault in faults:
+        warnings.warn(fault, stacklevel=2)
+    return listing(found)
+
+
+@overload
+def load(
+    experiment: str,
+    table: str,
+    *,
+    results: Folder = ...,
+    version: str | None = ...,
+    estimates: bool = ...,
+) -> pl.DataFrame: ...
+@overload
+def load(
+    experiment: str, *, results: Folder = ..., version: str | None = ..., estimates: bool = ...
+) -> dict[str, pl.DataFrame]: ...
+def load(
+    experiment: str,
+    table: str | None = None,
+    *,
+    results: Folder = "results",
+    version: str | None = None,
+    estimates: bool = False,
+) -> pl.DataFrame | dict[str, pl.DataFrame]:
+    """A stored table; or with no table, all of an experiment's, by name.
+
+    `estimates` adds each share or mean, with the `low` and `high` of its 95% interval.
+    """
+    result = _opened(Results(Path(results).expanduser()), experiment, version)
+    read = with_estimates if estimates else Result.table
+    if table is None:
+        return {name: read(result, name) for name in result.manifest.tables}
+    return read(result, result.table_name(table))
+
+
+def _opened(results: Results, experiment: str, version: str | None) -> Result:
+    name = results.name_of(experiment)
+    known = [path.name for path in results.version_folders(name)]
+    if version is not None and version not in known:
+        raise UserError(f"{name} has no version '{version}'. Choose from: {', '.join(known)}.")
+    return results.open(name, version)
+
+
+def run(
+    config: Folder = "config.yaml",
+    experiments: str | Sequence[str] = (),
+    *,
+    results: Folder = "results",
+    cores: int | None = None,
+    profile: Folder | None = None,
+    new: bool = False,
+) -> pl.DataFrame:
+    """Compute and store what a config asks for, as `firstmove run` does, and say how each went."""
+    if cores is not None and (cores := whole("cores", cores)) < 1:
+        raise UserError(f"cores must be at least 1, not {cores}.")
+    names = [experiments] if isinstance(experiments, str) else experiments
+    study = warned_of(load_study(Path(config).expanduser()).only(names))
+    root = study.path.absolute().parent
+    plan = Plan(study, Path(results).expanduser(), root, recheck=not names, new=new)
+    if not plan.is_done:
+        ending = carry_out(plan, cores, profile_options(profile))
+        if not ending.succeeded:
+            raise UserError("\n".join([*summary(plan), failure(plan, ending)]))
+    return pl.DataFrame(statuses(plan), ["experiment", "status", "detail"], orient="row")
+
+
+Game = str | Mapping[str, Any]
+
+
+def experiment(kind: str, *, estimates: bool = False, **parameters: Any) -> dict[str, pl.DataFrame]:
+    """The tables that a run would store. The parameters, and any `sweep`, are as in a config."""
+    arms = arms_of(kind, parameters)
+    draft = make_order(NAME, arms, Path()).draft
+    stored, tables = join_arms(draft.arms, [tables_of(arm) for arm in arms])
+    if not estimates:
+        return tables
+    with tempfile.TemporaryDirectory() as folder:  # estimates are read off a stored result
+        cost = Cost(shards=0, cpu_seconds=0, peak_memory_mb=0)
+        publish(Results(Path(folder)), draft.model_copy(update={"arms": stored}), tables, cost)
+        return load(NAME, results=folder, estimates=True)
+
+
+def solve(game: Game, **parameters: Any) -> dict[str, Any]:
+    """Who wins with best play, as `firstmove solve --json` says it."""
+    arm = only_arm("solve", {"game": game, **parameters})
+    asked = cast(Solve, arm.parameters)
+    if certificate := not asked.wants_a_search and shipped_strategy(asked.game):
+        return certified_answer(asked, certificate)
+    return solution_answer(tables_of(arm))
+
+
+def count(game: Game, **parameters: Any) -> dict[str, Any]:
+    """Exact counts and odds, as `firstmove count --json` says them."""
+    return count_answer(tables_of(only_arm("count", {"game": game, **parameters})))
+
+
+def play_game(
+    game: Game, players: Any = "random", *, seed: int = 0, number: int = 0
+) -> pl.DataFrame:
+    """The moves of one game of a match: the same as that game of any run with this seed."""
+
+    typed = {"game": game, "players": players, "seed": seed}
+    match = cast(Match, only_arm("match", typed).parameters)
+    rules, contest = match.game, match.contest({})
+    played = contest.play(one_game(number))
+    moves, earlier = played.record[: played.plies[0], 0].tolist(), rules.move_numbers()
+    seats = rules.turns([*earlier, *moves])[len(earlier) :]
+    ending = {len(moves): outcomes(rules.seats)[played.outcomes[0]]}
+    rows = (
+        (ply, SEATS[seat], name, ending.get(ply))
+        for ply, (seat, name) in enumerate(
+            zip(seats, contest.move_names(played, 0), strict=False), 1
+        )
+    )
+    return frame(rows, ply=int, side=str, move=str, outcome=str)

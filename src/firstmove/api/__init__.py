@@ -1,1 +1,0 @@
-"""What `import firstmove` offers. docs/python.md describes it."""

@@ -1,1 +1,0 @@
-"""Certificates: what they claim, checking them, and playing by them."""

@@ -1,1 +1,0 @@
-"""Published figures, set beside ours."""

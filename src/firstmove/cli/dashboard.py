@@ -1,0 +1,93 @@
+"""`firstmove dashboard`, which gets all that it can ready first.
+
+Run as a module, this compiles what the pages play with.
+"""
+
+import gc
+import importlib
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from firstmove.basics.errors import UserError
+from firstmove.basics.files import digest
+from firstmove.basics.locations import PACKAGE, bundle
+from firstmove.basics.sources import kernel_folder
+from firstmove.kinds.challenges import challenges
+from firstmove.kinds.variants import compared
+from firstmove.present.charts import go_faster, spec_of
+from firstmove.present.overview import overview
+from firstmove.study.direct import ResultsOption
+from firstmove.study.results import Results, current_at
+from firstmove.subjects import modules
+
+LOOPBACK = "127.0.0.1"
+
+
+def dashboard(
+    results: ResultsOption = Path("results"),
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="By default, the first free from 8501.")
+    ] = None,
+) -> None:
+    """Serve the dashboard on 127.0.0.1."""
+    from streamlit.web import cli as streamlit
+
+    os.environ["FIRSTMOVE_RESULTS"] = str(results.absolute())
+    print("Getting the pages ready...", flush=True)
+    go_faster()
+    get_ready(results.absolute())
+    # The dashboard's own config says the same, but the environment could override that.
+    options = [f"--server.address={LOOPBACK}", "--browser.gatherUsageStats=false"]
+    options += [f"--server.port={port}"] if port else []
+    streamlit.main(["run", str(bundle() / "dashboard" / "app.py"), *options], "streamlit")
+
+
+def get_ready(folder: Path) -> None:
+    """Do before the server starts what the first page would have to."""
+    warm()
+    with suppress(Exception):  # the page will show the same fault, and the others still work
+        results, _ = current_at(folder, Results(folder).stamp())
+        for finding in overview(results):
+            list(map(spec_of, finding.charts))
+        compared(results)
+        for challenge in challenges(results).values():
+            challenge.attempt([])
+    importlib.import_module("pandas")  # Streamlit needs it for charts
+    gc.freeze()  # all this stays, so the collector need not look through it again
+
+
+def _marker() -> Path:
+    # Numba compiles anew for each copy of the source, and each Python.
+    install = digest(str(PACKAGE), sys.version)
+    return kernel_folder() / f"ready-to-play-{install}"
+
+
+def is_warm() -> bool:
+    return _marker().exists()
+
+
+def warm() -> None:
+    """Load it if it is compiled. If not, another process compiles it, and the pages stay quick."""
+    with suppress(UserError):  # with no cache, the pages that need one say so
+        if is_warm():
+            _play_a_little()
+        else:
+            quiet = subprocess.DEVNULL
+            subprocess.Popen([sys.executable, "-P", "-m", __name__], stdout=quiet, stderr=quiet)
+
+
+def _play_a_little() -> None:
+    for module in modules("play"):
+        module.warm_up()
+
+
+if __name__ == "__main__":
+    os.nice(10)
+    _play_a_little()
+    _marker().touch()

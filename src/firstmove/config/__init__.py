@@ -1,1 +1,0 @@
-"""From config.yaml to a validated study."""

@@ -1,0 +1,320 @@
+"""Games of cells and winning sets: the rules that they share, and their one engine."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from firstmove.basics.fields import AnyCase, BadKeyError, Whole
+from firstmove.games import grid, interface, isomorphism
+from firstmove.games.base import EMPTY, MAX_KEYED_CELLS, Goal
+from firstmove.games.bitboards import NO_KEYS, bitboard, key_images, list_members, select_among
+from firstmove.games.grid import Line, Symmetry
+from firstmove.games.interface import Engine, implements, mover
+from firstmove.games.outcomes import FIRST, MARKS, ONGOING, SEATS, SECOND, has_won
+from firstmove.games.pictures import DrawnRules, holder
+from firstmove.jit.bits import NONE, ONE, Bits, bit, has, size
+from firstmove.jit.compile import Array, as_int, inline
+from firstmove.jit.streams import Stream, below
+
+KEY_BITS_FOR_TURN = 9  # with three seats or more, a key also says who moves and who is out
+WORD_CELLS, WORD_SETS = 64, 512  # the most that `solvers.sets` takes
+PROVABLE = f"two players, goal: make, and at most {WORD_CELLS} cells and {WORD_SETS} winning sets"
+
+Side = Annotated[Literal["first", "second"], AnyCase]
+Players = Annotated[Whole, Field(ge=2, le=len(SEATS))]
+
+
+class SetRules(DrawnRules):
+    """Players take turns to mark cells, until one holds a whole winning set."""
+
+    goal: Goal = Field("make", description="Whether completing a set wins or loses.")
+    players: Players = Field(2, description="How many take turns.")
+    wants_set: Side | None = Field(
+        None, description="This side wins if either completes a set, and the other if neither does."
+    )
+    second_only_blocks: bool = Field(
+        False, description="Second's own sets count for nothing, as in a Maker-Breaker game."
+    )
+
+    @abstractmethod
+    def winning_sets(self) -> list[grid.Line]: ...
+
+    @abstractmethod
+    def outline(self) -> str:
+        """The cells and the sets, in a few words."""
+
+    @property
+    def seats(self) -> int:
+        return self.players
+
+    @property
+    def is_keyed(self) -> bool:
+        if self.players == 2:
+            return self.cells <= MAX_KEYED_CELLS
+        return self.cells * self.players + KEY_BITS_FOR_TURN <= 64
+
+    @property
+    def is_race(self) -> bool:
+        return self._is_for_makers and not self.second_only_blocks
+
+    @property
+    def is_provable(self) -> bool:
+        fits = self.cells <= WORD_CELLS and len(self.winning_sets()) <= WORD_SETS
+        return self._is_for_makers and fits
+
+    @property
+    def _is_for_makers(self) -> bool:
+        return self.players == 2 and self.goal == "make" and not self.wants_set
+
+    @property
+    def starts_empty(self) -> bool:
+        return not self.moves and not self.first_mover and self.first_marks() == self.empty_board()
+
+    def turns(self, moves: Sequence[int]) -> list[int]:
+        if self.players == 2 or self.goal == "make":
+            return super().turns(moves)
+        marks, seats, sets = self.first_marks(), [self.first_mover], self.winning_sets()
+        for move in moves:
+            marks[move] = MARKS[seats[-1]]
+            out = {holder(marks, cells) for cells in sets}
+            later = ((seats[-1] + step) % self.players for step in range(1, self.players + 1))
+            seats.append(next((seat for seat in later if MARKS[seat] not in out), seats[-1]))
+        return seats
+
+    def structure(self) -> isomorphism.Structure:
+        colours = tuple(map(ord, self.marks_after()))
+        return isomorphism.Structure(colours, (tuple(self.winning_sets()),))
+
+    def symmetries(self) -> list[grid.Symmetry]:
+        return self.automorphisms()
+
+    def whole_group(self) -> isomorphism.Group:
+        return isomorphism.whole_group(self.structure())
+
+    def automorphisms(self) -> list[grid.Symmetry]:
+        return isomorphism.automorphisms(self.structure())
+
+    def move_symmetries(self) -> list[grid.Symmetry]:
+        return self.automorphisms()
+
+    def compile(self, symmetries: Sequence[grid.Symmetry]) -> Engine:
+        return compile_game(self, symmetries)
+
+    def as_claimed(self) -> dict[str, Any]:
+        """For a certificate. If the checker can lay out the sets itself, it gets just the rule."""
+        sets = [[cell + 1 for cell in cells] for cells in self.winning_sets()]
+        return {"board": [self.cells], "sets": sets}
+
+    def description(self) -> str:
+        phrases = [
+            self.outline(),
+            self.players > 2 and f"{self.players} players",
+            self.wants_set and f"{self.wants_set} wants a set",
+            self.second_only_blocks and "second only blocks",
+            self.start and f"from {self.start}",
+            self.to_move and f"{self.to_move} to move",
+        ]
+        return ", ".join(phrase for phrase in phrases if phrase)
+
+    @property
+    def verb(self) -> str:
+        return "avoid " if self.goal == "avoid" else ""
+
+    def check(self) -> None:
+        if self.wants_set and (self.players > 2 or self.goal == "avoid"):
+            raise BadKeyError("wants_set", "this needs two players, and goal: make. Remove it.")
+        if self.second_only_blocks and not self._is_for_makers:
+            message = "this needs two players, goal: make and no wants_set. Remove it."
+            raise BadKeyError("second_only_blocks", message)
+        super().check()
+
+    def when_completed(self, seat: int) -> str:
+        if self.wants_set:
+            return has_won(SEATS.index(self.wants_set))
+        return super().when_completed(seat)
+
+    def when_full(self) -> str:
+        return has_won(1 - SEATS.index(self.wants_set)) if self.wants_set else super().when_full()
+
+    def check_position(self, marks: list[str]) -> None:
+        out = next(filter(None, (holder(marks, cells) for cells in self.winning_sets())), None)
+        if out and self.players > 2 and self.goal == "avoid":
+            message = f"{out} is out, so the marks don't show the turns. Give the moves."
+            raise BadKeyError("start", message)
+        if self.second_only_blocks:
+            marks = [EMPTY if mark == MARKS[SECOND] else mark for mark in marks]
+        self.check_none_held(marks, self.winning_sets())
+
+
+# The engine for every game of cells and winning sets.
+#
+# With W words to a bitboard, a position is: the empty cells (W), each seat's marks (W each), a
+# tally (1), and the seat to move (1). The tally is the number of empty cells, and above that a bit
+# for each seat that is out.
+
+
+OUT = 32  # the tally's bit for the first seat
+SEAT_BITS = 3
+IGNORED = -2  # in place of an outcome, where a seat's sets count for nothing
+
+
+class SetGame(NamedTuple):
+    start: Array
+    moves: int
+    max_plies: int
+    key_symmetries: Array
+    board: Array  # the bitboard of all cells
+    sets: Array  # the winning sets through cell 0, those through cell 1, ..., then each one once
+    sets_from: Array  # where each cell's sets begin
+    avoid: int  # 1 if completing a set loses
+    first_words: Array  # a set is only the few words of a bitboard that it spans: from this one on
+    seats: int
+    if_completed: Array  # the outcome when each seat completes a set; ONGOING if that seat is out
+    if_full: int
+    phase: int  # with two seats: the seat to move, less the number of marks
+
+
+def compile_game(rules: "SetRules", symmetries: Sequence[Symmetry] | None = None) -> SetGame:
+    """The rules, as arrays."""
+    cells, seats, words = rules.cells, rules.seats, -(-rules.cells // 64)
+    sets, marks = rules.winning_sets(), rules.first_marks()
+    through: list[list[int]] = [[] for _ in range(cells)]
+    for index, winning_set in enumerate(sets):
+        for cell in winning_set:
+            through[cell].append(index)
+    order = [*(index for indexes in through for index in indexes), *range(len(sets))]
+    windows, first_words = _windows(sets, words)
+    boards = np.array(
+        [
+            bitboard((cell for cell in range(cells) if marks[cell] == mark), words)
+            for mark in EMPTY + MARKS[:seats]
+        ],
+        np.uint64,
+    )
+    keys = NO_KEYS
+    if rules.is_keyed:
+        turn_bits = 0 if seats == 2 else SEAT_BITS + seats
+        keys = key_images(symmetries or rules.symmetries(), [range(seats)], turn_bits)
+    if_completed, if_full = _endings(rules)
+    return SetGame(
+        start=np.append(boards, np.array([marks.count(EMPTY), rules.first_mover], np.uint64)),
+        moves=cells,
+        max_plies=marks.count(EMPTY),
+        key_symmetries=keys,
+        board=np.bitwise_or.reduce(boards),
+        sets=windows[order],
+        sets_from=np.cumsum([0, *map(len, through)], dtype=np.int64),
+        avoid=int(rules.goal == "avoid"),
+        first_words=first_words[order],
+        seats=seats,
+        if_completed=np.array(if_completed, np.int64),
+        if_full=if_full,
+        phase=rules.first_mover - sum(mark in MARKS for mark in marks),
+    )
+
+
+def _windows(sets: Sequence[Line], words: int) -> tuple[Array, Array]:
+    """Each set's few words, and the index of the first. A large board then costs no more."""
+    span = max(max(cells) // 64 - min(cells) // 64 + 1 for cells in sets)
+    firsts = [min(min(cells) // 64, words - span) for cells in sets]
+    windows = [
+        bitboard((cell - 64 * first for cell in cells), span)
+        for cells, first in zip(sets, firsts, strict=True)
+    ]
+    return np.array(windows, np.uint64), np.array(firsts, np.int64)
+
+
+def _endings(rules: "SetRules") -> tuple[list[int], int]:
+    if rules.wants_set:
+        wanting = SEATS.index(rules.wants_set)
+        return [wanting, wanting], 1 - wanting
+    if rules.second_only_blocks:
+        return [FIRST, IGNORED], rules.seats
+    if rules.goal == "make":
+        return list(range(rules.seats)), rules.seats
+    return [1, 0] if rules.seats == 2 else [ONGOING] * rules.seats, rules.seats
+
+
+@inline
+def empty_count(position: Array) -> int:
+    return as_int(np.uint32(position[-2]))
+
+
+@inline
+def marks_from(game: SetGame, seat: int) -> int:
+    """Where a seat's marks begin in a position."""
+    return (seat + 1) * len(game.board)
+
+
+@inline
+def seat_after(game: SetGame, position: Array, seat: int) -> int:
+    while True:
+        seat = seat + 1 if seat + 1 < game.seats else 0
+        if not has(position[-2], OUT + seat):
+            return seat
+
+
+@inline
+def _holds_a_set_through(game: SetGame, position: Array, seat: int, cell: int) -> bool:
+    span, marks = game.sets.shape[1], marks_from(game, seat)
+    for index in range(game.sets_from[cell], game.sets_from[cell + 1]):
+        first = marks + game.first_words[index]
+        missing, word = game.sets[index, 0] & ~position[first], 1
+        while word < span and not missing:
+            missing, word = game.sets[index, word] & ~position[first + word], word + 1
+        if not missing:
+            return True
+    return False
+
+
+@implements(interface.legal_moves, SetGame)
+def _legal_moves(game: SetGame, position: Array, moves: Array) -> int:
+    return list_members(position, len(game.board), moves)
+
+
+@implements(interface.random_move, SetGame)
+def _random_move(game: SetGame, position: Array, stream: Stream) -> tuple[Stream, int]:
+    stream, index = below(stream, empty_count(position))
+    return stream, select_among(position, index)
+
+
+@implements(interface.play, SetGame)
+def _play(game: SetGame, position: Array, move: int) -> int:
+    seat = mover(position)
+    position[move >> 6] ^= bit(move & 63)
+    position[marks_from(game, seat) + (move >> 6)] |= bit(move & 63)
+    position[-2] -= ONE
+    position[-1] = seat_after(game, position, seat)
+    if _holds_a_set_through(game, position, seat, move) and game.if_completed[seat] != IGNORED:
+        outcome: int = game.if_completed[seat]
+        if outcome != ONGOING:
+            return outcome
+        position[-2] |= bit(OUT + seat)
+        if size(position[-2] >> np.uint64(OUT)) == game.seats - 1:
+            return mover(position)
+    return ONGOING if empty_count(position) else game.if_full
+
+
+@implements(interface.pack, SetGame)
+def _pack(game: SetGame, position: Array) -> Bits:
+    key = NONE
+    if game.seats > 2:
+        key = position[-2] >> np.uint64(OUT) << np.uint64(SEAT_BITS) | position[-1]
+    for seat in range(game.seats, 0, -1):
+        key = key << np.uint64(game.moves) | position[seat]
+    return key
+
+
+@implements(interface.unpack, SetGame)
+def _unpack(game: SetGame, key: Bits, position: Array) -> None:
+    seat_to_move = np.uint64((game.phase + size(key)) & 1)
+    position[0] = game.board[0]
+    for seat in range(1, game.seats + 1):
+        position[seat] = key & game.board[0]
+        position[0] ^= position[seat]
+        key >>= np.uint64(game.moves)
+    position[-2] = np.uint64(size(position[0])) | key >> np.uint64(SEAT_BITS) << np.uint64(OUT)
+    position[-1] = key & (bit(SEAT_BITS) - ONE) if game.seats > 2 else seat_to_move

@@ -1,0 +1,182 @@
+"""A game's board, drawn: as a heat map of its moves, or as tiles to click."""
+
+from collections.abc import Collection, Iterable, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import polars as pl
+from markupsafe import Markup
+
+from firstmove.games.base import EMPTY, HOLE, Rules
+from firstmove.games.grid import Place
+from firstmove.games.outcomes import MARKS, SEATS
+from firstmove.present import alt
+from firstmove.present.charts import outcome_colour, when
+from firstmove.present.figures import Exact, Share, percentage
+from firstmove.present.markup import Block, Exhibit, gallery, parts, picture
+from firstmove.solvers.values import OPEN, Value
+
+_PLACE = {"panel": pl.String, "row": pl.Int64, "column": pl.Int64, "move": pl.String}
+_TEXTS = {"label": pl.String, "figure": pl.String}
+
+
+def are_all_drawn(rules: Rules, moves: Iterable[str]) -> bool:
+    """A move that touches several cells has no place on a map."""
+    names = rules.move_names()
+    return set(moves) <= {names[move] for move in rules.move_places()}
+
+
+def value_label(value: Value) -> str:
+    return {"draw": "=", OPEN: "?"}.get(value.outcome) or str(value.plies or "✓")
+
+
+def value_cells(
+    rules: Rules, values: Mapping[str, Value], opening: str | None = None
+) -> pl.DataFrame:
+    """panel, row, column, move, label, figure, outcome. A move that is not legal has no outcome."""
+    names = rules.move_names()
+    rows: list[tuple[object, ...]] = []
+    marks = rules.marks_after([names.index(opening)] if opening else [])
+    for move, place in rules.move_places().items():
+        if (value := values.get(names[move])) is None:
+            mark = marks[move % rules.cells].replace(EMPTY, "")
+            rows.append((*place, names[move], mark, "not legal", None))
+        else:
+            outcome = None if value.outcome == OPEN else value.outcome
+            rows.append((*place, names[move], value_label(value), str(value), outcome))
+    return pl.DataFrame(rows, _PLACE | _TEXTS | {"outcome": pl.String}, orient="row")
+
+
+def share_cells(rules: Rules, figures: Mapping[str, Exact | Share]) -> pl.DataFrame:
+    """panel, row, column, move, label, figure, share."""
+    names, rows = rules.move_names(), []
+    for move, place in rules.move_places().items():
+        if figure := figures.get(names[move]):
+            label = (
+                percentage(Fraction(figure.value), 0).replace("under ", "<").replace("over ", ">")
+            )
+            rows.append((*place, names[move], label[:-1], str(figure), float(figure.value)))
+    return pl.DataFrame(rows, _PLACE | _TEXTS | {"share": pl.Float64}, orient="row")
+
+
+SIDE = 330  # pixels across, for all panels together
+
+
+def _heat_map(table: pl.DataFrame, colour: Any, ink: Any, title: str) -> "alt.FacetChart":
+    panels = table["panel"].unique(maintain_order=True).to_list()
+    across = 3 if len(panels) in (3, 5, 6) or len(panels) > 8 else min(len(panels), 2)
+    columns, rows = (table.select(pl.col(axis).max()).item() + 1 for axis in ("column", "row"))
+    step = max(12, min(84, (SIDE - 16 * across) // (across * columns)))
+    # What the layers share is given once, since Altair copies each layer several times.
+    shared: dict[str, Any] = {
+        "x": alt.X("column:O", axis=None).scale(domain=list(range(columns))),
+        "y": alt.Y("row:O", axis=None).scale(domain=list(range(rows))),
+    }
+    base, size, shade = alt.Chart(), step - 2, colour.shorthand[:-2]
+    tips = [alt.Tooltip("move:N", title="Move"), alt.Tooltip("figure:N", title=title)]
+    square: dict[str, Any] = {"width": size, "height": size, "cornerRadius": 3}
+    label = base.mark_text(fontSize=step * 0.36, fontWeight=600)
+    layers = [
+        base.mark_rect(**square)
+        .encode(color=colour, tooltip=tips)
+        .transform_filter(f"isValid(datum.{shade})"),
+        label.encode(text=alt.Text("label:N"), color=ink, tooltip=tips),
+    ]
+    if table[shade].has_nulls():
+        layers.insert(0, base.mark_rect(**square, color="#888", opacity=0.15).encode(tooltip=tips))
+    if step >= 48:
+        names = base.mark_text(fontSize=10, dy=9 - step / 2, opacity=0.85, limit=size)
+        layers.append(names.encode(text=alt.Text("move:N"), color=ink))
+    header = alt.Header(title=None, labelFontSize=12, labelPadding=2, labels=panels != [""])
+    board = alt.layer(*layers, data=table, width=step * columns, height=step * rows)
+    facet = alt.Facet("panel:N", sort=panels, header=header)
+    return board.encode(**shared).facet(facet, columns=across, spacing=16)
+
+
+def value_map(table: pl.DataFrame) -> "alt.FacetChart":
+    inks = [when(alt.datum.outcome == "first", "white"), when("isValid(datum.outcome)", "black")]
+    ink = alt.ColorValue("gray", condition=inks)
+    return _heat_map(table, outcome_colour().legend(orient="bottom"), ink, "With best play")
+
+
+def share_map(table: pl.DataFrame) -> "alt.FacetChart":
+    """The shades span the figures shown, and at least five points, so that noise stays faint."""
+    low, high = table.select(low=pl.col("share").min(), high=pl.col("share").max()).row(0)
+    middle, reach = (low + high) / 2, max((high - low) / 2, 0.025)
+    scale = alt.Scale(range=["#DDF1E9", "#00694C"], domain=[middle - reach, middle + reach])
+    legend = alt.Legend(
+        format=".0%", orient="bottom", gradientThickness=8, gradientLength=200, tickCount=4
+    )
+    colour = alt.Color("share:Q", title=None, scale=scale, legend=legend)
+    is_dark = alt.datum.share > middle + reach / 4
+    ink = alt.ColorValue("black", condition=when(is_dark, "white"))
+    return _heat_map(table, colour, ink, "Wins")
+
+
+class Tile(NamedTuple):
+    text: str = ""
+    style: str = ""  # classes
+    name: str = ""  # in small type
+    click: str | None = None  # what a click on it reports
+    tip: str = ""
+
+
+def panels(tiles: Mapping[Place, Tile], style: str = "", loose: Collection[Tile] = ()) -> Markup:
+    """Side by side, wrapping with the page. Loose tiles have no place, and stand below."""
+    columns = 1 + max(place.column for place in tiles)
+    titles = list(dict.fromkeys(place.panel for place in tiles))
+    size = min(84, max(34, 420 // columns)) if len(titles) == 1 else min(64, 168 // min(columns, 4))
+    return Markup(parts().panels(tiles, titles, columns, size, style, loose))
+
+
+def goal_drawing(rules: Rules) -> Markup:
+    """The shape to make, if the game has one."""
+    if not (goal := rules.goal_shape()):
+        return Markup()
+    drawn = picture([Block("winner", *square) for square in goal[1]], "large")
+    return gallery([Exhibit(drawn, f"{goal[0]}, which may lie any way")])
+
+
+def _mark(rules: Rules, mark: str, name: str, style: str = "") -> Tile:
+    if mark == HOLE:
+        return Tile(style="hole")
+    is_seats = getattr(rules, "marks_show_seats", True) and mark in MARKS
+    colour = SEATS[MARKS.index(mark)] if is_seats else ""
+    return Tile(mark.replace(EMPTY, ""), f"{'mark ' * (mark != EMPTY)}{colour} {style}", name)
+
+
+def _move(move: int, name: str, value: Value | None, is_best: bool) -> Tile:
+    if value is None:
+        return Tile("", "move", name, str(move), name)
+    style = f"move {value.outcome}{' best' * is_best}"
+    label = f"in {value.plies}" if value.plies else value_label(value)
+    return Tile(label, style, name, str(move), f"{name}: {value}")
+
+
+def game_board(
+    rules: Rules,
+    moves: list[int],
+    legal: Mapping[int, Value | None],
+    best: Collection[int] = (),
+    styles: Mapping[int, str] = {},
+) -> Markup:
+    """The position after `moves`, with each legal move and any value. `styles` are by cell."""
+    marks, cells, names = rules.marks_after(moves), rules.cell_names(), rules.move_names()
+    before = rules.marks_after(moves[:-1])
+    board = [
+        _mark(rules, mark, cells[cell], "latest " * (mark not in (before[cell], EMPTY)))
+        for cell, mark in enumerate(marks)
+    ]
+    best = best if len(best) < len(legal) else ()
+    offers = {move: _move(move, names[move], value, move in best) for move, value in legal.items()}
+    places = rules.move_places()
+    used = {places[move].panel for move in offers if move in places}
+    if len(places) > rules.cells and used:  # a panel for each thing that can be put down
+        places = {move: place for move, place in places.items() if place.panel in used}
+    else:
+        places = dict(enumerate(rules.places()))
+    tiles = {}
+    for move, place in places.items():
+        tile = offers.pop(move, None) or board[move % rules.cells]
+        tiles[place] = tile._replace(style=f"{tile.style} {styles.get(move, '')}")
+    return panels(tiles, loose=offers.values())

@@ -1,0 +1,230 @@
+"""Commands that answer a question about any game, on the spot."""
+
+import json
+import signal
+import sys
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from firstmove.basics.errors import UserError
+from firstmove.basics.fields import key_name
+from firstmove.basics.files import write_atomically
+from firstmove.basics.text import plain_text
+from firstmove.games.base import EMPTY, Rules
+from firstmove.games.outcomes import SEATS, GameOverError
+from firstmove.games.rules import BUILT_IN, FAMILIES
+from firstmove.kinds.count import Count, count_answer
+from firstmove.kinds.prove import Prove, proof_sentences
+from firstmove.kinds.solve import (
+    Answer,
+    CertifiedAnswer,
+    Solve,
+    brief,
+    certified_answer,
+    finished_answer,
+    solution_answer,
+)
+from firstmove.present.figures import percentage
+from firstmove.present.terminal import (
+    drawn,
+    print_json,
+    print_rows,
+    print_sheet,
+)
+from firstmove.solvers.certificates import Strategy, shipped_strategy
+from firstmove.solvers.checker import Json, check
+from firstmove.solvers.values import OPEN
+from firstmove.study.direct import (
+    GameArgument,
+    JsonOption,
+    MemoryOption,
+    NodesOption,
+    checked,
+    searched,
+    typed_game,
+)
+from firstmove.study.experiment import Shard, Tables
+
+
+def list_games() -> None:
+    """List the built-in games, and the options of each."""
+    rows = []
+    for name, rules in BUILT_IN.items():
+        options = rules.model_dump(mode="json", exclude={"name", "moves"}, exclude_none=True)
+        options.pop("variant", None)
+        shown = (f"{key}: {json.dumps(value)}" for key, value in options.items() if value != [])
+        rows.append((name, ", ".join(shown).replace('"', "")))
+    print_rows(["game", "options"], rows)
+    print("\nTo vary one, write GAME as in '{variant: ultimate, won_boards: playable}'.")
+    print(*filter(None, (family.how_to_name for family in FAMILIES)), sep="\n")
+
+
+def count(
+    game: GameArgument,
+    as_json: JsonOption = False,
+    max_positions: Annotated[
+        str | None, typer.Option(metavar="N", help="Give up past this many, up to symmetry.")
+    ] = None,
+) -> None:
+    """Count a game's positions and games, and its exact odds under random play."""
+    typed = {"game": typed_game(game), "max_positions": max_positions}
+    experiment = checked(Count, typed)
+    tables = experiment.run(Shard("exact"), {})
+    if as_json:
+        print_json(count_answer(tables))
+        return
+    totals = {figure: int(number) for figure, number in tables["totals"].iter_rows()}
+    print(f"{experiment.game}, counted exactly\n")
+    print_rows(["figure", "count"], list(totals.items()), right=["count"])
+    print()
+    rows = [
+        (o, int(n), p if len(p) <= 50 else "long: see --json", percentage(Fraction(p)))
+        for o, n, p in tables["outcomes"].iter_rows()
+    ]
+    headings = ["outcome", "games", "chance under random play", "about"]
+    print_rows(headings, rows, right=headings[1:])
+
+
+def solve(
+    game: GameArgument,
+    as_json: JsonOption = False,
+    start: Annotated[
+        str | None, typer.Option(metavar="BOARD", help="A position, as in X.O/.X./...")
+    ] = None,
+    moves: Annotated[
+        str | None, typer.Option(metavar="M,M", help="Moves already made, as in 5,2.")
+    ] = None,
+    search_openings: Annotated[
+        bool, typer.Option("--search-openings", help="Value every move on a large board too.")
+    ] = False,
+    max_nodes: Annotated[
+        str | None, typer.Option(metavar="N", help="Past this, the answer is open.")
+    ] = None,
+    max_memory_mb: Annotated[
+        str | None, typer.Option(metavar="N", help="The most that the solver's tables may take.")
+    ] = None,
+    board: Annotated[
+        str | None, typer.Option(metavar="SIZE", help="Another board, as in 6x6.")
+    ] = None,
+) -> None:
+    """Say who wins with best play, how soon, and how."""
+    typed = {"game": _varied(typed_game(game), start=start, moves=moves, board=board)}
+    typed |= {"max_nodes": max_nodes, "max_memory_mb": max_memory_mb}
+    try:
+        experiment = checked(Solve, typed | {"search_openings": search_openings})
+    except UserError as fault:
+        if not isinstance(over := fault.__cause__, GameOverError):
+            raise
+        print_json(finished_answer(over.outcome)) if as_json else print(f"T{str(over)[1:]}")
+        return
+    if not experiment.wants_a_search and (certificate := shipped_strategy(experiment.game)):
+        _report_certificate(experiment, certificate, as_json)
+        return
+    if sys.stderr.isatty() and experiment.game.is_too_large:
+        print(f"Searching up to {experiment.budget:,} nodes...", file=sys.stderr)
+    # Python would hold Ctrl-C back until a kernel returns, and there is nothing to tidy up.
+    before = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        tables = experiment.run(Shard("exact"), {})
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if as_json:
+        print_json(solution_answer(tables))
+    else:
+        _print_for_people(experiment.game, tables)
+
+
+def _report_certificate(experiment: Solve, certificate: Json, as_json: bool) -> None:
+    rules, claim = experiment.game, certificate["claim"]
+    if sys.stderr.isatty():
+        print("Checking the stored strategy against every reply...", file=sys.stderr)
+    if as_json:
+        print_json(certified_answer(experiment, certificate))
+        return
+    check(certificate)
+    answer = CertifiedAnswer(rules, claim["winner"], claim["moves"])
+    strategy = Strategy(certificate)
+    opening, _ = strategy.answer(strategy.start, None)
+    print(plain_text(f"{rules}: {answer.verdict}.\n{answer.how_known.capitalize()}."))
+    print(f"\nIt opens at {rules.move_names()[opening]}:\n")
+    print(_board(rules, rules.marks_after([opening])))
+
+
+def _varied(game: Any, **options: str | None) -> Any:
+    if not (given := {key: value for key, value in options.items() if value is not None}):
+        return game
+    typed = game if isinstance(game, dict) else {"variant": game}
+    for key, own in typed.items():
+        if key_name(key) == "moves" and "moves" in given and own:
+            earlier = " ".join(map(str, own)) if isinstance(own, list) else own
+            given["moves"] = f"{earlier} {given['moves']}"
+    return {key: value for key, value in typed.items() if key_name(key) not in given} | given
+
+
+def _print_for_people(rules: Rules, tables: Tables) -> None:
+    answer = Answer(rules, tables)
+    print(plain_text(f"{rules}: {answer.verdict}.\n{answer.how_known.capitalize()}."))
+    if answer.value.outcome == OPEN and rules.is_provable:
+        print("`firstmove prove` looks much further for a win.")
+    if rules.see_also:
+        print(rules.see_also)
+    seat, marks = SEATS[rules.seat_to_move], rules.marks_after()
+    if set(marks) != {EMPTY}:
+        print(f"\nThe position, with {seat} to move:\n\n{_board(rules, marks)}")
+    if answer.line_sentence:
+        print(plain_text(f"\n{answer.line_sentence}"))
+    if line := answer.line:
+        names = rules.move_names()
+        final = rules.marks_after([names.index(move) for move in line])
+        print(f"\n{_board(rules, final)}")
+    if len(cells := answer.opening_cells()):
+        texts = dict.fromkeys(rules.move_places().values(), EMPTY)
+        texts |= {place: brief(value, seat) for place, value in cells.items()}
+        print(f"\nEach move for {seat}: a Win, Draw or Loss, in so many plies, or ? if open.\n")
+        print(drawn(texts), end="\n\n")
+        print_sheet(answer.openings_table())
+
+
+def _board(rules: Rules, marks: list[str]) -> str:
+    """Cells with names of their own are drawn with them."""
+    names = rules.cell_names()
+    if rules.has_named_cells:
+        marks = [f"{name} {mark}" for name, mark in zip(names, marks, strict=True)]
+    return plain_text(drawn(dict(zip(rules.places(), marks, strict=True))))
+
+
+def prove(
+    game: GameArgument,
+    side: Annotated[str | None, typer.Option(help="Whose win: first, or second.")] = None,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Save the strategy here.")
+    ] = None,
+    as_json: JsonOption = False,
+    max_nodes: NodesOption = None,
+    max_memory_mb: MemoryOption = None,
+) -> None:
+    """Prove that a side can force a set, with a certificate; or that it can't."""
+
+    typed = {"game": typed_game(game), "side": side, "max_nodes": max_nodes}
+    experiment = checked(Prove, typed | {"max_memory_mb": max_memory_mb})
+    if certificate and not certificate.parent.is_dir():
+        raise UserError(f"--certificate: there is no folder {certificate.parent}. Make it first.")
+    tables = searched(experiment)
+    texts = tables["certificates"]["certificate"]
+    if certificate and len(texts):
+        write_atomically(certificate, texts.item())
+    if as_json:
+        print_json(tables["proof"].row(0, named=True))
+        return
+    print(plain_text("\n".join(proof_sentences(experiment, tables["proof"]))))
+    if certificate:
+        print(f"Wrote {certificate}." if len(texts) else "Only a win has a certificate to save.")
+
+
+def add_commands(app: typer.Typer) -> None:
+    app.command("games")(list_games)
+    for command in (solve, count, prove):
+        app.command()(command)

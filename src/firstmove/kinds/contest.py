@@ -1,0 +1,97 @@
+"""What the kinds that play a contest share, whatever the game: seats, samples and replay."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from firstmove.basics.errors import UserError
+from firstmove.kinds.simulation import Simulation
+from firstmove.players.contest import Contest, Games
+from firstmove.study.experiment import Shard, Tables, frame
+from firstmove.study.results import Run
+
+# From the players' places in the line-up, one for each seat: their contest.
+Seating = Callable[..., Contest]
+
+
+class Contested(Simulation):
+    """A subclass has a `roster`, and the field `players`."""
+
+    @property
+    def line_up(self) -> list[Any]:
+        assert self.roster
+        return list(map(self.roster.read, vars(self)["players"]))
+
+    @property
+    def komi(self) -> float:
+        """Added to first's score."""
+        return 0
+
+    @abstractmethod
+    def seating(self, inputs: Mapping[str, Path]) -> Seating:
+        """Whatever its contests share is loaded once, here."""
+
+    def contest(self, inputs: Mapping[str, Path]) -> Any:
+        """That of the line-up as it stands."""
+        return self.seating(inputs)(*range(len(self.line_up)))
+
+    @abstractmethod
+    def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:
+        """The tables of the games with these numbers."""
+
+    def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
+        return self.play(range(shard.start, shard.stop), inputs)
+
+    def effort(self, contest: Any) -> Tables:
+        """Any tables of what its players did to choose their moves."""
+        return {}
+
+    def phrase(self, path: str, value: int | str | None) -> str | None:
+        return str(value) if path == "players" else super().phrase(path, value)
+
+    def sample_of(self, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame:
+        """What its tables say of the first games, with each one's number as `game`."""
+        return table("records")
+
+
+def first_games(contest: Contest, games: Games, sample: int, **labels: str) -> pl.DataFrame:
+    """These games' part of the sample, after a column for each label."""
+    numbers = range(games.numbers.start, min(games.numbers.stop, sample))
+    rows = (
+        (*labels.values(), number, *games.scores[row].tolist(), contest.written(games, row))
+        for row, number in enumerate(numbers)
+    )
+    columns: dict[str, Any] = {"game": int, "first": int, "second": int, contest.notation: str}
+    return frame(rows, **dict.fromkeys(labels, str), **columns)
+
+
+def replay(experiment: Contested, run: Run[Any], inputs: Callable[[], Mapping[str, Path]]) -> int:
+    """How many games of its sample came out as stored. Any that did not is an error."""
+    if (kept := experiment.sample_of(run.table)).is_empty():
+        return 0
+    shorter = experiment.model_copy(update={"games": (count := kept["game"].n_unique())})
+    again = shorter.finish(shorter.combine(shorter.play(range(count), inputs())))
+    changed = kept.join(shorter.sample_of(again.__getitem__), on=kept.columns, how="anti")
+    if not changed.is_empty():
+        game = min(changed["game"])
+        raise UserError(f"Game {game} of {run.result.name} no longer goes as it is stored.")
+    return len(kept)
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+
+def cut_short(*found: Run[Any]) -> str:
+    """A warning if any search ran out of nodes; otherwise nothing."""
+    searched = {run for run in found if "searches" in run.result.manifest.tables}
+    if not searched:
+        return ""
+    searches = pl.concat(run.table("searches") for run in searched)
+    short = searches.filter(pl.col("reached") < pl.col("aimed"))["searches"].sum()
+    if not short:
+        return ""
+    total = searches["searches"].sum()
+    return f"{short:,} of {total:,} searches ran out of nodes, and looked less far than stated."

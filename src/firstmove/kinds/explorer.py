@@ -1,0 +1,254 @@
+"""Any game for two, a move at a time, with the value of every move."""
+
+import random
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+from firstmove.basics.errors import UserError
+from firstmove.basics.fields import BadKeyError
+from firstmove.basics.files import digest
+from firstmove.basics.locations import cache_folder
+from firstmove.basics.sources import source_digest
+from firstmove.games.base import Rules
+from firstmove.games.interface import after, moves_in
+from firstmove.games.outcomes import ONGOING, OUTCOMES, SEATS
+from firstmove.games.rules import BUILT_IN, read_game
+from firstmove.games.sets import SetRules
+from firstmove.kinds.challenges import AgainstStrategy, challenges
+from firstmove.kinds.solve import USUAL_NODES, listing, scaled_to, value_cell
+from firstmove.kinds.variants import by_name, variants
+from firstmove.present.tables import Sheet, sheet
+from firstmove.solvers.graph import TooLargeError
+from firstmove.solvers.retrograde import ValueTable
+from firstmove.solvers.solution import Prover, solver_engine, suits_a_table
+from firstmove.solvers.values import OPEN, Value
+from firstmove.study.results import Result, remembered
+
+TABLE_POSITIONS = 1_500_000  # a few seconds, once
+QUICK_NODES, LONG_NODES = 100_000, 2_000_000
+REPLY_NODES = USUAL_NODES  # as many as the results that a page quotes may have taken
+PASSES = 2  # the hard moves get what the easy ones leave
+MEMORY, REPLY_MEMORY = 16 << 20, 128 << 20
+
+_engine = lru_cache(maxsize=16)(solver_engine)
+
+
+@dataclass(frozen=True)
+class Position:
+    rules: Rules
+    moves: tuple[int, ...] = ()  # after any that the rules start with
+    openings: tuple[tuple[int, Value], ...] = ()  # the first moves' values, if a result has them
+    strategy: AgainstStrategy | None = None  # if a result has a certificate
+
+    @cached_property
+    def _state(self) -> tuple[Any, int]:
+        game = _engine(self.rules)
+        state, outcome = game.start, ONGOING
+        for number, move in enumerate(self.moves, 1):
+            if outcome != ONGOING or move not in moves_in(game, state):
+                fault = "is not legal at that point" if outcome == ONGOING else "is after the end"
+                name = self.rules.move_names()[move]
+                raise UserError(f"Moves: move {number}, '{name}', {fault}.")
+            state, outcome = after(game, state, move)
+        return state, outcome
+
+    @property
+    def outcome(self) -> str | None:
+        return None if self._state[1] == ONGOING else OUTCOMES[self._state[1]]
+
+    @property
+    def seat(self) -> int:
+        return int(self._state[0][-1])
+
+    @property
+    def basis(self) -> str:
+        """How its values are known."""
+        return "exact" if _table(self.rules) else "proved"
+
+    def after(self, *moves: int) -> Self:
+        """An illegal one is a `UserError`."""
+        following = replace(self, moves=(*self.moves, *moves))
+        following._state  # noqa: B018
+        return following
+
+    def values(self, nodes: int = QUICK_NODES) -> dict[int, Value]:
+        """Each legal move's, in plies from here. What the nodes don't settle is open."""
+        if self.outcome:
+            return {}
+        if self.openings and not self.moves:
+            return dict(self.openings)
+        table = _table(self.rules)
+        if table:
+            return table.move_values(self._state[0])
+        values = _searched(self, nodes)
+        won = self.strategy.certified(self.moves, values) if self.strategy else {}
+        return values | {m: Value(side) for m, side in won.items() if values[m].outcome == OPEN}
+
+    def value(self, values: Mapping[int, Value]) -> Value:
+        """From its moves' values, or else from that of the move that led here."""
+        value = worth_of(values, self.seat)
+        if value.outcome == OPEN and self.moves:
+            return replace(self, moves=self.moves[:-1]).values()[self.moves[-1]].earlier(-1)
+        return value
+
+    def best_move(self) -> tuple[int, bool]:
+        """One of the best, and whether it is proved to give the best outcome."""
+        values = self.values()
+        if self.strategy and len(won := self.strategy.certified(self.moves, values)) == 1:
+            return next(iter(won)), True  # a win that only the search knows would soon be open
+        best = best_moves(values, self.seat) or _proved_moves(self, REPLY_NODES)
+        unsure = [move for move in values if values[move].outcome == OPEN]
+        chooser = random.Random(str(self.moves))  # the same game gets the same replies
+        return chooser.choice(best or unsure), bool(best)
+
+
+@remembered
+def playable(results: Sequence[Result]) -> dict[str, Position]:
+    """The start of each built-in game that a table can hold, and of each that is solved here."""
+    small = (rules for rules in BUILT_IN.values() if rules.seats == 2 and suits_a_table(rules))
+    found = {str(rules): Position(rules) for rules in small}
+    proofs = (it for it in challenges(results).values() if isinstance(it, AgainstStrategy))
+    strategies: dict[Rules, AgainstStrategy] = {proof.rules: proof for proof in proofs}
+    for name, variant in by_name(variants(results)).items():
+        if variant.answer and variant.answer.value.outcome != OPEN:
+            rules, values = variant.rules, variant.answer.opening_values()
+            numbers = {written: move for move, written in enumerate(rules.move_names())}
+            openings = tuple((numbers[move], value) for move, value in values.items())
+            if any(value.outcome == OPEN for value in values.values()):
+                openings = ()
+            strategy = None if suits_a_table(rules) else strategies.get(rules)
+            found[name] = Position(rules, (), openings, strategy)
+    return found
+
+
+def worth_of(values: Mapping[int, Value], seat: int) -> Value:
+    """A position's value, from those of its moves."""
+    best = max(values.values(), key=lambda value: value.worth_to(seat))
+    is_win = best.outcome == SEATS[seat]
+    if any(value.outcome == OPEN for value in values.values()):
+        return Value(best.outcome if is_win else OPEN)
+    rivals = (value for value in values.values() if value.outcome == best.outcome)
+    return best if all(value.plies for value in rivals) else Value(best.outcome)
+
+
+def best_moves(values: Mapping[int, Value], seat: int) -> list[int]:
+    """None, if an open one might have a better outcome."""
+    if worth_of(values, seat).outcome == OPEN:
+        return []
+    top = max(value.worth_to(seat) for value in values.values())
+    return [move for move, value in values.items() if value.worth_to(seat) == top]
+
+
+@lru_cache(maxsize=8)
+def _table(rules: Rules) -> ValueTable | None:
+    if suits_a_table(rules):
+        source = source_digest("firstmove.solvers.solution", type(rules).__module__)
+        key = digest(type(rules).__name__, rules.model_dump_json(), source)
+        with suppress(TooLargeError):
+            file = cache_folder("values") / f"{key}.npy"
+            return ValueTable.kept_in(file, _engine(rules), TABLE_POSITIONS)
+    return None
+
+
+@lru_cache(maxsize=1_024)
+def _searched(position: Position, nodes: int) -> dict[int, Value]:
+    """Each move gets an equal share of the nodes that are left, so that none starves the rest."""
+    rules, game = position.rules, _engine(position.rules)
+    nodes = scaled_to(rules, nodes)
+    prover = Prover(game, 0, MEMORY, is_race=rules.is_race, rules=rules)
+    # A position may have symmetries that the start has not, but finding them can take seconds.
+    symmetries = [it for it in rules.move_symmetries() if all(it[m] == m for m in position.moves)]
+    legal = moves_in(game, position._state[0])
+    twins = {move: min(image[move] for image in symmetries) for move in legal}
+    children = {move: after(game, position._state[0], move) for move in sorted({*twins.values()})}
+    found = {
+        move: Value(OPEN) if outcome == ONGOING else Value.of_ending(outcome).earlier()
+        for move, (_, outcome) in children.items()
+    }
+    for _ in range(PASSES):
+        waiting = [move for move, value in found.items() if value.outcome == OPEN]
+        for done, move in enumerate(waiting):
+            used = prover.search.nodes
+            prover.budget = used + (nodes - used) // (len(waiting) - done)
+            unbroken = [image for image in symmetries[1:] if image[move] == move]
+            found[move] = prover.value(children[move][0], unbroken).earlier()
+    return {move: found[twin] for move, twin in twins.items()}
+
+
+@lru_cache(maxsize=1_024)
+def _proved_moves(position: Position, nodes: int) -> list[int]:
+    """One move that keeps the position's value, by one long search; or none, if that is open."""
+    rules, state = position.rules, position._state[0]
+    budget = scaled_to(rules, nodes)
+    prover = Prover(_engine(rules), budget, REPLY_MEMORY, is_race=rules.is_race, rules=rules)
+    if (value := prover.value(state)).outcome == OPEN:
+        return []
+    prover.budget += budget
+    return prover.best_moves(state, value, every=False) or []
+
+
+def read_moves(rules: Rules, text: str) -> list[int]:
+    """From their names, parted by spaces or commas. They may not be legal."""
+    try:
+        return rules.model_copy(update={"moves": text.replace(",", " ").split()}).move_numbers()
+    except BadKeyError as error:
+        raise UserError(f"Moves: {error}") from error
+
+
+def moves_text(rules: Rules, moves: Sequence[int]) -> str:
+    names = rules.move_names()
+    return " ".join(names[move] for move in moves)
+
+
+def how_to_play(rules: Rules) -> str:
+    if isinstance(rules, SetRules):
+        return f"The sides take turns to mark a cell. The game: {rules.description()}."
+    # A variant's module opens with its rules, and its class with how a move is written.
+    texts = sys.modules[type(rules).__module__].__doc__, type(rules).__doc__
+    changes = rules.description().partition(", ")[2]
+    avoid = "Here, whoever does that loses." * (getattr(rules, "goal", None) == "avoid")
+    said = texts[0], avoid, texts[1], changes and f"Changed here: {changes}."
+    return " ".join(filter(None, said))
+
+
+def standing(position: Position) -> str:
+    if position.outcome == "draw":
+        return "The game is over: it is a draw."
+    if position.outcome:
+        return f"The game is over: {position.outcome} has won."
+    return f"{SEATS[position.seat].capitalize()} is to move."
+
+
+def value_sentence(position: Position, values: Mapping[int, Value]) -> str:
+    if not values:
+        return ""
+    value, names = position.value(values), position.rules.move_names()
+    unknown = sum(each.outcome == OPEN for each in values.values())
+    rest = f" The search ran out of nodes on {unknown} of {len(values)} moves." * bool(unknown)
+    if value.outcome == OPEN:
+        return f"With best play, the outcome is open.{rest}"
+    best = [names[move] for move in best_moves(values, position.seat)]
+    verdict = f"With best play, {'it is a draw' if value.outcome == 'draw' else value}"
+    if not best:
+        return f"{verdict} ({position.basis}).{rest}"
+    how = "any move" if len(best) == len(values) > 1 else listing(best)
+    which = "Best known" if unknown else "Best"
+    return f"{verdict} ({position.basis}). {which}: {how}.{rest}"
+
+
+def values_sheet(position: Position, values: Mapping[int, Value]) -> Sheet | None:
+    """The best first. Moves of one value share a row."""
+    names, groups = position.rules.move_names(), dict[Value, list[str]]()
+    for move in sorted(values, key=lambda move: -values[move].worth_to(position.seat)):
+        groups.setdefault(values[move], []).append(names[move])
+    rows = ((value_cell(value), ", ".join(moves)) for value, moves in groups.items())
+    return sheet(rows, "With best play", "Moves")
+
+
+def warm_up() -> None:
+    Position(BUILT_IN["tic-tac-toe"], (0,)).values()
+    Position(read_game({"board": [3, 3, 3]}), (13,)).values()

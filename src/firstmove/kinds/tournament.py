@@ -1,0 +1,226 @@
+"""Every player against every other and itself, in both seats, on the same random streams."""
+
+import itertools
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+import polars as pl
+from pydantic import Field, model_validator
+
+from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.kinds.contest import Contested, cut_short, first_games
+from firstmove.kinds.match import GameContest
+from firstmove.players.base import Entry
+from firstmove.present import alt
+from firstmove.present.charts import IS_NARROW
+from firstmove.present.figures import Mean, Share
+from firstmove.present.findings import (
+    Finding,
+    Findings,
+    deep_notes,
+)
+from firstmove.present.tables import Sheet, sheet
+from firstmove.study.experiment import Experiment, Table, Tables, frame, stack
+from firstmove.study.results import Run
+
+MAX_PLAYERS = 16
+MOST_MOVES = 10**7  # of one pairing, to hold in memory at once
+PAIRING = ("first_player", "second_player")
+
+
+class RoundRobin(Contested):
+    """A subclass has the field `sample`."""
+
+    tables: ClassVar[dict[str, Table]] = {
+        "margins": Table(
+            "Each pairing's games by first's lead, before komi.", "estimated", PAIRING
+        ),
+        "duels": Table(
+            "Pairs of games with one number, seats swapped, by the player's lead over both, and by "
+            "its wins less its losses.",
+            "estimated",
+        ),
+        "records": Table("The first games of each pairing.", "record"),
+    }
+    counts: ClassVar[dict[str, tuple[str, ...]]] = {"margins": ("games",), "duels": ("duels",)}
+
+    @model_validator(mode="after")
+    def _players_differ(self) -> Self:
+        name, count = Counter(map(str, self.line_up)).most_common(1)[0]
+        if count > 1:
+            raise BadKeyError("players", f"{name} is listed twice. Each plays itself anyway.")
+        return self
+
+    def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:
+        seat, names = self.seating(inputs), list(map(str, self.line_up))
+        found, leads = [], {}
+        for first, second in itertools.product(range(len(names)), repeat=2):
+            games = (contest := seat(first, second)).play(numbers)
+            leads[pair := (names[first], names[second])] = games.margins
+            margins = ((*pair, *row) for row in Counter(games.margins.tolist()).items())
+            labels = dict(zip(PAIRING, pair, strict=True))
+            found.append(
+                {
+                    "margins": frame(margins, **dict.fromkeys(PAIRING, str), margin=int, games=int),
+                    "records": first_games(contest, games, vars(self)["sample"], **labels),
+                    **self.effort(contest),
+                }
+            )
+        duels = []
+        for player, opponent in itertools.combinations(names, 2):
+            both = np.array([leads[player, opponent], leads[opponent, player]])
+            wins = np.sign(both + self.komi).astype(int)
+            results = zip((both[0] - both[1]).tolist(), (wins[0] - wins[1]).tolist(), strict=True)
+            duels += [(player, opponent, *result, n) for result, n in Counter(results).items()]
+        table = frame(duels, player=str, opponent=str, lead=int, net_wins=int, duels=int)
+        return stack([*found, {"duels": table}])
+
+    def finish(self, tables: Tables) -> Tables:
+        return {**tables, "records": tables["records"].sort(*PAIRING, "game")}
+
+
+class Tournament(GameContest, RoundRobin):
+    kind: ClassVar[str] = "tournament"
+
+    players: tuple[Entry, ...] = Field(
+        min_length=2, max_length=MAX_PLAYERS, description="A list of two or more."
+    )
+    sample: Whole = Field(3, ge=0, le=1_000, description="The first games to keep, by pairing.")
+
+    @model_validator(mode="after")
+    def _all_can_play(self) -> Self:
+        if self.game.seats != 2:
+            raise BadKeyError("game", f"{self.game} has {self.game.seats} seats. Try a match.")
+        for player, seat in itertools.product(self.line_up, range(2)):
+            try:
+                player.check_suits(self.game)
+                player.check_seat(self.game, seat)
+            except ValueError as error:
+                raise BadKeyError("players", str(error)) from error
+        return self
+
+    def games_in_ten_seconds(self) -> int:
+        at_once = MOST_MOVES // (self.game.ply_limit or self.game.cells + self.game.typical_plies)
+        return min(super().games_in_ten_seconds() // len(self.players) ** 2, at_once)
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+PLAYERS = "Which player is strongest?"
+
+
+def leads(run: Run[RoundRobin]) -> dict[tuple[str, str], Mean]:
+    """Each player's mean lead a game over each other, with the seats shared equally.
+
+    The unit is a pair of games with one number, since those two are not independent.
+    """
+    found = {}
+    for (player, opponent), duels in run.table("duels").group_by("player", "opponent"):
+        for pair, sign in ((player, opponent), 1), ((opponent, player), -1):
+            totals = ((sign * lead, count) for lead, count in duels["lead", "duels"].rows())
+            found[pair] = Mean.of(totals).scaled(1 / 2)
+    return found
+
+
+def ranking(run: Run[RoundRobin]) -> list[str]:
+    """By the sum of each player's leads, the largest first."""
+    totals = dict.fromkeys(map(str, run.parameters.line_up), 0.0)
+    for (player, _), lead in sorted(leads(run).items()):
+        totals[player] += lead.value
+    return sorted(totals, key=lambda player: -totals[player])
+
+
+def lead_grid(run: Run[RoundRobin]) -> pl.DataFrame:
+    """player, opponent, lead, figure; in the order of the ranking."""
+    found, pairs = leads(run), itertools.permutations(ranking(run), 2)
+    rows = [(*pair, found[pair].value, str(found[pair])) for pair in pairs]
+    return pl.DataFrame(rows, ["player", "opponent", "lead", "figure"], orient="row")
+
+
+def lead_table(run: Run[RoundRobin]) -> Sheet | None:
+    found, players = leads(run), ranking(run)
+    rows = ((player, *(found.get((player, other)) for other in players)) for player in players)
+    return sheet(rows, "Player", *(f"v {other}" for other in players))
+
+
+def seat_table(run: Run[RoundRobin]) -> Sheet | None:
+    """A row for each pairing, in each order."""
+    margins, lead, rows = run.table("margins"), pl.col("margin") + run.parameters.komi, []
+    for first, second in itertools.product(ranking(run), repeat=2):
+        own = margins.filter(first_player=first, second_player=second)
+        won = (sum(own.filter(it)["games"]) for it in (lead > 0, lead == 0, lead < 0))
+        shares = (Share(games, run.parameters.games) for games in won)
+        rows.append((first, second, *shares, Mean.of(own["margin", "games"].rows())))
+    return sheet(rows, "First", "Second", "First wins", "Draw", "Second wins", "First's mean lead")
+
+
+def tournament_sentence(run: Run[RoundRobin]) -> str:
+    found, (best, *others) = leads(run), ranking(run)
+    gaps = " and ".join(
+        f"leads {other} by {found[best, other]}"
+        if found[best, other].value >= 0
+        else f"trails {other} by {found[other, best]}"
+        for other in dict.fromkeys((others[0], others[-1]))
+    )
+    return (
+        f"Of {len(others) + 1} players, {best} gains most over all the others. In points a game, "
+        f"over {run.parameters.games:,} games in each seat, it {gaps}. {cut_short(run)}"
+    ).strip()
+
+
+def lead_grid_chart(table: pl.DataFrame) -> "alt.LayerChart":
+    """From `lead_grid`."""
+    players = table["player"].unique(maintain_order=True).to_list()
+    reach = max(0.1, *table["lead"])
+    two_lines = "split(replace(datum.label, ' (', '|('), '|')"
+    x = alt.X("opponent:N", title="Lead against, in points a game", sort=players).axis(
+        orient="bottom",
+        labelAngle=alt.ExprRef(f"{IS_NARROW} ? 270 : 0"),
+        labelAlign=alt.ExprRef(f"{IS_NARROW} ? 'right' : 'center'"),
+        labelFlush=False,
+        labelExpr=two_lines,
+    )
+    base = alt.Chart(table).encode(
+        x=x,
+        y=alt.Y("player:N", title=None, sort=players).axis(labelExpr=two_lines, labelFlush=False),
+        tooltip=[alt.Tooltip("figure:N", title="Lead a game")],
+    )
+    # Half of the scale, so that black text shows on every shade.
+    scale = alt.Scale(scheme="purplegreen", domain=[-1.8 * reach, 1.8 * reach])
+    layers = [
+        base.mark_rect().encode(color=alt.Color("lead:Q", scale=scale, legend=None)),
+        base.mark_text(color="black").encode(text=alt.Text("lead:Q", format="+.2f")),
+    ]
+    return alt.LayerChart(layer=layers, height=alt.Step(40))
+
+
+def players(run: Run[RoundRobin]) -> Finding:
+    note = (
+        "The row's mean lead over the column, in points a game, with its 95% interval. Each game "
+        "is played from both seats, so the seat's edge cancels. With no scores, a win is a point."
+    )
+    return Finding(
+        PLAYERS,
+        [tournament_sentence(run)],
+        [lead_grid_chart(lead_grid(run))],
+        lead_table(run),
+        [note, *deep_notes([run])],
+    )
+
+
+def pairings(run: Run[RoundRobin]) -> Finding:
+    return Finding("Who wins, seat by seat?", sheet=seat_table(run))
+
+
+class TournamentFindings(Findings[RoundRobin]):
+    kind: ClassVar[type[Experiment]] = RoundRobin
+
+    def of(self, run: Run[RoundRobin]) -> list[Finding]:
+        return [players(run), pairings(run)]
+
+    def key_figures(self, run: Run[RoundRobin]) -> dict[str, Mean]:
+        found, (best, *others) = leads(run), ranking(run)
+        return {f"Lead of {best} over {other}": found[best, other] for other in others}

@@ -1,0 +1,290 @@
+"""Our figures for Collins's samples, guesses and games. published/ names the functions."""
+
+import itertools
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from statistics import NormalDist
+from typing import Any
+
+import polars as pl
+
+from firstmove.oski.margins import (
+    PATHS,
+    collins_games,
+    figures,
+    mean_lead,
+    plays_as_collins,
+    printed_game,
+    setting_of,
+)
+from firstmove.oski.players import OskiPlayer
+from firstmove.oski.replay import KEPT_REBUILDS, OskiReplay
+from firstmove.oski.rules import OPENER_LENGTH, OskiRules
+from firstmove.oski.selfplay import OskiSelfplay
+from firstmove.present.claims import Claim, Evidence, NotRunError, Trend, yes_or_no
+from firstmove.present.figures import Estimate, Exact, Mean, Share, Z
+from firstmove.study.results import Run
+
+SOURCES = ("collins",)
+
+
+def _run(
+    evidence: Evidence, setting: str, has: Callable[[Run[OskiSelfplay]], bool] = lambda _: True
+) -> Run[OskiSelfplay]:
+    return evidence.run(OskiSelfplay, lambda run: setting_of(run) == setting and has(run))
+
+
+def row(evidence: Evidence, setting: str, *names: str) -> Estimate:
+    """A figure of his tables, or the sum of several shares of one whole."""
+    measured = figures(_run(evidence, setting, lambda run: names[0] in figures(run)))
+    parts: list[Any] = [measured[name] for name in names]
+    if len(parts) == 1:
+        return measured[names[0]]
+    return Share(sum(part.hits for part in parts), parts[0].trials)
+
+
+def pooled(evidence: Evidence, whole: str, *names: str) -> Share:
+    """A share over his first table, with our runs thinned to his mix of vocabularies."""
+    mix = {setting: games for setting, games in collins_games().items() if setting.isdigit()}
+    runs = {setting: _run(evidence, setting) for setting in mix}
+    scale = min(runs[setting].parameters.games / games for setting, games in mix.items())
+    hits = trials = 0.0
+    for setting, run in runs.items():
+        weight = scale * mix[setting] / run.parameters.games
+        events = {name: counts for name, *counts, _ in run.table("events").iter_rows()}
+        hits += weight * sum(events[name][0] for name in names)
+        trials += weight * (run.parameters.games if whole == "games" else events[names[0]][1])
+    if not round(trials):
+        raise NotRunError
+    return Share(round(hits), round(trials))
+
+
+def openers(evidence: Evidence) -> Exact:
+    vocabulary = evidence.run(OskiSelfplay, plays_as_collins).table("vocabulary")
+    return Exact(vocabulary.filter(figure="openers")["count"].item())
+
+
+def paths_exceed(evidence: Evidence, paths: str) -> Exact:
+    """One position settles it; a sample without one leaves it open."""
+
+    def seen(run: Run[OskiSelfplay]) -> bool:
+        return plays_as_collins(run) and max(run.table("paths")["most"], default=0) > int(paths)
+
+    return yes_or_no(seen(evidence.run(OskiSelfplay, seen)))
+
+
+def lead(evidence: Evidence, setting: str) -> Mean:
+    return mean_lead(_run(evidence, setting), "second")
+
+
+def words_per_game(evidence: Evidence, setting: str, length: str) -> Mean:
+    counts = _run(evidence, setting).table("word_counts").filter(length=int(length))
+    return Mean.of(counts.select("words", "games").iter_rows())
+
+
+def length_at_ply(evidence: Evidence, setting: str, length: str, ply: str) -> Share:
+    run = _run(evidence, setting)
+    games = run.table("word_lengths").filter(ply=int(ply), length=int(length))["games"]
+    return Share(sum(games), run.parameters.games)
+
+
+def lead_grows(evidence: Evidence, *settings: str) -> Trend:
+    return _rising(list(itertools.pairwise(lead(evidence, setting) for setting in settings)))
+
+
+def leads_more_than_wins(evidence: Evidence, *settings: str) -> Trend:
+    names = "Second wins", "Second leads at halftime"
+    return _rising([[row(evidence, setting, name) for name in names] for setting in settings])
+
+
+def more_paths(evidence: Evidence, setting: str, than: str) -> Trend:
+    """From ply 2, since nothing that a player does can change ply 1."""
+    names = [PATHS.format(ply) for ply in range(2, OskiRules().plies + 1)]
+    return _rising([(row(evidence, than, name), row(evidence, setting, name)) for name in names])
+
+
+def _rising(pairs: Sequence[Sequence[Estimate]]) -> Trend:
+    """That the second of each pair is the larger. Pairs that share games make this cautious."""
+    worst = min(
+        (high.value - low.value) / math.sqrt(low.variance_of_value + high.variance_of_value)
+        for low, high in pairs
+    )
+    return Trend(worst > 0, min(1.0, len(pairs) * NormalDist().cdf(worst)))
+
+
+GREEDY, CAREFUL_AT_THE_END = OskiPlayer(), OskiPlayer(endgame=2)
+
+
+def _change(before: Estimate, after: Estimate) -> tuple[float, float, str]:
+    """The change, its standard error as if the games were independent, and both in words."""
+    error = math.sqrt(before.variance_of_value + after.variance_of_value)
+    return after.value - before.value, error, f"from {before} to {after}"
+
+
+def _barely_changes(before: Share | Mean, after: Estimate, games: int) -> Trend:
+    """By less than the 95% margin of error of his own games at nine letters."""
+    change, error, detail = _change(before, after)
+    his_margin = Z * math.sqrt(before.variance_of_value * games / collins_games()["9"])
+    spare = his_margin - abs(change)
+    return Trend(spare > 0, NormalDist().cdf(spare / error), detail)
+
+
+def long_words_and_wins(evidence: Evidence) -> Trend:
+    before, after = (row(evidence, words, "Second wins") for words in ("9", "any"))
+    assert isinstance(before, Share)
+    return _barely_changes(before, after, before.trials)
+
+
+def long_words_and_lead(evidence: Evidence) -> Trend:
+    before, after = (lead(evidence, words) for words in ("9", "any"))
+    return _barely_changes(before, after, before.games)
+
+
+def _last_move(evidence: Evidence, side: str) -> tuple[float, float, str]:
+    """The change in a side's mean lead, over the same games, when it solves the last two plies."""
+    line_up = [CAREFUL_AT_THE_END if seat == side else GREEDY for seat in ("first", "second")]
+
+    def is_careful(run: Run[OskiSelfplay]) -> bool:
+        return plays_as_collins(run) and run.parameters.line_up == line_up
+
+    careful = evidence.run(OskiSelfplay, is_careful)
+
+    def is_its_twin(run: Run[OskiSelfplay]) -> bool:
+        same = ("games", "seed", "max_word_length")
+        return (
+            plays_as_collins(run)
+            and run.parameters.line_up == [GREEDY, GREEDY]
+            and all(
+                getattr(run.parameters, key) == getattr(careful.parameters, key) for key in same
+            )
+        )
+
+    plain = evidence.run(OskiSelfplay, is_its_twin)
+    return _change(mean_lead(plain, side), mean_lead(careful, side))
+
+
+def last_move_helps(evidence: Evidence, side: str) -> Trend:
+    change, error, detail = _last_move(evidence, side)
+    return Trend(change > 0, NormalDist().cdf(change / error), detail)
+
+
+def last_move_is_no_help(evidence: Evidence, side: str) -> Trend:
+    change, error, detail = _last_move(evidence, side)
+    return Trend(change <= 0, NormalDist().cdf(-change / error), detail)
+
+
+_LENGTH = pl.col("word").str.len_chars().cast(pl.Int64)
+
+
+def _game(evidence: Evidence, length: str, game: str) -> tuple[dict[str, Any], pl.DataFrame]:
+    """A game's record, and its plays as placed in the first way that makes each a longest one."""
+
+    def names(run: Run[OskiReplay]) -> list[str]:
+        records = run.parameters.records
+        return [name for name, words in records.items() if words == printed_game(game)]
+
+    def fits(run: Run[OskiReplay]) -> bool:
+        same_words = run.parameters.max_word_length == int(length)
+        return plays_as_collins(run) and same_words and bool(names(run))
+
+    run = evidence.run(OskiReplay, fits)
+    name = names(run)[0]
+    plays = run.table("plays").filter(name=name)
+    longest = plays.filter((pl.col("longest") == _LENGTH).all().over("way"))
+    record = run.table("records").filter(name=name).row(0, named=True)
+    if longest.is_empty() and record["ways"] > KEPT_REBUILDS:  # it may be a way that is not kept
+        raise NotRunError
+    return record, longest.filter(way=pl.col("way").min())
+
+
+def _plays(evidence: Evidence, *game: str) -> pl.DataFrame:
+    _, plays = _game(evidence, *game)
+    if plays.is_empty():
+        raise NotRunError
+    return plays
+
+
+def _at(evidence: Evidence, length: str, game: str, ply: str, column: str) -> Any:
+    return _plays(evidence, length, game).filter(ply=int(ply))[column].item()
+
+
+def legal(evidence: Evidence, *game: str) -> Exact:
+    return yes_or_no(_game(evidence, *game)[0]["fault"] is None)
+
+
+def greedy(evidence: Evidence, *game: str) -> Exact:
+    return yes_or_no(not _game(evidence, *game)[1].is_empty())
+
+
+def plies(evidence: Evidence, *game: str) -> Exact:
+    return Exact(len(_plays(evidence, *game)))
+
+
+def first_chance(evidence: Evidence, length: str, game: str) -> Exact:
+    """No earlier ply has letters enough, and this game shows that this one does."""
+    return Exact(min(_plays(evidence, length, game).filter(longest=int(length))["ply"]))
+
+
+def chances(evidence: Evidence, *game: str) -> Exact:
+    return Exact(int(plies(evidence, *game).value) - int(first_chance(evidence, *game).value) + 1)
+
+
+def score(evidence: Evidence, length: str, game: str, side: str) -> Exact:
+    plays = _plays(evidence, length, game)
+    return Exact(
+        plays.filter(pl.col("ply") % 2 == int(side == "first")).select(_LENGTH.sum()).item()
+    )
+
+
+def ceiling(evidence: Evidence, length: str, game: str) -> Exact:
+    """No word is longer than the letters on the board."""
+    seconds = _plays(evidence, length, game).filter(pl.col("ply") % 2 == 0)["ply"]
+    return Exact(sum(min(OPENER_LENGTH + ply, int(length)) for ply in seconds))
+
+
+def lead_after(evidence: Evidence, length: str, game: str, ply: str) -> Exact:
+    for_first = 2 * (pl.col("ply") % 2) - 1
+    so_far = _plays(evidence, length, game).head(int(ply))
+    return Exact(so_far.select((for_first * _LENGTH).sum()).item())
+
+
+def longest_words(evidence: Evidence, length: str, game: str, ply: str) -> Exact:
+    return Exact(_at(evidence, length, game, ply, "longest_words"))
+
+
+def longest_count(evidence: Evidence, length: str, game: str, ply: str) -> Exact:
+    return Exact(len(_at(evidence, length, game, ply, "longest_words").split()))
+
+
+def longest_length(evidence: Evidence, length: str, game: str, ply: str) -> Exact:
+    return Exact(_at(evidence, length, game, ply, "longest"))
+
+
+def _count_in(cell: str) -> int | None:
+    counted = re.fullmatch(r"([\d,]+) \(.*\)", cell)
+    return int(counted[1].replace(",", "")) if counted else None
+
+
+def table_claims(content: dict[str, Any]) -> list[Claim]:
+    """One for each cell of his tables."""
+    return [it for table in content["tables"] for it in _cells(content["source"], table)]
+
+
+def _cells(source: str, table: dict[str, Any]) -> Iterator[Claim]:
+    for column, setting in enumerate(table["settings"]):
+        cells = {row: printed[column] for row, printed in table["rows"].items()}
+        length, _, player = setting.partition(" ")
+        where = f"{length} letters" + (f", {player} first" if player else "")
+        for row, cell in cells.items():
+            # "First's wins by 2" is a share of "First wins", not of all games.
+            side, is_margin, _ = row.partition("'s wins by")
+            yield Claim(
+                source=source,
+                claim=f"{row} ({where})",
+                published=cell,
+                ours=("row", setting, row),
+                of=_count_in(cells[f"{side} wins"]) if is_margin else table["games"][column],
+                count=_count_in(cell),
+                in_table=True,
+            )

@@ -1,0 +1,202 @@
+"""What OSKI's kinds share: a word list and the rules; and for those that play, the players."""
+
+import string
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self, TypeVar
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from firstmove.basics.errors import UserError
+from firstmove.basics.fields import BadKeyError, Whole, key_name
+from firstmove.basics.files import checksum
+from firstmove.kinds.contest import Contested, Seating
+from firstmove.oski import wordlists
+from firstmove.oski.contest import OskiContest
+from firstmove.oski.lexicon import Lexicon
+from firstmove.oski.players import ROSTER, Entry, OskiPlayer, seat_players
+from firstmove.oski.rules import MaxWordLength, OskiRules
+from firstmove.oski.wordlists import MAX_LETTERS
+from firstmove.players.base import Roster
+from firstmove.present.findings import Findings, Link
+from firstmove.study.experiment import JOB_SECONDS, Experiment, Input, Table, Tables, frame
+from firstmove.study.results import Run
+
+
+def vocabulary_phrase(max_word_length: int | str | None) -> str:
+    return f"words to {max_word_length} letters" if max_word_length else "words of any length"
+
+
+class OskiSetting(Experiment):
+    unset: ClassVar[dict[str, str]] = {"max_word_length": "any"}
+
+    lexicon: wordlists.WordListName = Field(
+        "sowpods", description="sowpods, twl06, or the path of a file with one word a line."
+    )
+    skip_names: bool = Field(False, description="Leave out the capitalised words of your lists.")
+    max_word_length: MaxWordLength = Field(
+        None, description="The longest word known. Leave it out for the whole list."
+    )
+    rules: OskiRules = Field(OskiRules(), description="Changes to the rules.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rules_are_together(cls, typed: Any) -> Any:
+        for key in typed if isinstance(typed, dict) else ():
+            if (name := key_name(key)) in OskiRules.model_fields:
+                raise BadKeyError(key, f"this goes inside rules, as in rules: {{{name}: ...}}.")
+        return typed
+
+    @model_validator(mode="after")
+    def _some_word_is_allowed(self) -> Self:
+        if self.max_word_length and self.max_word_length < self.rules.min_word_length:
+            raise BadKeyError(
+                "max_word_length",
+                f"it must be at least rules.min_word_length ({self.rules.min_word_length}).",
+            )
+        return self
+
+    def inputs(self, folder: Path) -> dict[str, Input]:
+        return {"lexicon": word_list_input(self.lexicon, folder, "lexicon", self.skip_names)}
+
+    def phrase(self, path: str, value: int | str | None) -> str | None:
+        if path.endswith("max_word_length"):
+            return "players who know " * path.startswith("players.") + vocabulary_phrase(value)
+        return super().phrase(path, value)
+
+    def load_lexicon(self, inputs: Mapping[str, Path]) -> Lexicon:
+        return Lexicon.load(inputs["lexicon"], self.max_word_length, skip_names=self.skip_names)
+
+
+def word_list_input(name: str, folder: Path, key: str, skip_names: bool) -> Input:
+    """The list that a name stands for. A fault in it is laid at `key`."""
+    if built_in := wordlists.BUILT_IN.get(name):
+        return Input(name, built_in.sha256, None)
+    try:
+        path = wordlists.own_list(name, folder)
+        found, _ = _check_list(path, skip_names, _edition(path))
+    except UserError as error:
+        raise BadKeyError(key, str(error)) from error
+    return found._replace(name=wordlists.portable_name(name))
+
+
+def alphabet_of(word_list: Input, skip_names: bool) -> frozenset[str]:
+    if word_list.path is None:
+        return frozenset(string.ascii_uppercase)
+    return _check_list(word_list.path, skip_names, _edition(word_list.path))[1]
+
+
+def _edition(path: Path) -> tuple[int, int]:
+    return (status := path.stat()).st_ctime_ns, status.st_size
+
+
+@lru_cache
+def _check_list(path: Path, skip_names: bool, _edition: object) -> tuple[Input, frozenset[str]]:
+    """With its letters. It reads a list once for all arms of a sweep."""
+    words, warning = wordlists.read_word_list(path, skip_names=skip_names)
+    checksums = wordlists.words_checksum(words), checksum(path), wordlists.file_checksums(path)
+    return Input(path.name, checksums[0], path, warning, *checksums[1:]), frozenset("".join(words))
+
+
+MAX_SHARD_GAMES = 100_000  # to hold in memory at once
+SEARCHES = Table(
+    "If a player looks ahead: its searches, by the plies that they aimed for and reached.",
+    "record",
+    is_optional=True,
+)
+
+
+def _both_seats(typed: object) -> object:
+    return typed if isinstance(typed, list | tuple) else (typed, typed)
+
+
+Pair = Annotated[tuple[Entry, Entry], BeforeValidator(_both_seats)]
+
+
+class OskiGames(OskiSetting, Contested):
+    roster: ClassVar[Roster[OskiPlayer]] = ROSTER
+    counts: ClassVar[dict[str, tuple[str, ...]]] = {"searches": ("searches",)}
+
+    players: tuple[Entry, ...]
+    sample: Whole = Field(100, ge=0, le=10_000, description="The first games to keep in full.")
+
+    @property
+    def komi(self) -> float:
+        return self.rules.komi
+
+    @property
+    def line_up_name(self) -> str:
+        return ROSTER.line_up_name(self.players)
+
+    def game_seconds(self) -> float:
+        """Roughly what one of `games` takes."""
+        return sum(player.seconds(self.rules) for player in self.line_up)
+
+    def games_in_ten_seconds(self) -> int:
+        games = min(MAX_SHARD_GAMES, max(1, int(JOB_SECONDS / self.game_seconds())))
+        return games - games % int(10 ** (len(str(games)) - 1))  # a round number
+
+    def inputs(self, folder: Path) -> dict[str, Input]:
+        found = super().inputs(folder)
+        for index, player in enumerate(self.line_up):
+            if player.lexicon:
+                found[_own_list(index)] = word_list_input(
+                    player.lexicon, folder, "players", self.skip_names
+                )
+        if len(found) > 1:
+            letters = set().union(*(alphabet_of(file, self.skip_names) for file in found.values()))
+            if len(letters) > MAX_LETTERS:
+                message = f"their lists use {len(letters)} letters in all; the limit is"
+                raise BadKeyError("players", f"{message} {MAX_LETTERS}.")
+        return found
+
+    def seating(self, inputs: Mapping[str, Path]) -> Seating:
+        players = self.line_up
+        own = {n: inputs[_own_list(n)] for n, player in enumerate(players) if player.lexicon}
+        lexicon, seats = seat_players(
+            players, inputs["lexicon"], self.max_word_length, own, skip_names=self.skip_names
+        )
+        return lambda *both: OskiContest(lexicon, self.rules, [seats[n] for n in both], self.seed)
+
+    def effort(self, contest: OskiContest) -> Tables:
+        """If neither player searches, there is no table."""
+        players, searches = [seat.player for seat in contest.seats], contest.searches
+        rows = (
+            (str(players[seat]), aimed, reached, int(searches[seat, aimed, reached]))
+            for seat, aimed, reached in np.argwhere(searches).tolist()
+        )
+        table = frame(rows, player=str, aimed=int, reached=int, searches=int)
+        return {"searches": table} if any(player.searches for player in players) else {}
+
+
+def _own_list(index: int) -> str:
+    return f"players.{index + 1}.lexicon"
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+
+Oski = TypeVar("Oski", bound=OskiSetting)
+
+
+def widest(found: Sequence[Run[Oski]]) -> Run[Oski]:
+    """The run to lead with: the largest vocabulary, the most usual rules, and of those the last."""
+
+    def rank(run: Run[Oski]) -> tuple[float, int]:
+        changes = run.parameters.rules.model_dump(exclude_defaults=True)
+        return run.parameters.max_word_length or float("inf"), -len(changes)
+
+    return max(reversed(found), key=rank)
+
+
+LEAD = "Second's mean lead"
+
+
+class OskiFindings(Findings[Oski]):
+    """What those of OSKI's kinds share."""
+
+    def links(self, run: Run[Oski]) -> list[Link]:
+        has_games = run.result.manifest.tables["records"].rows
+        return [Link("board", "Its stored games")] if has_games else []

@@ -1,0 +1,77 @@
+"""OSKI's fair komi, for each word list and set of rules."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any, cast
+
+from firstmove.kinds.komi import Custom, Level, fair_komi, komi_sentence, levels_of
+from firstmove.oski.experiment import OskiGames, vocabulary_phrase
+from firstmove.oski.players import OskiPlayer
+from firstmove.oski.selfplay import OskiSelfplay
+from firstmove.oski.tournament import OskiTournament
+from firstmove.present.findings import Finding, Findings, Link, deep_notes
+from firstmove.study.results import Result, Run, remembered, runs
+
+LITTLE_GOLEM = Custom("Little Golem", 2.5)
+_WORDS = {"lexicon": None, "max_word_length": None, "share": 1.0, "share_seed": 0}
+
+
+def setting_name(contest: OskiGames, player: OskiPlayer) -> str:
+    """The words that a player knows there, and any changes to the rules but the komi."""
+    limits = filter(None, (contest.max_word_length, player.max_word_length))
+    phrases = [player.lexicon or contest.lexicon, vocabulary_phrase(min(limits, default=None))]
+    changes = player.model_dump(include={"share", "share_seed"}, exclude_defaults=True)
+    changes |= contest.model_dump(include={"skip_names"}, exclude_defaults=True)
+    changes |= contest.rules.model_dump(exclude={"komi"}, exclude_defaults=True)
+    return ", ".join(phrases + [f"{key.replace('_', ' ')} {v}" for key, v in changes.items()])
+
+
+@remembered
+def by_setting(results: Sequence[Result]) -> dict[str, list[Level]]:
+    """The levels for each word list and rules, weakest first. The setting with most comes first.
+
+    Where several results have a level, the one with most games stands for it.
+    """
+    found: dict[str, dict[OskiPlayer, Level]] = {}
+    played: list[Run[Any]] = [*runs(results, OskiSelfplay), *runs(results, OskiTournament)]
+    for level in sorted(itertools.chain(*map(levels_of, played)), key=lambda level: level.games):
+        name = setting_name(cast(OskiGames, level.run.parameters), level.player)
+        found.setdefault(name, {})[level.player.model_copy(update=_WORDS)] = level
+    ranked = sorted(found.items(), key=lambda item: (-len(item[1]), item[0]))
+    return {name: sorted(same.values(), key=_strength) for name, same in ranked}
+
+
+def _strength(level: Level) -> tuple[Any, ...]:
+    return level.player.plies_seen, level.player.endgame, str(level.player)
+
+
+def one_for_each_depth(levels: Sequence[Level]) -> list[Level]:
+    """That with most games; a chart of every level would be a tangle."""
+    depths = itertools.groupby(levels, key=lambda level: level.player.plies_seen)
+    return [max(reversed(list(same)), key=lambda level: level.games) for _, same in depths]
+
+
+def oski_komi(levels: Sequence[Level], drawn: Sequence[Level] = ()) -> Finding:
+    found = fair_komi(levels, drawn or one_for_each_depth(levels), LITTLE_GOLEM)
+    note = (
+        "Look-ahead 4 weighs four plies, its own included; endgame 5 plays the last five exactly."
+    )
+    return found._replace(notes=[note, *found.notes])
+
+
+class KomiFindings(Findings[Any]):
+    rank = 20
+
+    def headlines(self, results: Sequence[Result]) -> list[Finding]:
+        return [
+            Finding(
+                "What komi would make OSKI fair?",
+                [komi_sentence(levels, LITTLE_GOLEM)],
+                notes=deep_notes(level.run for level in levels),
+                link=Link("komi", "See every komi"),
+            )
+            for levels in list(by_setting(results).values())[:1]
+        ]
+
+    def comparisons(self, results: Sequence[Result]) -> list[Finding]:
+        return [oski_komi(levels) for levels in list(by_setting(results).values())[:1]]

@@ -1,0 +1,190 @@
+"""The same number of OSKI games from each opener."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar
+
+import polars as pl
+from pydantic import Field
+
+from firstmove.basics.fields import Whole
+from firstmove.kinds.contest import cut_short, first_games
+from firstmove.oski.contest import OskiContest
+from firstmove.oski.experiment import (
+    LEAD,
+    MAX_SHARD_GAMES,
+    SEARCHES,
+    OskiFindings,
+    OskiGames,
+    Pair,
+)
+from firstmove.present import alt
+from firstmove.present.charts import OUTCOME_COLOURS, dashed_rule
+from firstmove.present.figures import Mean
+from firstmove.present.findings import (
+    Finding,
+    deep_notes,
+)
+from firstmove.present.tables import Cell, sheet
+from firstmove.study.experiment import Shard, Table, Tables, frame, stack
+from firstmove.study.results import Run
+
+USUAL_OPENERS = 1_000  # for sizing jobs, before any list has been read
+
+
+class OskiOpeners(OskiGames):
+    kind: ClassVar[str] = "oski_openers"
+    tables: ClassVar[dict[str, Table]] = {
+        "margins": Table(
+            "Games by opener and first's lead, before komi.", "estimated", ("opener",)
+        ),
+        "records": Table("The first games.", "record"),
+        "searches": SEARCHES,
+    }
+    counts: ClassVar[dict[str, tuple[str, ...]]] = {**OskiGames.counts, "margins": ("games",)}
+
+    games: Whole = Field(100, ge=1, le=10**6, description="How many games from each opener.")
+    players: Pair = Field(("greedy", "greedy"), description="First, then second.")
+
+    def game_seconds(self) -> float:
+        return USUAL_OPENERS * super().game_seconds()
+
+    def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
+        """The openers take turns, so a shard is some whole rounds of them."""
+        openers = len(self.load_lexicon(inputs).trie.openers)
+        numbers = range(shard.start * openers, shard.stop * openers)
+        pieces = range(0, len(numbers), MAX_SHARD_GAMES)
+        return stack(self.play(numbers[n : n + MAX_SHARD_GAMES], inputs) for n in pieces)
+
+    def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:
+        contest: OskiContest = self.contest(inputs)
+        contest.each_opener = True
+        games = contest.play(numbers)
+        tally = Counter(zip(games.record.openers.tolist(), games.margins.tolist(), strict=True))
+        margins = ((contest.lexicon.word(opener), lead, n) for (opener, lead), n in tally.items())
+        return {
+            "margins": frame(margins, opener=str, margin=int, games=int),
+            "records": first_games(contest, games, self.sample),
+            **self.effort(contest),
+        }
+
+    def finish(self, tables: Tables) -> Tables:
+        return {**tables, "records": tables["records"].sort("game")}
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+
+def overall_lead(run: Run[OskiOpeners]) -> Mean:
+    totals = run.table("margins").group_by("margin").agg(pl.col("games").sum())
+    return Mean.of((-margin, games) for margin, games in totals.rows())
+
+
+def opener_leads(run: Run[OskiOpeners]) -> pl.DataFrame:
+    """rank, opener, lead, low, high; the smallest lead first.
+
+    All the intervals hold at once, 95 times in 100.
+    """
+    games, margin = pl.col("games"), pl.col("margin")
+    sums = (
+        run.table("margins")
+        .group_by("opener")
+        .agg(
+            games.sum(),
+            total=(-margin * games).sum(),
+            squares=(margin * margin * games).sum(),
+        )
+    )
+    rows = []
+    for opener, played, total, squares in sums.iter_rows():
+        lead = Mean(played, total, squares, among=len(sums))
+        rows.append((opener, lead.value, *lead.interval))
+    table = pl.DataFrame(rows, ["opener", "lead", "low", "high"], orient="row")
+    return table.sort("lead", "opener").with_row_index("rank", offset=1)
+
+
+def openers_sentence(run: Run[OskiOpeners], table: pl.DataFrame) -> str:
+    """`table` is from `opener_leads`."""
+    overall = overall_lead(run)
+    least, most = (
+        "{lead:.2f} ({low:.2f} to {high:.2f}) after {opener}".format(**table.row(n, named=True))
+        for n in (0, -1)
+    )
+    below, above = (table["high"] < overall.value).sum(), (table["low"] > overall.value).sum()
+    return (
+        f"With {run.parameters.line_up_name} and {run.parameters.games:,} games from each of "
+        f"{len(table):,} openers, second's mean lead is {overall} points. It runs from {least} to "
+        f"{most}. Allowing for that many comparisons, {below:,} openers are clearly below the mean "
+        f"and {above:,} above it; {(table['low'] > 0).sum():,} clearly favour second, and "
+        f"{(table['high'] < 0).sum():,} first. {cut_short(run)}"
+    ).strip()
+
+
+DOTS = 40
+
+
+def openers_chart(table: pl.DataFrame, overall: float, marked: list[str]) -> "alt.LayerChart":
+    """From `opener_leads`, with a line at the overall lead and some named."""
+    x = alt.X("rank:Q", title="Openers, by second's lead").scale(nice=False, padding=24)
+    y = alt.Y("lead:Q", title="Second's mean lead, in points")
+    tip = alt.Tooltip("lead:Q", title="Lead", format=".2f")
+    base = alt.Chart(table).encode(x=x)
+    named = base.transform_filter(alt.FieldOneOfPredicate(field="opener", oneOf=marked))
+    # Between the ends, the dots would merge into the line, and be slow to draw.
+    ends = base.transform_filter(f"datum.rank <= {DOTS} || datum.rank > {len(table) - DOTS}")
+    colour = OUTCOME_COLOURS["second"]
+    layers = [
+        base.mark_area(color=colour, opacity=0.25, interpolate="step").encode(
+            y=alt.Y("low:Q"), y2=alt.Y2("high:Q")
+        ),
+        base.mark_line(color=colour, strokeWidth=3).encode(y=y),
+        ends.mark_circle(color=colour, size=24, opacity=1).encode(
+            y=y, tooltip=[alt.Tooltip("opener:N", title="Opener"), tip]
+        ),
+        dashed_rule(y=alt.YDatum(overall)),
+        named.mark_rule(color="gray", strokeWidth=2).encode(y=alt.Y("low:Q"), y2=alt.Y2("high:Q")),
+        named.mark_text(dy=-9, color="gray", fontWeight="bold").encode(
+            y=alt.Y("high:Q"), text=alt.Text("opener:N")
+        ),
+    ]
+    return alt.LayerChart(layer=layers, height=400)
+
+
+OPENERS = "Does the opener matter?"
+ENDS = 10
+
+
+def each_opener(run: Run[OskiOpeners], chosen: Sequence[str] = ()) -> Finding:
+    table = opener_leads(run)
+    marked = list(chosen) or [table["opener"][0], table["opener"][-1]]
+    shown = table.filter(pl.col("opener").is_in(chosen)) if chosen else table
+    rows = (
+        (rank, opener, *(Cell(points, form=".2f") for points in lead))
+        for rank, opener, *lead in shown.rows()
+    )
+    note = (
+        "The dashed line is the mean over all openers. The intervals are widened for their number "
+        "(Bonferroni), so that all of them hold at once 95 times in 100."
+    )
+    headings = "Rank", "Opener", "Second's mean lead", "Interval from", "Interval to"
+    notes = [note, *deep_notes([run])]
+    if len(shown) > 2 * ENDS:
+        notes.insert(0, f"The table shows the {ENDS} at each end, of {len(shown):,}.")
+    return Finding(
+        OPENERS,
+        [openers_sentence(run, table)],
+        [openers_chart(table, overall_lead(run).value, marked)],
+        sheet(rows, *headings, ends=ENDS),
+        notes,
+    )
+
+
+class OpenerFindings(OskiFindings[OskiOpeners]):
+    kind = OskiOpeners
+
+    def of(self, run: Run[OskiOpeners]) -> list[Finding]:
+        return [each_opener(run)]
+
+    def key_figures(self, run: Run[OskiOpeners]) -> dict[str, Mean]:
+        return {LEAD: overall_lead(run)}

@@ -1,0 +1,217 @@
+"""OSKI for a person on a page: advice and an opponent, within a budget, from the lists at hand."""
+
+import random
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from firstmove.basics.errors import UserError
+from firstmove.oski.analysis import Advice, Analyst, advise, answer, weigh
+from firstmove.oski.experiment import OskiGames, OskiSetting, word_list_input
+from firstmove.oski.hexagon import Choice
+from firstmove.oski.lexicon import Lexicon
+from firstmove.oski.players import ROSTER, OskiPlayer, Seat, read_player, seat_players
+from firstmove.oski.position import check_position, legal_plays, unlisted_note
+from firstmove.oski.rules import OskiRules
+from firstmove.oski.transcript import Transcript
+from firstmove.oski.wordlists import BUILT_IN, fetched
+from firstmove.study.results import Result, runs
+
+NO_NAMES = " without names"
+
+
+def list_name(lexicon: str, skip_names: bool) -> str:
+    return lexicon + NO_NAMES * (skip_names and lexicon not in BUILT_IN)
+
+
+def word_lists(results: Sequence[Result], study: Path) -> dict[str, Path | None]:
+    """The built-in lists, and those of these results that are still in the study's folder.
+
+    One that has not been fetched has no path, and comes last.
+    """
+    found = {name: fetched(name) for name in BUILT_IN}
+    settings = runs(results, OskiSetting)
+    used = {
+        (it.parameters.lexicon, it.parameters.skip_names, it.stored.inputs["lexicon"])
+        for it in settings
+    }
+    for name, skips, sha256 in used:
+        with suppress(ValueError):
+            own = word_list_input(name, study, "lexicon", skips)
+            if own.path and sha256 in (own.sha256, *own.aliases):
+                found[list_name(name, skips)] = own.path
+    return dict(
+        sorted(found.items(), key=lambda item: (item[1] is None, item[0] not in BUILT_IN, item[0]))
+    )
+
+
+class Words(NamedTuple):
+    name: str
+    path: Path
+    longest: int | None = None
+
+    @classmethod
+    def named(cls, name: str, lists: Mapping[str, Path | None], longest: int | None = None) -> Self:
+        """One of `word_lists`. If it is not there, the error says how to get it."""
+        if path := lists.get(name):
+            return cls(name, path, longest)
+        if name in BUILT_IN:
+            raise UserError(
+                f"This needs the word list {name}, which has not been fetched. "
+                "Run this, then reload the page: firstmove oski fetch"
+            )
+        raise UserError(f"This needs the word list {name}, unchanged, beside the results folder.")
+
+    @property
+    def skip_names(self) -> bool:
+        return self.name.endswith(NO_NAMES)
+
+    def load(self) -> Lexicon:
+        return _load(self, self.path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _load(words: Words, _modified: int) -> Lexicon:
+    return Lexicon.load(words.path, words.longest, skip_names=words.skip_names)
+
+
+class Effort(NamedTuple):
+    depth: int
+    endgame: int
+    nodes: int  # for each search in a game of 16 plays; a position alone has half a game's
+    plays: int  # the most to value in one position, since each takes time to set up
+
+    def judge(self, share: float) -> OskiPlayer:
+        nodes = int(self.nodes * share)
+        return OskiPlayer(
+            name="look-ahead", depth=self.depth, endgame=self.endgame, max_nodes=nodes
+        )
+
+    def __str__(self) -> str:
+        return f"looks {self.depth} plies ahead and solves the last {self.endgame}, within a budget"
+
+
+EFFORTS = {"Quick": Effort(2, 4, 5_000, 60), "Thorough": Effort(4, 6, 50_000, 600)}
+
+USUAL_PLIES = OskiRules().plies
+
+
+class Ranking(NamedTuple):
+    advice: Advice | None  # None if there is no play
+    plays: list[tuple[Choice, int | None]]  # each with its gain, or None if that is open
+    doubt: str
+
+
+@lru_cache(maxsize=32)
+def comments(
+    game: Transcript, words: Words, effort: Effort
+) -> list[tuple[Advice, int | None] | None]:
+    """For each ply but a pass: the best play, and what the one made cost against it."""
+    lexicon = words.load()
+    if stranger := next((word for word in game.words if word not in lexicon), None):
+        raise UserError(f"{stranger} is not in this word list, so the game cannot be reviewed.")
+    analyst, judge = Analyst(lexicon, game.rules), effort.judge(USUAL_PLIES / game.rules.plies)
+    return [
+        play and weigh(analyst, judge, play, game.steps[ply].board, game.until(ply).words)
+        for ply, play in enumerate(game.plays)
+    ]
+
+
+def has_play(game: Transcript, words: Words) -> bool:
+    analyst = Analyst(words.load(), game.rules)
+    return analyst.appraise(game.board, game.words, depth=1, max_nodes=1_000).best is not None
+
+
+@lru_cache(maxsize=32)
+def ranking(
+    board: str, played: Sequence[str], words: Words, rules: OskiRules, effort: Effort
+) -> Ranking:
+    """The best play first. The longest of the others are valued too, and the rest are open."""
+    lexicon, judge = words.load(), effort.judge(USUAL_PLIES / 2)
+    check_position(lexicon, rules, board, played)
+    legal = [Choice(*play[:3]) for play in legal_plays(lexicon, rules, board, played)]
+    analyst = Analyst(lexicon, rules)
+    if not (advice := advise(analyst, judge, board, played)):
+        return Ranking(None, [], unlisted_note(board, played))
+    others = sorted(set(legal) - {advice.best}, key=lambda play: (-len(play.word), play))
+    gains: dict[Choice, int | None] = dict.fromkeys(others)
+    nodes = judge.max_nodes
+    for play in others[: effort.plays * USUAL_PLIES // rules.plies]:
+        if nodes > 0:
+            gains[play], used = analyst.gain_of(play, board, played, advice.plies, nodes)
+            nodes -= used
+    ranked = sorted(gains.items(), key=lambda each: (each[1] is None, -(each[1] or 0)))
+    return Ranking(advice, [(advice.best, advice.gain), *ranked], unlisted_note(board, played))
+
+
+MOST_NODES = 300_000  # for one play
+HELPER = OskiPlayer(name="look-ahead", endgame=4, max_nodes=MOST_NODES)
+HELPER_NAME = str(HELPER.model_copy(update={"max_nodes": OskiPlayer().max_nodes}))
+STRONGEST = OskiPlayer(name="look-ahead", depth=4, endgame=5)
+
+
+def opponents(results: Sequence[Result]) -> dict[str, OskiPlayer]:
+    """The standard players, and every one that these results have, the weakest first."""
+    found = {*map(read_player, ROSTER.classes), STRONGEST}
+    found.update(player for run in runs(results, OskiGames) for player in run.parameters.line_up)
+    ranked = sorted(found, key=lambda it: (it.knows_all, it.plies_seen, it.endgame, str(it)))
+    return {str(player): player for player in ranked}
+
+
+@dataclass(frozen=True)
+class Match:
+    """The words, and the opponent with those that it knows. The person knows the whole list."""
+
+    lexicon: Lexicon
+    opponent: Seat
+    yours: Seat
+
+    def __contains__(self, word: object) -> bool:
+        number = self.lexicon.number(str(word))
+        return number is not None and bool(self.yours.known[number])
+
+    def new_game(self, rules: OskiRules, seed: int) -> Transcript:
+        opener = random.Random(seed).choice(self.lexicon.trie.openers.tolist())
+        return Transcript(rules, self.lexicon.word(opener))
+
+    def _can_play(self, game: Transcript) -> bool:
+        return answer(self.lexicon, game.rules, self.yours, game.board, game.words)[0] is not None
+
+    def hint(self, game: Transcript) -> Choice | None:
+        """What look-ahead 2 would play in your place."""
+        helper = self.yours._replace(player=HELPER)
+        return answer(self.lexicon, game.rules, helper, game.board, game.words)[0]
+
+    def until_your_turn(self, game: Transcript, your_seat: int) -> tuple[Transcript, bool]:
+        """With its plays and any forced passes made; and whether it saw as far as it aims to."""
+        saw_all = True
+        while not game.is_ended:
+            if game.seat_to_move != your_seat:
+                its = answer(self.lexicon, game.rules, self.opponent, game.board, game.words)
+                game, saw_all = game.after(its.play), saw_all and its.reached == its.aimed
+            elif self._can_play(game):
+                break
+            else:
+                game = game.after(None)
+        return game, saw_all
+
+
+@lru_cache(maxsize=4)
+def match_with(player: OskiPlayer, words: Words, own: Words | None = None) -> Match:
+    """`own` is the opponent's list, if it has one."""
+    player = player.model_copy(update={"max_nodes": min(player.max_nodes, MOST_NODES)})
+    lists = {0: own.path} if own else {}
+    lexicon, (opponent, yours) = seat_players(
+        [player, OskiPlayer()], words.path, words.longest, lists, skip_names=words.skip_names
+    )
+    return Match(lexicon, opponent, yours)
+
+
+def warm_up() -> None:
+    lexicon = Lexicon.from_words(["SAW", "WASP"])
+    for player in map(read_player, ("greedy", "look-ahead")):
+        seat = Seat(player, lexicon.word_lengths > 0)
+        answer(lexicon, OskiRules(), seat, "SAW".center(19, "."), ["SAW"])

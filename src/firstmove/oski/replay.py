@@ -1,0 +1,119 @@
+"""Games of OSKI given as bare words: rebuilt, with the longest words on offer at each ply."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, ClassVar
+
+from pydantic import BeforeValidator, Field
+
+from firstmove.basics.errors import UserError
+from firstmove.oski.experiment import OskiFindings, OskiSetting
+from firstmove.oski.position import legal_plays
+from firstmove.oski.posted import SeveralGamesError, parts, posted_game
+from firstmove.oski.rules import split_words
+from firstmove.oski.transcript import IllegalGameError, rebuild
+from firstmove.present.figures import Exact
+from firstmove.present.findings import (
+    Finding,
+)
+from firstmove.present.tables import sheet
+from firstmove.study.experiment import Shard, Table, Tables, frame
+from firstmove.study.results import Run
+
+KEPT_REBUILDS = 20
+
+
+def _words(typed: object) -> object:
+    if isinstance(typed, list):
+        typed = " ".join("null" if word is None else str(word) for word in typed)  # a word too
+    if not isinstance(typed, str):
+        return typed
+    try:
+        return " ".join(posted_game(typed))
+    except SeveralGamesError:
+        raise
+    except UserError:  # the game is then stored with its first bad word
+        return " ".join(split_words(typed))
+
+
+Record = Annotated[str, Field(min_length=1), BeforeValidator(_words)]
+
+
+class OskiReplay(OskiSetting):
+    kind: ClassVar[str] = "oski_replay"
+    tables: ClassVar[dict[str, Table]] = {
+        "records": Table("Each game's scores and ways to be placed, or its fault.", "exact"),
+        "plays": Table(
+            f"The plays of each way, up to {KEPT_REBUILDS}, beside the longest that were on offer.",
+            "exact",
+        ),
+    }
+
+    records: dict[str, Record] = Field(
+        min_length=1, max_length=1000, description="Games by name: the opener, then each word."
+    )
+
+    def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
+        lexicon = self.load_lexicon(inputs)
+        records: list[tuple[object, ...]] = []
+        plays = []
+        for name, text in self.records.items():
+            words = [parts(play)[0] for play in text.split()]
+            try:
+                ways = rebuild(text.split(), lexicon, self.rules)
+            except IllegalGameError as fault:
+                records.append((name, None, None, 0, str(fault), text))
+                continue
+            except UserError as error:
+                raise UserError(f"The record '{name}': {error} Shorten it.") from error
+            first, second = (sum(map(len, words[seat::2])) for seat in (1, 2))
+            records.append((name, first, second, len(ways), None, text))
+            for number, (cells, boards) in enumerate(ways[:KEPT_REBUILDS], 1):
+                for ply, cell in enumerate(cells, 1):
+                    offers = legal_plays(lexicon, self.rules, boards[ply - 1], words[:ply])
+                    longest = max(len(play.word) for play in offers)
+                    best = sorted({play.word for play in offers if len(play.word) == longest})
+                    made = cell + 1, boards[ply][cell], words[ply]
+                    plays.append((name, number, ply, *made, longest, " ".join(best)))
+        return {
+            "records": frame(
+                records, name=str, first=int, second=int, ways=int, fault=str, words=str
+            ),
+            "plays": frame(
+                plays,
+                name=str,
+                way=int,
+                ply=int,
+                cell=int,
+                letter=str,
+                word=str,
+                longest=int,
+                longest_words=str,
+            ),
+        }
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+
+def replayed(run: Run[OskiReplay]) -> Finding:
+    records, plays = run.table("records"), run.table("plays").filter(way=1)
+    longest = (plays["word"].str.len_chars() == plays["longest"]).sum()
+    answer = (
+        f"Legal games: {records['fault'].null_count()} of {len(records)}. Of their {len(plays):,} "
+        f"plays, exactly {longest:,} are as long as any on offer."
+    )
+    rows = records["name", "first", "second", "ways", "fault", "words"].rows()
+    headings = "Game", "First's score", "Second's score", "Ways to place it", "Fault", "Words"
+    return Finding("Are these games legal?", [answer], sheet=sheet(rows, *headings))
+
+
+class ReplayFindings(OskiFindings[OskiReplay]):
+    kind = OskiReplay
+
+    def of(self, run: Run[OskiReplay]) -> list[Finding]:
+        return [replayed(run)]
+
+    def key_figures(self, run: Run[OskiReplay]) -> dict[str, Exact]:
+        faults = run.table("records")["fault"]
+        return {"Legal games": Exact(f"{faults.null_count()} of {len(faults)}")}

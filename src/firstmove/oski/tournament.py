@@ -1,0 +1,30 @@
+"""Every OSKI player against every other and itself, in both seats, on the same openers."""
+
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from firstmove.basics.fields import Whole
+from firstmove.kinds.tournament import MAX_PLAYERS, RoundRobin, TournamentFindings
+from firstmove.oski.experiment import SEARCHES, OskiFindings, OskiGames
+from firstmove.oski.players import Entry
+from firstmove.study.experiment import Table
+
+
+class OskiTournament(OskiGames, RoundRobin):
+    kind: ClassVar[str] = "oski_tournament"
+    tables: ClassVar[dict[str, Table]] = {**RoundRobin.tables, "searches": SEARCHES}
+    counts: ClassVar[dict[str, tuple[str, ...]]] = OskiGames.counts | RoundRobin.counts
+
+    players: tuple[Entry, ...] = Field(min_length=2, max_length=MAX_PLAYERS)
+    sample: Whole = Field(3, ge=0, le=1_000, description="The first games to keep, by pairing.")
+
+    def game_seconds(self) -> float:
+        return 2 * len(self.players) * super().game_seconds()
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+
+class OskiTournamentFindings(TournamentFindings, OskiFindings[Any]):
+    kind = OskiTournament

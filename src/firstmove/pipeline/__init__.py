@@ -1,1 +1,0 @@
-"""Planning and running a study; the Snakefile only wires these together."""

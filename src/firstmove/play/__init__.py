@@ -1,1 +1,0 @@
-"""Games for a person to play or explore, a move at a time and within a budget."""

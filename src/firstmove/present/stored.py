@@ -1,0 +1,97 @@
+"""Stored tables for people: with the estimates that they leave out, and with headings."""
+
+from fractions import Fraction
+
+import polars as pl
+
+from firstmove.present.figures import Mean, share_columns
+from firstmove.study.experiment import KINDS, Table
+from firstmove.study.results import Result, all_runs, heading
+
+
+def describe(result: Result, name: str) -> Table | None:
+    """What a table is, unless it comes from a later release."""
+    return KINDS[result.kind].tables.get(name) if result.kind in KINDS else None
+
+
+def as_float(column: str) -> pl.Expr:
+    """A column of fractions, such as 8/63, as numbers."""
+    return pl.col(column).map_elements(lambda text: float(Fraction(text)), pl.Float64)
+
+
+def _with_move_names(result: Result, table: pl.DataFrame) -> pl.DataFrame:
+    """Beside each opening's number, its name, if any of them differ."""
+    names = []
+    for run in all_runs(result):
+        if moves := run.parameters.move_names():
+            names += [moves[opening - 1] for opening in run.table("openings")["opening"]]
+    if not names or names == table["opening"].cast(str).to_list():
+        return table
+    return table.insert_column(table.columns.index("opening") + 1, pl.Series("move", names))
+
+
+def with_estimates(result: Result, name: str) -> pl.DataFrame:
+    """A table with each row's share or mean, and the `low` and `high` of its 95% interval."""
+    table, about = result.table(name), describe(result, name)
+    if name == "openings" and "move" not in table.columns:
+        table = _with_move_names(result, table)
+    if {"hits", "trials"} <= set(table.columns):
+        return table.with_columns(**share_columns(pl.col("hits"), pl.col("trials")))
+    if {"games", "total", "squares"} <= set(table.columns):
+        means = [Mean(*row) for row in table.select("games", "total", "squares").iter_rows()]
+        rows = [(mean.value, *mean.interval) for mean in means]
+        schema = dict.fromkeys(("mean", "low", "high"), pl.Float64)
+        return table.hstack(pl.DataFrame(rows, schema, orient="row"))
+    if about and about.shares_within is not None:
+        wholes = [*result.manifest.arms[0].swept, *about.shares_within]
+        total = pl.col("games").sum()
+        columns = share_columns(pl.col("games"), total.over(wholes) if wholes else total)
+        return table.with_columns(**columns)
+    return table
+
+
+LONGEST_CELL = 400  # a certificate would fill many screens
+
+_HEADINGS = {
+    "against_random": "Best chance against a random player",
+    "aimed": "Plies aimed for",
+    "at_least": "Moves, at least",
+    "at_most": "Moves, at most",
+    "chance": "Exact chance",
+    "exact": "Exact chance",
+    "first": "First's score",
+    "high": "95% interval to",
+    "hits": "Times it happened",
+    "inside": "Loser inside it",
+    "length": "Letters in the word",
+    "line": "A best line",
+    "longest": "Letters in the longest on offer",
+    "longest_words": "Longest on offer",
+    "low": "95% interval from",
+    "margin": "First's lead",
+    "net_wins": "Wins less losses",
+    "o_lines": "O's lines",
+    "reached": "Plies reached",
+    "safe_plies": "Plies with no forced win",
+    "same": "Same game",
+    "second": "Second's score",
+    "side": "Side of the board",
+    "squares": "Sum of squares",
+    "trials": "Times it could have",
+    "turns": "Turn of each square",
+    "x_lines": "X's lines",
+}
+
+
+def for_people(table: pl.DataFrame) -> pl.DataFrame:
+    """From `with_estimates`. Shares are in percent, and very long texts are cut."""
+    headings = {column: _HEADINGS.get(column) or heading(column) for column in table.columns}
+    if "share" in table.columns:
+        table = table.with_columns(pl.col("share", "low", "high") * 100)
+        headings |= {column: f"{headings[column]} (%)" for column in ("share", "low", "high")}
+    text = pl.col(pl.String)
+    is_long = text.str.len_chars() > LONGEST_CELL
+    cut = pl.when(is_long).then(text.str.head(LONGEST_CELL) + "…").otherwise(text)
+    number = pl.col(pl.Float64)
+    rounded = pl.when(number.round(4).is_in([0.0, 100.0])).then(number).otherwise(number.round(4))
+    return table.with_columns(cut.name.keep(), rounded.name.keep()).rename(headings)

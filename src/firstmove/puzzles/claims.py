@@ -1,0 +1,193 @@
+"""Our figures for tic-tac-toe and its variants. published/ names the functions."""
+
+import math
+from fractions import Fraction
+
+import polars as pl
+import yaml
+
+from firstmove.games import grid
+from firstmove.games.rules import TIC_TAC_TOE, read_game
+from firstmove.kinds import variants
+from firstmove.kinds.count import Count
+from firstmove.kinds.solve import Answer, Solve
+from firstmove.present.claims import Evidence, NotRunError, yes_or_no
+from firstmove.present.figures import Exact, Proved
+from firstmove.puzzles import cats_game
+from firstmove.puzzles.cats_game import CatsGame, replay
+from firstmove.puzzles.disguises import Isomorphism, disguise_board
+from firstmove.puzzles.fills import Event
+from firstmove.puzzles.random_fill import RandomFill, exact_chance
+from firstmove.solvers.values import OPEN
+from firstmove.study.results import Run, runs
+
+SOURCES = ("riddler", "nsa", "cats_game", "mathlair")
+
+
+def _line_counts(evidence: Evidence, lines: str) -> pl.DataFrame:
+    def fits(run: Run[RandomFill]) -> bool:
+        fill = run.parameters
+        is_riddler = (fill.board, fill.in_a_row, fill.piece_counts) == ((3, 3), 3, (5, 4))
+        return is_riddler and lines in fill.families
+
+    return evidence.run(RandomFill, fits).table("line_counts").filter(lines=lines)
+
+
+def _counted(evidence: Evidence, table: str) -> pl.DataFrame:
+    return evidence.run(Count, lambda run: run.parameters.game == TIC_TAC_TOE).table(table)
+
+
+def _cats_games(evidence: Evidence) -> pl.DataFrame:
+    return evidence.run(CatsGame, lambda _: True).table("cats_games")
+
+
+def fill_chance(evidence: Evidence, x: str, o: str, lines: str) -> Exact:
+    event = Event.model_validate({"x": x, "o": o, "lines": lines})
+    if (chance := exact_chance(event, _line_counts(evidence, lines))) is None:
+        raise NotRunError
+    return Exact(chance)
+
+
+def most_lines(evidence: Evidence, side: str, lines: str) -> Exact:
+    return Exact(max(_line_counts(evidence, lines)[f"{side}_lines"]))
+
+
+def total(evidence: Evidence, figure: str) -> Exact:
+    return Exact(_counted(evidence, "totals").filter(figure=figure)["count"].item())
+
+
+def random_play(evidence: Evidence, outcome: str) -> Exact:
+    return Exact(Fraction(_counted(evidence, "outcomes").filter(outcome=outcome)["chance"].item()))
+
+
+def opening_chance(evidence: Evidence) -> Exact:
+    return Exact(Fraction(1, _counted(evidence, "openings")["opening"].n_unique()))
+
+
+def orders(evidence: Evidence) -> Exact:
+    lengths = _counted(evidence, "lengths").select("plies", "games").iter_rows()
+    return Exact(sum(int(n) * math.factorial(TIC_TAC_TOE.cells - plies) for plies, n in lengths))
+
+
+def drawn_games(evidence: Evidence) -> Exact:
+    return Exact(int(_counted(evidence, "outcomes").filter(outcome="draw")["games"].item()))
+
+
+def drawn_boards(evidence: Evidence) -> Exact:
+    return Exact(len(_counted(evidence, "drawn_boards")))
+
+
+def orders_per_drawn_board(evidence: Evidence) -> Exact:
+    return Exact(int(drawn_games(evidence).value) // int(drawn_boards(evidence).value))
+
+
+def drawn_classes(evidence: Evidence) -> Exact:
+    return Exact(_counted(evidence, "drawn_boards")["symmetry_class"].n_unique())
+
+
+def class_sizes(evidence: Evidence) -> Exact:
+    sizes = _counted(evidence, "drawn_boards")["symmetry_class"].unique_counts()
+    return Exact(" + ".join(map(str, sorted(sizes))))
+
+
+def class_size(evidence: Evidence, board: str) -> Exact:
+    boards = _counted(evidence, "drawn_boards")
+    return Exact(len(boards.join(boards.filter(board=board), on="symmetry_class", how="semi")))
+
+
+def classes_among(evidence: Evidence, *boards: str) -> Exact:
+    drawn = _counted(evidence, "drawn_boards").filter(pl.col("board").is_in(boards))
+    return Exact(drawn["symmetry_class"].n_unique())
+
+
+def is_drawn_board(evidence: Evidence, board: str) -> Exact:
+    return yes_or_no(board.replace("/", "") in _counted(evidence, "drawn_boards")["board"])
+
+
+def marks(_evidence: Evidence, turns: str) -> Exact:
+    """The final board of a game given as each square's turn."""
+    board = "".join("OX"[int(turn) % 2] for turn in turns)
+    return Exact("/".join(board[row : row + 3] for row in (0, 3, 6)))
+
+
+def winner(_evidence: Evidence, squares: str) -> Exact:
+    ending = replay(TIC_TAC_TOE, [int(square) - 1 for square in squares])
+    return Exact(ending.outcome if ending else "unfinished")
+
+
+def possible_moves(evidence: Evidence) -> Exact:
+    games = _cats_games(evidence).select("turns", "turn", "square").iter_rows()
+    return Exact(sum(cats_game.is_cats_game([*map(int, turns)], *move) for turns, *move in games))
+
+
+def cats_games(evidence: Evidence, turn: str, square: str) -> Exact:
+    return Exact(_cats_games(evidence).filter(turn=int(turn), square=int(square))["count"].item())
+
+
+def is_cats_game(_evidence: Evidence, turns: str, turn: str, square: str) -> Exact:
+    return yes_or_no(cats_game.is_cats_game([*map(int, turns)], int(turn), int(square)))
+
+
+def _solved(evidence: Evidence, game: str, *, whole: bool = False) -> Answer:
+    rules = read_game(yaml.safe_load(game))
+
+    def fits(run: Run[Solve]) -> bool:
+        bases = ["exact"] if whole else ["exact", "proved"]
+        return run.parameters.game == rules and run.table("solution")["basis"].item() in bases
+
+    return Answer.of(evidence.run(Solve, fits))
+
+
+def _disguise(evidence: Evidence, game: str) -> Run[Isomorphism]:
+    def fits(run: Run[Isomorphism]) -> bool:
+        pair = run.parameters.game, run.parameters.other
+        return pair == (read_game(game), TIC_TAC_TOE) and run.table("verdict")["same"][0] != OPEN
+
+    return evidence.run(Isomorphism, fits)
+
+
+def best_play(evidence: Evidence, game: str) -> Exact:
+    answer = _solved(evidence, game)
+    return (Exact if answer.summary["basis"] == "exact" else Proved)(answer.value.outcome)
+
+
+def has_winner(evidence: Evidence, game: str) -> Exact:
+    return yes_or_no(_solved(evidence, game).value.outcome != "draw")
+
+
+def drawing_replies(evidence: Evidence, *openings: str) -> Exact:
+    answer = _solved(evidence, "tic-tac-toe", whole=True)
+    return Exact(" ".join(sorted({r for move in openings for r in answer.saving_replies(move)})))
+
+
+def has_several_drawing_replies(evidence: Evidence, *openings: str) -> Exact:
+    answer = _solved(evidence, "tic-tac-toe", whole=True)
+    return yes_or_no(all(len(answer.saving_replies(move)) > 1 for move in openings))
+
+
+def openings_differ(evidence: Evidence) -> Exact:
+    values = _solved(evidence, "tic-tac-toe", whole=True).opening_values()
+    return yes_or_no(len(set(values.values())) > 1)
+
+
+def best_against_random(evidence: Evidence) -> Exact:
+    chances = _solved(evidence, "tic-tac-toe", whole=True).against_random()
+    return Exact(" ".join(move for move in chances if chances[move] == max(chances.values())))
+
+
+def is_tic_tac_toe(evidence: Evidence, game: str) -> Exact:
+    return Exact(_disguise(evidence, game).table("verdict")["same"].item())
+
+
+def is_magic_square(evidence: Evidence, game: str) -> Exact:
+    numbers = [*map(int, disguise_board(_disguise(evidence, game)))]
+    sums = {sum(numbers[cell] for cell in line) for line in grid.lines((3, 3), 3) if numbers}
+    return yes_or_no(len(sums) == 1)
+
+
+def races_won_by_second(evidence: Evidence) -> Exact:
+    if not (races := variants.solved_races(evidence.results)):
+        raise NotRunError
+    solved = runs(evidence.results, Solve)
+    evidence.used += [run.result.name for run in solved if run.parameters.game in races]
+    return Proved(sum(value.outcome == "second" for value in races.values()))

@@ -1,1 +1,0 @@
-"""Seeded samples of games and boards."""

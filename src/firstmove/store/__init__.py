@@ -1,1 +1,0 @@
-"""Versioned results on disk."""

@@ -1,0 +1,1 @@
+"""From config.yaml to stored results: reading it, planning, shards, and the store."""

@@ -1,0 +1,156 @@
+"""What an experiment kind provides."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import polars as pl
+
+from firstmove.basics.fields import Model
+from firstmove.players.base import Roster
+from firstmove.subjects import Registry, modules
+
+Tables = dict[str, pl.DataFrame]
+
+JOB_SECONDS = 10.0
+MAX_GAMES = 10**12
+
+
+class Table(NamedTuple):
+    about: str
+    basis: Literal["exact", "proved", "estimated", "record"]
+    # If its `games` column is a sample to take shares of: the columns that part it into wholes.
+    shares_within: tuple[str, ...] | None = None
+    is_optional: bool = False  # whether an experiment may have no such table
+
+
+class Shard(NamedTuple):
+    """One job's share of an experiment: a range of the games, or of whatever `part` numbers."""
+
+    part: str
+    start: int = 0
+    stop: int = 1
+
+
+class Demand(NamedTuple):
+    """About the most that a shard takes, beyond what any job does."""
+
+    seconds: float
+    megabytes: int = 0
+
+
+class Input(NamedTuple):
+    """A file that an experiment reads."""
+
+    name: str
+    sha256: str  # of what it says, however it is saved
+    path: Path | None  # None for a built-in list, which the pipeline retrieves
+    warning: str | None = None
+    file_sha256: str | None = None  # to notice an edit during a run
+    aliases: frozenset[str] = frozenset()  # checksums that a stored version may know it by
+
+
+class Experiment(Model):
+    """A subclass is a kind; its fields are the parameters that the config can set or sweep."""
+
+    kind: ClassVar[str]
+    tables: ClassVar[dict[str, Table]]
+    is_certified: ClassVar[bool] = False  # whether it stores certificates of what it says
+    roster: ClassVar[Roster[Any] | None] = None  # who can be named in `players`, if it has that key
+    unset: ClassVar[dict[str, str]] = {}  # what to call a parameter that is left out
+
+    def inputs(self, folder: Path) -> dict[str, Input]:
+        """The files to read, by the parameter that names each. Paths start from `folder`."""
+        return {}
+
+    def changes(self) -> dict[str, Any]:
+        """The parameters not at their defaults, so that a new option changes no version."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def check_ahead(self) -> None:
+        """Make any check that needs an engine. It runs once, when the config is read."""
+
+    def phrase(self, path: str, value: int | str | None) -> str | None:
+        """A swept value in words, if its parameter's name and the value would read badly."""
+        return None
+
+    def move_names(self) -> list[str] | None:
+        """For a table whose column `opening` numbers moves from 1."""
+        return None
+
+    def shards(self) -> list[Shard]:
+        return [Shard("exact")]
+
+    def seconds_for(self, shard: Shard) -> float:
+        """Roughly. In a sweep, quick shards share a job, since starting one takes a second."""
+        return JOB_SECONDS
+
+    def demand(self, shard: Shard) -> Demand:
+        """It sets what a job asks of a cluster."""
+        return Demand(self.seconds_for(shard))
+
+    def piece_size(self, part: str) -> int | None:
+        """If this part's shards can be cut anywhere: the most to compute at once."""
+        return None
+
+    def unused_by(self, part: str) -> set[str]:
+        """The parameters that a part's shards never read. Changing one keeps those shards."""
+        return set()
+
+    @abstractmethod
+    def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
+        """Compute one shard."""
+
+    def combine(self, tables: Tables) -> Tables:
+        """Shrink the stacked tables of several shards. It may be applied to its own output."""
+        return tables
+
+    def finish(self, tables: Tables) -> Tables:
+        """The tables to publish, from those of all shards, combined."""
+        return tables
+
+
+def frame(rows: Iterable[Sequence[Any]], **columns: type[int] | type[str]) -> pl.DataFrame:
+    """A table of whole numbers and text. A column with a number past 64 bits becomes text."""
+    cells = list(zip(*rows, strict=True)) or [()] * len(columns)
+    series = []
+    for (name, kind), values in zip(columns.items(), cells, strict=True):
+        if kind is int and all(value is None or abs(value) < 2**63 for value in values):
+            series.append(pl.Series(name, values, pl.Int64))
+        else:
+            series.append(pl.Series(name, [v if v is None else str(v) for v in values], pl.String))
+    return pl.DataFrame(series)
+
+
+def add_up(table: pl.DataFrame, *counts: str) -> pl.DataFrame:
+    """Sum these columns over the rows that agree in all others, and sort by those."""
+    keys = [column for column in table.columns if column not in counts]
+    return table.group_by(keys).agg(pl.col(counts).sum()).sort(keys).select(table.columns)
+
+
+def in_order(table: pl.DataFrame, column: str, order: Sequence[str], *then: str) -> pl.DataFrame:
+    """Sort by where a column's value stands in `order`, then by other columns."""
+    return table.sort(pl.col(column).cast(pl.Enum(order)), *then)
+
+
+def stack(parts: Iterable[Tables]) -> Tables:
+    """Tables of the same name, one under the other."""
+    pieces: dict[str, list[pl.DataFrame]] = {}
+    for tables in parts:
+        for name, table in tables.items():
+            pieces.setdefault(name, []).append(table)
+    return {name: pl.concat(same, how="vertical_relaxed") for name, same in pieces.items()}
+
+
+KINDS = Registry(Experiment, "kinds", "kind")
+
+
+def built_in_inputs() -> dict[str, str]:
+    """The SHA-256 of each file that an experiment can name without having it."""
+    return {name: it.sha256 for each in modules("inputs") for name, it in each.BUILT_IN.items()}
+
+
+def retrieve(name: str) -> Path:
+    """One of those, downloaded into the cache if need be."""
+    return Path(next(it for it in modules("inputs") if name in it.BUILT_IN).retrieve(name))

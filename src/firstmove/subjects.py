@@ -1,0 +1,105 @@
+"""The one list of what plugs into the core: its own games, players and kinds, and each subject's.
+
+Modules are named here and imported on first use, so the core imports no subject.
+"""
+
+import importlib
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from types import ModuleType
+from typing import TypeVar
+
+MODULES = {
+    # Subclasses of games.base.Rules.
+    "games": [
+        "games.boards",
+        "games.listed",
+        "animals.rules",
+        "games.variants.your_choice",
+        "games.variants.magic_square",
+        "games.variants.last_one_wins",
+        "games.variants.movable_markers",
+        "games.variants.ultimate",
+        "games.variants.unbounded",
+    ],
+    # Subclasses of players.base.Player, or of a subject's own sort of player.
+    "players": [
+        "players.random_play",
+        "players.win_or_block",
+        "players.perfect",
+        "players.mcts",
+    ],
+    # Subclasses of study.experiment.Experiment, each with any present.findings.Findings.
+    "kinds": [
+        "puzzles.random_fill",
+        "kinds.count",
+        "kinds.solve",
+        "kinds.prove",
+        "animals.experiment",
+        "puzzles.disguises",
+        "kinds.match",
+        "kinds.tournament",
+        "puzzles.cats_game",
+        "oski.selfplay",
+        "oski.tournament",
+        "oski.openers",
+        "oski.replay",
+    ],
+    # Findings that span several kinds, or are too long for their kind's module.
+    "findings": [
+        "kinds.convergence",
+        "kinds.variants",
+        "animals.findings",
+        "oski.margins",
+        "oski.komi",
+        "oski.rule_changes",
+    ],
+    # SOURCES, the files in published/ beside it, and a function for each figure that they cite.
+    "claims": ["puzzles.claims", "animals.claims", "oski.claims"],
+    # add_commands(app)
+    "commands": ["kinds.commands", "animals.commands", "puzzles.cats_game", "oski.commands"],
+    # BUILT_IN, files that experiments can name, and retrieve(name).
+    "inputs": ["oski.wordlists"],
+    # offered(results), proofs for a person to play against.
+    "challenges": ["kinds.challenges", "animals.challenges"],
+    # warm_up(), which compiles what a page plays with.
+    "play": ["kinds.explorer", "oski.play"],
+}
+# What the package offers by name, besides the functions of api.py.
+FUNCTIONS = {"play_oski": "oski.commands"}
+# The form for a new experiment opens on this one.
+USUAL_KIND = "oski_selfplay"
+
+Part = TypeVar("Part")
+
+
+def modules(*roles: str) -> Iterator[ModuleType]:
+    return (importlib.import_module(f"firstmove.{it}") for role in roles for it in MODULES[role])
+
+
+def classes(base: type[Part], *roles: str) -> Iterator[type[Part]]:
+    """The subclasses that these roles' modules define, in order."""
+    for module in modules(*roles):
+        own = (it for it in vars(module).values() if isinstance(it, type))
+        yield from (it for it in own if it.__module__ == module.__name__ and issubclass(it, base))
+
+
+class Registry(Mapping[str, type[Part]]):
+    """Classes, by the name that each has in one attribute."""
+
+    def __init__(self, base: type[Part], role: str, attribute: str) -> None:
+        self._base, self._role, self._attribute = base, role, attribute
+
+    @cached_property
+    def _classes(self) -> dict[str, type[Part]]:
+        found = classes(self._base, self._role)
+        return {vars(it)[self._attribute]: it for it in found if self._attribute in vars(it)}
+
+    def __getitem__(self, name: str) -> type[Part]:
+        return self._classes[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._classes)
+
+    def __len__(self) -> int:
+        return len(self._classes)

@@ -1,0 +1,65 @@
+"""The figures behind the dashboard's controls."""
+
+import math
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from firstmove.kinds import convergence
+from firstmove.oski.margins import figures, figures_with_komi
+from firstmove.oski.selfplay import OskiSelfplay
+from firstmove.present.figures import trials_for, wilson
+from firstmove.study.results import runs
+from tests.helpers import publish_study
+
+
+@given(st.floats(0, 1), st.floats(0.001, 0.2))
+def test_the_trials_needed_are_the_fewest_that_do(share, reach):
+    def half_width(trials):
+        low, high = wilson(share * trials, trials)
+        return (high - low) / 2
+
+    trials = trials_for(share, reach)
+    assert half_width(trials) <= reach + 1e-12 and half_width(trials - 1) > reach - 1e-12
+
+
+def test_a_poll_of_three_points_takes_about_a_thousand():
+    assert trials_for(0.5, 0.03) == pytest.approx(1_067, abs=4)
+
+
+def test_adding_komi_gives_what_a_run_with_it_gives(tmp_path, monkeypatch, word_file):
+    experiment = "kind: oski_selfplay, games: 300, lexicon: words.txt"
+    config = f"experiments: {{a: {{{experiment}, sweep: {{rules.komi: [0, 1.5, -2, 90]}}}}}}"
+    found = runs(publish_study(tmp_path, config, monkeypatch).current()[0], OskiSelfplay)
+    for base in found[:2]:
+        for run in found:
+            added = figures_with_komi(base, run.parameters.rules.komi - base.parameters.rules.komi)
+            assert {name: str(it) for name, it in added.items()} == {
+                name: str(it) for name, it in figures(run).items()
+            }
+
+
+def test_one_runs_errors_have_the_size_that_theory_gives(small):
+    squares = []
+    for run in convergence.converging(small):
+        errors = convergence.own_errors(run, ["First wins"]).filter(pl.col("games") >= 100)
+        squares += [((errors["error"] / errors["theory"]) ** 2).mean()] if len(errors) else []
+    assert len(squares) > 15 and 0.6 < math.sqrt(sum(squares) / len(squares)) < 1.4
+
+
+def test_thinning_keeps_the_ends_of_a_curve_and_zooming_shows_all(small):
+    whole = convergence.overlaid(convergence.converging(small)[:1], ["X has a line"])
+    for log in (True, False):
+        thin = convergence.thinned(whole, log=log)
+        assert len(thin) < len(whole) / 4 and thin[[0, -1]].equals(whole[[0, -1]])
+    assert convergence.thinned(whole.head(30), log=True).equals(whole.head(30))
+
+
+def test_a_rare_event_needs_the_games_that_its_interval_allows(tmp_path, monkeypatch, word_file):
+    config = (
+        "experiments: {a: {kind: oski_selfplay, games: 20, lexicon: words.txt, rules: {komi: -99}}}"
+    )
+    (run,) = convergence.converging(publish_study(tmp_path, config, monkeypatch).current()[0])
+    assert convergence.games_needed(run, "First wins", 0.001) > 500_000

@@ -1,0 +1,107 @@
+import pytest
+
+from firstmove.basics.errors import UserError
+from firstmove.oski.analysis import Analyst, answer
+from firstmove.oski.contest import OskiContest
+from firstmove.oski.games import games_by_lead, runs_with_games, stored_games
+from firstmove.oski.hexagon import Choice
+from firstmove.oski.play import Effort, Words, match_with, ranking
+from firstmove.oski.players import read_player, seat_players
+from firstmove.oski.position import check_position
+from firstmove.oski.posted import posted_game
+from firstmove.oski.rules import OskiRules
+from firstmove.oski.transcript import Transcript
+
+RULES = OskiRules()
+
+
+@pytest.mark.parametrize(
+    "players",
+    [("greedy", "rare-letter"), ("look-ahead", "endgame"), ({"depth": 3}, {"share": 0.3})],
+)
+def test_an_opponent_plays_as_it_does_in_self_play(word_file, players):
+    lexicon, seats = seat_players(list(map(read_player, players)), word_file)
+    games = OskiContest(lexicon, RULES, seats, 7).play(range(6)).record
+    for number, opener in enumerate(games.openers):
+        game = Transcript(RULES, lexicon.word(opener))
+        while not game.is_ended:
+            seat = seats[game.seat_to_move]
+            game = game.after(answer(lexicon, RULES, seat, game.board, game.words, 7, number)[0])
+        rows = (column[number] for column in (games.cells, games.words, games.lengths))
+        stored = [(cell, lexicon.word(word)) for cell, word, n in zip(*rows, strict=True) if n]
+        assert [(play.cell, play.word) for play in game.plays if play] == stored
+        assert Transcript.read(str(game), lexicon, RULES) == game
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("", "opener"),
+        ("SAW WASP:P1", "Try WASP:P5 or WASP:P14"),
+        ("SAW - - WASP:P5", "is over before"),
+        ("SAW SAWS:S6", "banned by SAW"),
+    ],
+)
+def test_a_transcript_is_checked(text, fault):
+    with pytest.raises(UserError, match=fault):
+        Transcript.read(text, {"SAW", "WASP", "SAWS"}, RULES)
+
+
+def test_a_match_can_be_played_to_its_end_by_its_hints(word_file):
+    match = match_with(read_player({"share": 0.2}), Words("small", word_file))
+    for seed in range(4):
+        game, _ = match.until_your_turn(match.new_game(RULES, seed), 1)
+        while not game.is_ended:
+            play = match.hint(game)
+            assert game.seat_to_move == 1 and play in game.placings(play.word, match)
+            game, _ = match.until_your_turn(game.after(play), 1)
+        assert game.steps[-1].scores[1] == sum(len(play.word) for play in game.plays[1::2] if play)
+
+
+def test_the_best_play_leads_even_if_few_are_valued(sowpods_file, sowpods):
+    board, words = "....P...SAW........", Words("sowpods", sowpods_file)
+    ranked = Analyst(sowpods, RULES).rank(board, ["SAW", "WASP"], 2, 10**7)
+    truth = {Choice(*play[:3]): gain for play, gain in ranked}
+    found = ranking(board, ("SAW", "WASP"), words, RULES, Effort(2, 0, 10**5, 5))
+    valued = {play: gain for play, gain in found.plays if gain is not None}
+    assert len(found.plays) == len(truth) and len(valued) == 6
+    assert valued.items() <= truth.items() and found.plays[0][1] == max(truth.values())
+
+
+def test_stored_games_replay_to_their_stored_scores(small):
+    seen = set()
+    for run in runs_with_games(small):
+        if run.parameters.kind in seen:
+            continue
+        seen.add(run.parameters.kind)
+        scores = {
+            tuple(words.split()): (first, second)
+            for words, first, second in run.table("records")["words", "first", "second"].rows()
+        }
+        for stored in list(stored_games(run).values())[:5]:
+            game = stored.ways().games[0]
+            assert game.steps[-1].scores == scores[stored.words]
+            assert all(step.path for step in game.steps if step.play)
+    assert len(seen) == 4
+
+
+def test_every_final_margin_has_a_game(small):
+    run = runs_with_games(small)[0]
+    games = {lead: stored_games(run)[name] for lead, name in games_by_lead(run, "final").items()}
+    assert list(games) == run.table("margins").filter(stage="final")["margin"].to_list()
+    assert all(game.ways().games[0].lead == lead for lead, game in games.items())
+
+
+PLAYED = (
+    "NOG GONK:K5 KAON:A6 TONKA:T15 FAGOT:F7 FLAGON:L3 LAGOON:O14 KAGOOL:L13 PLONKO:P8 PLONKY:Y4 "
+    "PLOOKS:S1 TOKAYS:Y2 TRONKS:R18 RELOOKS:E17 TOOLERS:S19 SHTOOKS:H16"
+)
+
+
+def test_a_played_game_is_reviewed_as_it_was_played(sowpods, sowpods_file):
+    game = Transcript.read(PLAYED, sowpods, OskiRules())
+    assert Transcript.of_words(posted_game(str(game)), sowpods, game.rules) == ([game], True)
+    for ply in range(len(game.plays)):
+        so_far = game.until(ply)
+        for words in so_far.words, sorted(so_far.words), so_far.words[::2], []:
+            check_position(sowpods, game.rules, so_far.board, words)

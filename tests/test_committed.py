@@ -1,0 +1,127 @@
+"""The only tests that read results/. All others build the small results that they need."""
+
+import doctest
+import lzma
+import shutil
+import subprocess
+
+import polars as pl
+import pytest
+
+from firstmove.animals.findings import Shapes, animal_runs
+from firstmove.kinds import explorer
+from firstmove.kinds.prove import Prove
+from firstmove.present.ledger import ledger
+from firstmove.solvers.certificates import FOLDER
+from firstmove.study.results import Results, contents_digest, runs
+from tests.helpers import ROOT, game
+
+
+@pytest.fixture(scope="module")
+def committed_folder(tmp_path_factory):
+    """The results as staged in git, so that a user's own experiments upset no test."""
+    if not (ROOT / ".git").exists() or not shutil.which("git"):
+        return ROOT / "results"
+    copy = tmp_path_factory.mktemp("staged")
+    subprocess.run(["git", "checkout-index", "--all", f"--prefix={copy}/"], cwd=ROOT, check=True)
+    return copy / "results"
+
+
+@pytest.fixture(scope="module")
+def committed(committed_folder):
+    found, faults = Results(committed_folder).current()
+    assert not faults
+    return found
+
+
+# Skinny's m, L's m, Y's b and m, N's b, and the number of heptominoes.
+DIFFERING = [("8", "7"), ("10", "9"), ("7", "6"), ("9", "6"), ("6", "5"), ("107", "108")]
+
+
+def test_the_committed_results_answer_every_claim(committed):
+    table = ledger(committed)
+    assert not table.select("source", "claim").is_duplicated().any()
+    assert set(table["verdict"]) == {"exact match", "consistent", "differs", "slip in the source"}
+    differing = table.filter(verdict="differs")
+    assert differing["published", "ours"].rows() == DIFFERING and all(differing["note"])
+    slips = table.filter(verdict="slip in the source")["published"].to_list()
+    assert slips[:2] == ["XOX/OXX/OXO", "XOX/OOX/XXO"]
+    assert slips[2:] == ["75 (29.63%)", "3,442 (98.45%)", "4.28%", "15.1%", "5"]
+
+
+def test_a_claim_says_how_our_figure_is_known(committed):
+    bases = dict(ledger(committed).filter(source="Math Lair")["claim", "basis"].rows())
+    assert bases["Three in a row on 4×4 is won by"] == "exact"
+    assert bases["Three in a row on a larger board, 5×5, is won by"] == "proved"
+
+
+def test_collins_guesses_fail_on_results_that_belie_them(committed):
+    def guesses(name, one, other):
+        (result,) = (result for result in committed if result.name == name)
+        manifest = result.manifest.model_copy(deep=True)
+        a, b = manifest.arms[one], manifest.arms[other]
+        a.swept, b.swept = b.swept, a.swept
+        table = ledger([type(result)(result.name, result.folder, manifest)])
+        return table.filter(pl.col("claim").str.contains("past 9|last move"), verdict="differs")
+
+    assert len(guesses("oski_vocabulary", 1, 5)) == 2
+    assert len(guesses("oski_last_move", 0, 1)) == 2
+    assert len(guesses("oski_last_move", 2, 3)) == 1
+
+
+def test_the_committed_animals(committed):
+    found = Shapes.of(animal_runs(committed)[0])
+
+    def row(shape, rule):
+        side = found.smallest_board(shape, rule).value
+        return side, found.moves(shape, rule, side).value
+
+    rows = {found.animals[s]["name"]: row(s, "race") for s in found.shapes("winner")}
+    published = {"Elam": (1, 1), "Domino": (2, 2), "Tic": (4, 3), "El": (3, 3), "Elly": (4, 4)}
+    assert rows.items() >= (published | {"Knobby": (5, 4), "Tippy": (3, 5)}).items()
+    assert [rows[name] for name in ("Skinny", "L", "Y", "N")] == [(7, 7), (7, 9), (6, 6), (5, 6)]
+    assert found.tally() == "11 winners, 521 losers, 1 open here"
+    assert found.tally(7) == "108 losers"
+    assert "every board up to 8×8" in found.sentence(*found.shapes("open"))
+
+
+def test_the_packages_strategy_for_qubic_is_the_committed_one(committed):
+    (run,) = runs(committed, Prove)
+    text = lzma.decompress((FOLDER / "qubic.json.xz").read_bytes()).decode()
+    assert run.parameters.game == game("qubic")
+    assert text == run.table("certificates")["certificate"].item()
+
+
+def test_committed_results_are_current_small_and_anonymous(committed):
+    assert len(committed) >= 8
+    size = 0
+    for result in committed:
+        assert {path.name for path in result.folder.parent.iterdir()} == {"current", result.version}
+        assert "/" not in result.manifest.model_dump_json()
+        for name, stored in result.manifest.tables.items():
+            assert contents_digest(result.table(name)) == stored.contents
+        size += sum(path.stat().st_size for path in result.folder.iterdir())
+    assert size < 15_000_000
+
+
+def test_the_manuals_examples(committed_folder, sowpods_file, monkeypatch):
+    monkeypatch.chdir(committed_folder.parent)
+    text = (ROOT / "docs" / "python.md").read_text().replace("```", "")
+    examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert tried and not failed
+
+
+def test_a_certificate_wins_for_the_perfect_player(committed):
+    position = explorer.playable(committed)["qubic"]
+    while not position.outcome:
+        move, is_sure = position.best_move()
+        position = position.after(move)
+        assert is_sure
+    assert position.outcome == "first" and len(position.moves) < 2 * 21
+
+
+def test_what_is_proved_stays_known_where_the_search_runs_out(committed):
+    start = explorer.playable(committed)["qubic"]
+    said = explorer.value_sentence(start, start.values())
+    assert "first wins (proved). Best known: 1." in said and start.after(0, 29).best_move()[1]

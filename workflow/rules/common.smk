@@ -1,0 +1,17 @@
+from functools import partial
+
+
+def figures(wildcards):
+    """Drawn only for `--report`, which runs no jobs, so that an ordinary run never waits for them."""
+    if not is_reporting():
+        return []
+    from firstmove.cli.jobs import draw_figures, write_claims
+
+    work.prepare(plan.root)
+    if not (plan.root / plan.claims).exists():
+        write_claims(plan, plan.claims)
+    marked = partial(report, category="Figures")
+    return [
+        marked(file, subcategory=name, labels={"question": question})
+        for file, name, question in draw_figures(plan)
+    ]
