@@ -167,6 +167,26 @@ experiments:
       game.board: [[10, 10], unbounded]
       game.players: [3, 4, 5, 6]
 
+  # Games in plain Python, from examples/. This one has scores, and so margins and a fair komi.
+  dots_and_boxes:
+    kind: balance
+    game: examples/dots_and_boxes.py
+    sweep:
+      game.columns: [1, 2]
+
+  dots_and_boxes_bot:
+    kind: match
+    game: examples/dots_and_boxes.py
+    players: [{file: examples/bot.py, playouts: 2}, random]
+    games: 200
+
+  # And this one has chance. How much is the first roll worth, with best play?
+  pig:
+    kind: solve
+    game: examples/pig.py
+    sweep:
+      game.target: [10, 20, 30]
+
   # Collins's first table: OSKI at his five vocabularies, and on the whole list.
   oski_vocabulary:
     kind: oski_selfplay

@@ -8,11 +8,12 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from benchmarks import browser, oski, pages, peers, proving, scale, solving
+from benchmarks import browser, oski, own, pages, peers, proving, scale, solving
 from benchmarks.targets import verdict
 from firstmove.games.rules import read_game
 from firstmove.kinds.match import Match
 from firstmove.present.terminal import print_rows
+from firstmove.study.direct import only_arm
 from firstmove.study.experiment import KINDS, Experiment, Shard, retrieve
 
 ROUNDS = 3
@@ -68,6 +69,14 @@ def races(oski_peer: Path | None) -> Iterator[Race]:
         rollouts = timed(partial(peers.open_spiel_rollouts, name=name), peer_n)
         yield Race(work, games, "OpenSpiel's C++ rollouts", rollouts, target)
 
+    games = shard_of(only_arm("match", {"game": own.ConnectFour}).parameters, 10**7)
+    yield Race(
+        "Random 4×4 Connect Four, written in Python",
+        games,
+        "a Python loop",
+        timed(own.python_loop, 10**4),
+        100,
+    )
     events = {x + o: {"x": x, "o": o} for x, o in RIDDLER_EVENTS}
     fills = shard_of(KINDS["random_fill"].model_validate({"events": events}), 10**8)
     yield Race("Random fills", fills, "vectorised NumPy", timed(peers.numpy_fills, 4 * 10**6), 10)
@@ -125,6 +134,7 @@ def time_engines(oski_peer: Path | None, qubic: bool) -> None:
     headings = ["work", "ours a second", "peer", "peer a second", "ratio", "target"]
     print_rows(headings, rows, right=["ours a second", "peer a second", "ratio"])
     print()
+    print(own.walking(), end="\n\n")
     print_rows(solving.HEADINGS, list(solving.rows(ROUNDS)), right=solving.NUMBERS)
     print()
     print_rows(proving.HEADINGS, list(proving.rows(qubic)), right=proving.NUMBERS)

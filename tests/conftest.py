@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -49,7 +50,9 @@ def small_folder(tmp_path_factory, sowpods_file):
     folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "small"
     with locked(folder.with_suffix(".lock"), 600), pytest.MonkeyPatch.context() as patch:
         if not (folder / "README.md").exists():
-            publish_study(folder, (ROOT / "tests" / "small.yaml").read_text(), patch)
+            shutil.copytree(ROOT / "examples", folder / "examples", dirs_exist_ok=True)
+            text = (ROOT / "tests" / "small.yaml").read_text().replace("../examples", "examples")
+            publish_study(folder, text, patch)
             (folder / "README.md").write_text("Finished.")
     return folder / "results"
 

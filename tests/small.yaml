@@ -74,6 +74,19 @@ experiments:
       game.board: [[10, 10], unbounded]
       game.players: [3, 5]
       players: [random, win-or-block]
+  dots_and_boxes:
+    kind: balance
+    game: {file: ../examples/dots_and_boxes.py, rows: 1}
+    games: 100
+    sweep: {game.columns: [2, 3]}
+  dots_and_boxes_bot:
+    kind: match
+    game: {file: ../examples/dots_and_boxes.py, rows: 1}
+    players: [{file: ../examples/bot.py, playouts: 1}, random]
+    games: 30
+  pig:
+    kind: solve
+    game: {file: ../examples/pig.py, target: 6}
   oski_vocabulary:
     kind: oski_selfplay
     games: 2_000

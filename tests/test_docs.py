@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 
@@ -22,6 +23,7 @@ EXAMPLES = [
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_config_examples_are_valid(tmp_path, example):
+    shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
     assert load_study(write_config(tmp_path, example)).experiments
 
 
@@ -51,3 +53,7 @@ def test_links_lead_somewhere():
             target = page.parent / file if file else page
             assert target.exists(), f"{page.name}: {file}"
             assert not anchor or anchor in anchors(target), f"{page.name}: {file}#{anchor}"
+
+
+def test_the_readme_shows_an_example_as_it_is():
+    assert (ROOT / "examples" / "nim.py").read_text() in PAGES[0].read_text()

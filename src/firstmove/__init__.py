@@ -13,13 +13,17 @@ from firstmove.basics.errors import UserError
 from firstmove.subjects import FUNCTIONS
 
 if TYPE_CHECKING:
-    from firstmove.api import count, experiment, list_results, load, play_game, run, solve
+    from firstmove.api import balance, count, experiment, list_results, load, play_game, run, solve
+    from firstmove.games.own.game import CHANCE, Game
     from firstmove.oski.commands import play_oski
 
 sys.meta_path.insert(0, Aliases())
 
 __all__ = [
+    "CHANCE",
+    "Game",
     "UserError",
+    "balance",
     "count",
     "experiment",
     "list_results",

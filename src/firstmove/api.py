@@ -9,7 +9,9 @@ from typing import Any, cast, overload
 import polars as pl
 
 from firstmove.basics.errors import UserError
-from firstmove.games.outcomes import SEATS, outcomes
+from firstmove.games.own import game as own
+from firstmove.kinds.balance import Balance
+from firstmove.kinds.balance_report import Report, balance_answer
 from firstmove.kinds.count import count_answer
 from firstmove.kinds.match import Match
 from firstmove.kinds.solve import Solve, certified_answer, solution_answer
@@ -17,7 +19,6 @@ from firstmove.present.stored import with_estimates
 from firstmove.solvers.certificates import shipped_strategy
 from firstmove.study.config import load_study
 from firstmove.study.direct import NAME, arms_of, one_game, only_arm, tables_of, warned_of, whole
-from firstmove.study.experiment import frame
 from firstmove.study.launch import carry_out, failure, profile_options
 from firstmove.study.plan import Plan, make_order
 from firstmove.study.progress import statuses, summary
@@ -101,7 +102,7 @@ def run(
     return pl.DataFrame(statuses(plan), ["experiment", "status", "detail"], orient="row")
 
 
-Game = str | Mapping[str, Any]
+Game = str | Path | Mapping[str, Any] | own.Game | type[own.Game]
 
 
 def experiment(kind: str, *, estimates: bool = False, **parameters: Any) -> dict[str, pl.DataFrame]:
@@ -137,16 +138,10 @@ def play_game(
     """The moves of one game of a match: the same as that game of any run with this seed."""
 
     typed = {"game": game, "players": players, "seed": seed}
-    match = cast(Match, only_arm("match", typed).parameters)
-    rules, contest = match.game, match.contest({})
-    played = contest.play(one_game(number))
-    moves, earlier = played.record[: played.plies[0], 0].tolist(), rules.move_numbers()
-    seats = rules.turns([*earlier, *moves])[len(earlier) :]
-    ending = {len(moves): outcomes(rules.seats)[played.outcomes[0]]}
-    rows = (
-        (ply, SEATS[seat], name, ending.get(ply))
-        for ply, (seat, name) in enumerate(
-            zip(seats, contest.move_names(played, 0), strict=False), 1
-        )
-    )
-    return frame(rows, ply=int, side=str, move=str, outcome=str)
+    return cast(Match, only_arm("match", typed).parameters).one_game(one_game(number))
+
+
+def balance(game: Game, **parameters: Any) -> Any:
+    """How fair a game is, as `firstmove balance --json` says it."""
+    arms = arms_of("balance", {"game": game, **parameters})
+    return balance_answer([Report(cast(Balance, it.parameters), tables_of(it)) for it in arms])

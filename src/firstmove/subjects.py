@@ -19,6 +19,7 @@ MODULES = {
         "games.variants.magic_square",
         "games.variants.last_one_wins",
         "games.variants.movable_markers",
+        "games.variants.hex",
         "games.variants.ultimate",
         "games.variants.unbounded",
     ],
@@ -28,6 +29,7 @@ MODULES = {
         "players.win_or_block",
         "players.perfect",
         "players.mcts",
+        "players.look_ahead",
     ],
     # Subclasses of study.experiment.Experiment, each with any present.findings.Findings.
     "kinds": [
@@ -39,6 +41,7 @@ MODULES = {
         "puzzles.disguises",
         "kinds.match",
         "kinds.tournament",
+        "kinds.balance",
         "puzzles.cats_game",
         "oski.selfplay",
         "oski.tournament",
@@ -49,6 +52,7 @@ MODULES = {
     "findings": [
         "kinds.convergence",
         "kinds.variants",
+        "kinds.balance_report",
         "animals.findings",
         "oski.margins",
         "oski.komi",
@@ -66,7 +70,7 @@ MODULES = {
     "play": ["kinds.explorer", "oski.play"],
 }
 # What the package offers by name, besides the functions of api.py.
-FUNCTIONS = {"play_oski": "oski.commands"}
+FUNCTIONS = {"Game": "games.own.game", "CHANCE": "games.own.game", "play_oski": "oski.commands"}
 # The form for a new experiment opens on this one.
 USUAL_KIND = "oski_selfplay"
 

@@ -1,5 +1,7 @@
 """Versions, and the form for a new experiment."""
 
+import shutil
+
 import pytest
 
 from firstmove.study.config import load_study
@@ -37,6 +39,7 @@ def test_the_form_gives_yaml_to_paste(visit, tmp_path):
     assert "give a list of values" in said(app, "problem") and not app.code
     app = choose(app, "oski_selfplay.sweep.rules.komi", "1.5, 2.5")
     pasted = (ROOT / "config.yaml").read_text() + app.code[0].value
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     arms = load_study(write_config(tmp_path, pasted)).experiments["mine"]
     assert [(arm.parameters.games, arm.parameters.rules.komi) for arm in arms] == [
         (1_000, 1.5),

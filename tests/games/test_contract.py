@@ -16,6 +16,13 @@ from tests.plain import games as plain
 from tests.plain.solvers import exact_odds, play_match, reachable
 
 VARIED = [
+    "{variant: connect-four, size: [3, 4], in_a_row: 3}",
+    "{board: [3, 3], gravity: yes, holes: [8], pie: yes, goal: avoid}",
+    "{board: [2, 4], wrap: [no, yes], marks: shared}",
+    "{board: [2, 3], in_a_row: 2, pie: yes}",
+    "{sets: {first: [a b, c d e], second: [a c, b e, d]}}",
+    "{variant: hex, size: [2, 4], pie: yes}",
+    "{variant: hex, size: 3, moves: [5]}",
     "{variant: drawbridge, wants_set: second}",
     "{board: [3, 4], holes: [1, 12], start: '#X../..O./...#'}",
     "{board: [2, 4], in_a_row: 2, players: 4, goal: avoid}",

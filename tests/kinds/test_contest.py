@@ -8,16 +8,18 @@ from firstmove.kinds.tournament import Tournament, ranking
 from firstmove.players.base import read_player
 from firstmove.players.contest import EngineContest
 from firstmove.present.overview import main_findings
+from firstmove.study.config import load_study
 from firstmove.study.experiment import KINDS
 from firstmove.study.results import runs
-from tests.helpers import compute, game
+from tests.helpers import ROOT, compute, game
 
 
 @pytest.mark.parametrize("name", ["random", "win-or-block"])
 def test_games_are_the_same_however_they_are_split_or_counted(name):
     contest = EngineContest(game("{board: 3x4}"), [read_player(name)] * 2, 5)
     whole, parts = contest.play(range(90)), [contest.play(range(37)), contest.play(range(37, 90))]
-    assert np.array_equal(whole.record, np.hstack([part.record for part in parts]))
+    written = [contest.written(it, row) for it in parts for row in range(len(it.numbers))]
+    assert written == [contest.written(whole, row) for row in range(90)]
     counted = np.zeros((13, 3), int)
     np.add.at(counted, (whole.plies, whole.outcomes), 1)
     assert np.array_equal(contest.tally(0, 90).by_length, counted)
@@ -33,8 +35,9 @@ def test_a_tournament_has_the_games_of_its_matches(small):
 
 
 def test_any_contest_replays_and_another_seed_does_not(small, sowpods_file):
+    load_study(ROOT / "tests" / "small.yaml")  # which lets its games' code run
     kinds = {run.parameters.kind: run for run in runs(small, Contested)}
-    assert len(kinds) == 5
+    assert len(kinds) == 6
     for run in kinds.values():
         assert replay(run.parameters, run, lambda: {"lexicon": sowpods_file})
         with pytest.raises(UserError, match="no longer goes"):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from firstmove.games import grid
 from firstmove.games.sets import SetRules
+from firstmove.games.variants.hex import Hex
 from firstmove.games.variants.last_one_wins import LastOneWins
 from firstmove.games.variants.magic_square import MagicSquare
 from firstmove.games.variants.movable_markers import MovableMarkers
@@ -20,6 +21,7 @@ LINES = grid.lines((3, 3), 3)
 lines_of = cache(grid.lines)
 sets_of = cache(lambda rules: rules.winning_sets())
 sets_through = cache(lambda rules, cell: [cells for cells in sets_of(rules) if cell in cells])
+is_plain = cache(lambda rules: rules.is_plain)
 names_of = cache(lambda rules: rules.cell_names())
 
 
@@ -70,8 +72,46 @@ def _moves(rules, state):
     raise NotImplementedError(f"{type(rules).__name__} needs a plain twin")
 
 
+def _joins(rules, board, seat):
+    rows, columns = rules.board
+    own = {divmod(cell, columns) for cell, mark in enumerate(board) if mark == MARKS[seat]}
+    reached = [point for point in own if point[seat] == 0]
+    for r, c in reached:
+        near = {(r, c - 1), (r, c + 1), (r - 1, c), (r + 1, c), (r - 1, c + 1), (r + 1, c - 1)}
+        reached += near & own - set(reached)
+    return any(point[seat] == (rows, columns)[seat] - 1 for point in reached)
+
+
+def _varied_moves(rules, state):
+    """For two, with any of the keys that `is_plain` rules out. `more` is (plies, has swapped)."""
+    plies, swapped = state.more or (0, False)
+    side = state.seat ^ swapped
+    mark = "X" if rules.marks == "shared" else MARKS[side]
+
+    def follow(cell):
+        if cell == "swap":
+            return State(state.board, 1 - state.seat, (2, True))
+        board = put(state.board, cell, mark)
+        if isinstance(rules, Hex):
+            completes = _joins(rules, board, side)
+        else:
+            sets = rules.sets_by_seat()[side % len(rules.sets_by_seat())]
+            completes = holds(board, mark, [cells for cells in sets if cell in cells])
+        ended = _ended(state, board, completes=completes, goal=rules.goal)
+        return ended._replace(more=(min(plies + 1, 2), swapped) if rules.pie else ())
+
+    moves = [(names_of(rules)[cell], cell, follow) for cell in empty(state.board)]
+    if getattr(rules, "gravity", False):
+        lowest = {cell % rules.board[1]: cell for cell in empty(state.board)}
+        moves = [(str(column + 1), lowest[column], follow) for column in sorted(lowest)]
+    return moves + [("swap", "swap", follow)] * (rules.pie and plies == 1)
+
+
 @_moves.register
 def _(rules: SetRules, state):
+    if not is_plain(rules):
+        return _varied_moves(rules, state)
+
     def follow(cell):
         board, out, outcome = put(state.board, cell, MARKS[state.seat]), state.more, None
         only_blocks = rules.second_only_blocks and state.seat == 1

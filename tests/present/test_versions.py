@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firstmove.basics.errors import UserError
+from firstmove.games.own.code import allowing
 from firstmove.present import versions
 from firstmove.study.config import read_study
 from firstmove.study.document import parse
@@ -25,7 +26,8 @@ def digest_of(text):
 
 def test_every_result_has_a_config_that_gives_its_definition(small):
     for result in small:
-        assert digest_of(versions.definition(result)) == result.manifest.definition, result.name
+        with allowing(result.folder.parents[2]):
+            assert digest_of(versions.definition(result)) == result.manifest.definition, result.name
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_counts_past_64_bits_stay_exact():
         return Layer(np.array([moves], np.int32), zeros, zeros, one, np.array([outcome]))
 
     graph = [layer(moves, 2 if moves == 1 else -1) for moves in range(25, 0, -1)]
-    assert list(_endings_from(graph, 0)) == [(25, "draw", math.factorial(24), Fraction(1, 25))]
+    assert list(_endings_from(graph, 0)) == [(25, "draw", math.factorial(24), 1)]
 
 
 def test_a_game_past_the_budget_is_refused():

@@ -1,7 +1,7 @@
 import pytest
 
 from firstmove.basics.errors import UserError
-from firstmove.basics.locations import PACKAGE
+from firstmove.cli.study import init
 from firstmove.study.config import load_study
 from tests.helpers import write_config
 
@@ -270,5 +270,6 @@ def test_a_built_in_games_options_can_be_swept(tmp_path):
     assert arms[0].parameters.players == ("mcts",) * 4
 
 
-def test_the_starter_config_is_valid():
-    assert "my_oski" in load_study(PACKAGE / "study" / "starter.yaml").experiments
+def test_the_starter_config_is_valid(tmp_path):
+    init(tmp_path)
+    assert "my_oski" in load_study(tmp_path / "config.yaml").experiments

@@ -75,6 +75,8 @@ def _compute(order: Order, file: str) -> None:
             raise UserError(f"{path} changed during the run. Run again.")
     files = {parameter: Path(path) for parameter, (path, _) in inputs.items()}
     experiment = _experiment(order, arm)
+    for key, code in experiment.code().items():
+        code.admit(files.get(key))
     print(f"{order.name}: {shard.part} {shard.start} to {shard.stop} of {experiment!r}")
     finished, earlier = finished_within(shard, output.parent), []
 

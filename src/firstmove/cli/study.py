@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 from rich.filesize import decimal
 
-from firstmove.basics.errors import UserError
+from firstmove.basics.errors import UserError, suggest
 from firstmove.basics.fields import key_name
 from firstmove.basics.files import write_atomically
-from firstmove.basics.locations import PACKAGE
+from firstmove.basics.locations import PACKAGE, bundle
 from firstmove.basics.text import plain_text, read_text
 from firstmove.present.terminal import print_rows
 from firstmove.study import pruning, work
@@ -25,17 +25,38 @@ from firstmove.study.progress import summary, watching
 from firstmove.study.results import Results
 from firstmove.study.schema import SCHEMA_FILE, schema_text
 
+EXAMPLES = {
+    "nim": "{file: nim.py, heaps: [3, 4, 5]}",
+    "pig": "{file: pig.py, target: 20}",
+    "dots_and_boxes": "{file: dots_and_boxes.py, rows: 2, columns: 2}",
+    "vanishing_marks": "vanishing_marks.py",
+}
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if need be.")]) -> None:
-    """Start a study, with a small config to edit."""
-    config = folder / "config.yaml"
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if need be.")],
+    example: Annotated[
+        str,
+        typer.Option(
+            help="A game in Python to start from: nim, pig, dots-and-boxes or vanishing-marks."
+        ),
+    ] = "nim",
+) -> None:
+    """Start a study, with a small config and a game to edit."""
+    config, examples = folder / "config.yaml", bundle() / "examples"
     if config.exists():
         raise UserError(f"{config} already exists, and is left as it is. Choose another folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    write_atomically(config, (PACKAGE / "study" / "starter.yaml").read_bytes())
-    if not (folder / SCHEMA_FILE).exists():
-        write_atomically(folder / SCHEMA_FILE, schema_text())
-    print(f"Wrote {config}. Next:\n  cd {shlex.quote(str(folder))}")
+    if (name := key_name(example).removesuffix(".py")) not in EXAMPLES:
+        raise UserError(f"--example: there is no '{example}'. {suggest(name, EXAMPLES)}")
+    starter = (PACKAGE / "study" / "starter.yaml").read_text(encoding="utf-8")
+    write_atomically(config, starter.replace(EXAMPLES["nim"], EXAMPLES[name]))
+    beside = {SCHEMA_FILE: schema_text(), f"{name}.py": (examples / f"{name}.py").read_text()}
+    for file, text in beside.items():
+        if not (folder / file).exists():
+            write_atomically(folder / file, text)
+    print(
+        f"Wrote {config}, and {name}.py is a game to edit. Next:\n  cd {shlex.quote(str(folder))}"
+    )
     print("  firstmove run\n  firstmove dashboard")
 
 

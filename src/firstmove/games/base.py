@@ -1,8 +1,10 @@
 """What the rules of every game provide. Rules import their engine only when asked for it."""
 
+import csv
+import io
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
@@ -125,6 +127,11 @@ class Rules(Model):
         return 200 if self.is_endless else min(self.cells, 200)
 
     @property
+    def is_tiny(self) -> bool:
+        """Whether listing every position takes no time to speak of."""
+        return self.cells <= 12
+
+    @property
     def is_keyed(self) -> bool:
         """Whether a position fits a 64-bit key, so that positions can be listed."""
         return True
@@ -150,6 +157,15 @@ class Rules(Model):
     def move_names(self) -> list[str]:
         """How each move is written, by its number."""
         return self.cell_names()
+
+    def names_of(self, moves: Sequence[int]) -> list[str]:
+        """How the moves of a game are written."""
+        names = dict(enumerate(self.move_names()))
+        return [names.get(move, str(move + 1)) for move in moves]
+
+    def cell_of(self, marks: Sequence[str], move: int) -> int | None:
+        """The one cell that a move would mark, if there is one."""
+        return move if move < len(marks) else None
 
     def move_places(self) -> dict[int, grid.Place]:
         """Where to draw each opening move that has one place."""
@@ -294,3 +310,14 @@ class Rules(Model):
     @model_serializer(mode="wrap")
     def _with_variant(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
         return ({"variant": self.variant} if self.variant else {}) | dict(dump(self))
+
+
+def line_text(names: Iterable[str]) -> str:
+    """Moves, parted by spaces. One with a space in it is in quotes."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=" ", lineterminator="").writerow(names)
+    return text.getvalue()
+
+
+def line_names(text: str) -> list[str]:
+    return next(csv.reader([text], delimiter=" "))

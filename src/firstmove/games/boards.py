@@ -23,11 +23,20 @@ class GameRules(SetRules):
         "drawbridge": {"wants_set": "first"},
         "multi-player": {"board": (10, 10), "in_a_row": 4, "players": 3},
         "qubic": {"board": (4, 4, 4), "in_a_row": 4},
+        "connect-four": {"board": (6, 7), "in_a_row": 4, "gravity": True},
+        "notakto": {"goal": "avoid", "marks": "shared"},
+        "gomoku": {"board": (15, 15), "in_a_row": 5},
     }
 
     board: grid.Shape = Field((3, 3), description="The length of each side: rows, then columns.")
     in_a_row: Positive = Field(3, description="The cells in a winning line.")
     holes: tuple[Positive, ...] = Field((), description="Cells that are no part of the board.")
+    gravity: bool = Field(
+        False, description="A move is a column, and its mark falls to the bottom."
+    )
+    wrap: bool | tuple[bool, ...] = Field(
+        False, description="Lines go on round the edges: of every axis, or of each that is true."
+    )
 
     @property
     def cells(self) -> int:
@@ -35,7 +44,8 @@ class GameRules(SetRules):
 
     @property
     def is_too_large(self) -> bool:
-        roomy = self.cells > MOST_LISTED_CELLS and self.in_a_row >= 3
+        has_fewer = self.gravity or self.marks == "shared"
+        roomy = self.cells > MOST_LISTED_CELLS + 4 * has_fewer and self.in_a_row >= 3
         return not self.is_keyed or (roomy and self.starts_empty and not self.holes)
 
     def places(self) -> list[grid.Place]:
@@ -46,23 +56,45 @@ class GameRules(SetRules):
         return [HOLE if cell + 1 in holes else EMPTY for cell in range(self.cells)]
 
     def as_claimed(self) -> dict[str, Any]:
+        if self.wrap:
+            return super().as_claimed()
         return {"board": list(self.board), "in_a_row": self.in_a_row}
 
     def winning_sets(self) -> list[grid.Line]:
         holes = {cell - 1 for cell in self.holes}
-        return [line for line in grid.lines(self.board, self.in_a_row) if holes.isdisjoint(line)]
+        wraps = (self.wrap,) * len(self.board) if isinstance(self.wrap, bool) else self.wrap
+        if any(wraps):
+            lines = grid.wrapped_lines(self.board, self.in_a_row, wraps)
+        else:
+            lines = grid.lines(self.board, self.in_a_row)
+        return [line for line in lines if holes.isdisjoint(line)]
+
+    def drops(self) -> list[grid.Line] | None:
+        holes = tuple(cell - 1 for cell in self.holes)
+        return grid.columns(self.board, holes) if self.gravity else None
 
     def symmetries(self) -> list[grid.Symmetry]:
         """Rotations and reflections only, since published counts go by those."""
         marks = self.marks_after()
-        return [s for s in grid.symmetries(self.board) if [marks[cell] for cell in s] == marks]
+        found = [s for s in grid.symmetries(self.board) if [marks[cell] for cell in s] == marks]
+        if columns := set(self.drops() or ()):
+            found = [s for s in found if {tuple(s[c] for c in it) for it in columns} == columns]
+        if self.wrap:
+            sets = set(map(frozenset, self.winning_sets()))
+            found = [s for s in found if all(frozenset(s[c] for c in it) in sets for it in sets)]
+        return found
 
     def whole_group(self) -> Group:
         return Group(self.symmetries())
 
     def outline(self) -> str:
         holes = f" without {' '.join(map(str, self.holes))}" if self.holes else ""
-        return f"{grid.shape_name(self.board)}{holes}, {self.verb}{self.in_a_row} in a row"
+        wrap = self.wrap and ", wrapped"
+        if isinstance(self.wrap, tuple):
+            axes = (str(axis) for axis, wraps in enumerate(self.wrap, 1) if wraps)
+            wrap = f", wrapped on axis {' and '.join(axes) or 'none'}"
+        more = f"{wrap or ''}{', gravity' * self.gravity}"
+        return f"{grid.shape_name(self.board)}{holes}, {self.verb}{self.in_a_row} in a row{more}"
 
     def description(self) -> str:
         if self.model_copy(update={"moves": ()}) == GameRules(wants_set="second"):
@@ -71,6 +103,10 @@ class GameRules(SetRules):
 
     def check(self) -> None:
         grid.check_line_fits(self.board, self.in_a_row)
+        if isinstance(self.wrap, tuple) and len(self.wrap) != len(self.board):
+            raise BadKeyError("wrap", f"give true, or one flag for each of {len(self.board)} axes.")
+        if self.gravity and len(self.board) < 2:
+            raise BadKeyError("gravity", "this needs a board with rows and columns.")
         if max(self.holes, default=0) > self.cells:
             raise BadKeyError("holes", f"the cells run from 1 to {self.cells}.")
         if self.holes and not self.winning_sets():

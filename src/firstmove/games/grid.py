@@ -118,3 +118,29 @@ def check_line_fits(shape: Point, length: int) -> None:
             f"{length} in a row does not fit on a {shape_name(shape)} board. "
             f"Set in_a_row to {max(shape)} or less."
         )
+
+
+@lru_cache(maxsize=32)
+def wrapped_lines(shape: Point, length: int, wraps: tuple[bool, ...]) -> list[Line]:
+    """The same as `lines`, where some axes join their two ends. No line takes a cell twice."""
+    cells, found = _cells_by_point(shape), set()
+    for step, start in itertools.product(directions(len(shape)), cells):
+        axes = list(zip(start, step, shape, wraps, strict=True))
+        run = set()
+        for n in range(length):
+            point = tuple((a + n * b) % side if wraps else a + n * b for a, b, side, wraps in axes)
+            if point not in cells or cells[point] in run:
+                break
+            run.add(cells[point])
+        else:
+            found.add(tuple(sorted(run)))
+    return sorted(found)
+
+
+@lru_cache(maxsize=32)
+def columns(shape: Point, holes: tuple[Cell, ...]) -> list[Line]:
+    """Each one's cells, from the bottom row up."""
+    found: dict[Point, list[Cell]] = {}
+    for point, cell in _cells_by_point(shape).items():
+        found.setdefault((*point[:-2], point[-1]), []).append(cell)
+    return [tuple(it for it in reversed(cells) if it not in holes) for cells in found.values()]

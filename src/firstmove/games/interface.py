@@ -123,6 +123,12 @@ def copy(game: Engine, source: Array, target: Array) -> None:
 
 
 @operation
+def ending(game: Engine, position: Array) -> int:
+    """If the game has `scores`: the row of them that a position ends with."""
+    return 0
+
+
+@operation
 def pack(game: Engine, position: Array) -> Bits:
     """The position's key: all of it, in 64 bits."""
     raise NotImplementedError("this game has no keys")

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, TypeAdapter, field_validator
 
-from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.basics.fields import BadKeyError, Model, Whole
 from firstmove.basics.files import digest
 from firstmove.games import grid
 from firstmove.games.base import Words
@@ -54,45 +54,83 @@ def _check_distinct(key: str, names: Iterable[str], where: str = "") -> None:
             raise BadKeyError(key, f"{name} is there twice{where}. Remove one.")
 
 
+Sets = Annotated[
+    tuple[Annotated[Words, Field(min_length=1)], ...], Field(min_length=1, max_length=MAX_SETS)
+]
+_SETS: TypeAdapter[Sets] = TypeAdapter(Sets)
+
+
+def _read_sets(typed: Any) -> Sets:
+    if isinstance(typed, list) and typed and all(str(entry).isalnum() for entry in typed):
+        raise ValueError("give each set its own brackets, as in [[1, 2, 3], [1, 4, 7]].")
+    return _SETS.validate_python(typed)
+
+
+class SetsBySide(Model):
+    first: Sets
+    second: Sets
+
+    _nested = field_validator("first", "second", mode="before")(_read_sets)
+
+
 class ListedRules(_NamedCells):
     """The winning sets are given one by one."""
 
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
     telling_keys: ClassVar[tuple[str, ...]] = ("sets",)
 
-    sets: tuple[Annotated[Words, Field(min_length=1)], ...] = Field(
-        min_length=1, max_length=MAX_SETS, description="Each a list of cells' numbers, or names."
+    sets: Sets | SetsBySide = Field(
+        description="Each a list of cells' numbers, or names. Or such lists for first and second."
     )
     board: grid.Shape | None = Field(None, description="A board for the numbered cells to lie on.")
 
     @field_validator("sets", mode="before")
     @classmethod
     def _is_nested(cls, typed: Any) -> Any:
-        if isinstance(typed, list) and typed and all(str(entry).isalnum() for entry in typed):
-            raise ValueError("give each set its own brackets, as in [[1, 2, 3], [1, 4, 7]].")
-        return typed
+        is_sided = isinstance(typed, dict | SetsBySide)
+        return SetsBySide.model_validate(typed) if is_sided else _read_sets(typed)
+
+    @property
+    def _sides(self) -> list[Sets]:
+        return (
+            [self.sets.first, self.sets.second]
+            if isinstance(self.sets, SetsBySide)
+            else [self.sets]
+        )
+
+    @property
+    def _all_sets(self) -> Sets:
+        return sum(self._sides, ())
 
     def cell_names(self) -> list[str]:
         if self.board:
             return [str(cell + 1) for cell in range(math.prod(self.board))]
-        names = list({name.casefold(): name for cells in self.sets for name in cells}.values())
+        names = list({name.casefold(): name for cells in self._all_sets for name in cells}.values())
         return sorted(names, key=int) if all(map(str.isdecimal, names)) else names
 
     def places(self) -> list[grid.Place]:
         return grid.places(self.board) if self.board else super().places()
 
-    def winning_sets(self) -> list[grid.Line]:
+    def sets_by_seat(self) -> list[list[grid.Line]]:
         cells = {name.casefold(): cell for cell, name in enumerate(self.cell_names())}
-        return sorted({tuple(sorted(cells[n.casefold()] for n in names)) for names in self.sets})
+        return [
+            sorted({tuple(sorted(cells[n.casefold()] for n in names)) for names in sets})
+            for sets in self._sides
+        ]
+
+    def winning_sets(self) -> list[grid.Line]:
+        return sorted(set().union(*self.sets_by_seat()))
 
     def outline(self) -> str:
         # The digest tells apart two lists of one size, as the arms of a sweep need.
-        tag = digest(self.sets, self.board)[:4]
+        tag = digest(self.model_dump()["sets"], self.board)[:4]
         return f"{self.verb}{len(self.winning_sets())} sets on {self.cells} cells ({tag})"
 
     def check(self) -> None:
         known = {name.casefold() for name in self.cell_names()}
-        for number, names in enumerate(self.sets, 1):
+        if isinstance(self.sets, SetsBySide) and self.players > 2:
+            raise BadKeyError("sets", "sets for each side need two players.")
+        for number, names in enumerate(self._all_sets, 1):
             _check_distinct("sets", names, f" in set {number}")
             if stray := next((name for name in names if name.casefold() not in known), None):
                 raise BadKeyError(

@@ -7,11 +7,16 @@ MARKS = "XOABCD"
 
 FIRST, SECOND, DRAW = range(3)  # with two seats
 ONGOING = -1
+CHANCE_SEAT = 7  # in an engine, whose turn it is when nobody chooses
 
 
 def outcomes(seats: int) -> tuple[str, ...]:
     """The outcomes' names, in the order of their codes."""
     return (*SEATS[:seats], "draw")
+
+
+def side_name(seat: int) -> str:
+    return "chance" if seat == CHANCE_SEAT else SEATS[seat]
 
 
 def has_won(seat: int) -> str:

@@ -8,6 +8,7 @@ from firstmove.basics.errors import suggest
 from firstmove.basics.fields import BadKeyError, choice_name, key_name, respell_keys
 from firstmove.games.base import Rules
 from firstmove.games.boards import GameRules
+from firstmove.games.own.rules import is_own, read_own
 from firstmove.games.variants.unbounded import Unbounded
 from firstmove.subjects import classes
 
@@ -30,7 +31,7 @@ def _built_in(typed: object) -> Rules:
     known = [*BUILT_IN, *(other for family in FAMILIES for other in family.other_names)]
     raise ValueError(
         f"there is no game called '{typed}'. {suggest(name, known)} "
-        "Or describe one, as in {board: [3, 4], in_a_row: 3}."
+        "Or describe one, as in {board: [3, 4], in_a_row: 3}, or name a .py file."
     )
 
 
@@ -43,7 +44,7 @@ def _family_of(options: dict[str, Any]) -> type[Rules]:
     for key in options:
         if key not in GameRules.model_fields:
             owners = [f.variant for f in FAMILIES if f.variant and key in f.model_fields]
-            advice = suggest(key, [*GameRules.model_fields, *_TELLING_KEYS, "variant"])
+            advice = suggest(key, [*GameRules.model_fields, *_TELLING_KEYS, "variant", "file"])
             if ":" in key:
                 advice = "Put a space after the colon."
             elif owners:
@@ -56,6 +57,8 @@ def read_game(typed: object) -> Rules:
     """Rules from a built-in name, or from options, in which `variant` names a game to vary."""
     if isinstance(typed, Rules):
         return typed
+    if is_own(typed):
+        return read_own(typed)
     if isinstance(typed, str):
         return _built_in(typed)
     if not isinstance(typed, dict):
@@ -64,6 +67,11 @@ def read_game(typed: object) -> Rules:
             "or an animal's drawing in quotes."
         )
     options = respell_keys(typed)
+    if "size" in options:
+        if "board" in options:
+            raise BadKeyError("size", "size is another way to give board. Remove one.")
+        size = options.pop("size")
+        options["board"] = [size, size] if str(size).isdecimal() else size
     if is_unbounded := key_name(options.get("board")) in ("unbounded", "infinite"):
         options["board"] = "unbounded"
     if "variant" in options:

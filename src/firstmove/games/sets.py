@@ -1,5 +1,6 @@
 """Games of cells and winning sets: the rules that they share, and their one engine."""
 
+import itertools
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NamedTuple
@@ -14,14 +15,19 @@ from firstmove.games.bitboards import NO_KEYS, bitboard, key_images, list_member
 from firstmove.games.grid import Line, Symmetry
 from firstmove.games.interface import Engine, implements, mover
 from firstmove.games.outcomes import FIRST, MARKS, ONGOING, SEATS, SECOND, has_won
-from firstmove.games.pictures import DrawnRules, holder
+from firstmove.games.pictures import CANNOT_ARISE, DrawnRules, holder
+from firstmove.games.pie import with_pie
 from firstmove.jit.bits import NONE, ONE, Bits, bit, has, size
 from firstmove.jit.compile import Array, as_int, inline
 from firstmove.jit.streams import Stream, below
 
+SWAP = "swap"
 KEY_BITS_FOR_TURN = 9  # with three seats or more, a key also says who moves and who is out
 WORD_CELLS, WORD_SETS = 64, 512  # the most that `solvers.sets` takes
-PROVABLE = f"two players, goal: make, and at most {WORD_CELLS} cells and {WORD_SETS} winning sets"
+PROVABLE = (
+    f"two players, goal: make, plain rules, and at most {WORD_CELLS} cells and {WORD_SETS} "
+    "winning sets"
+)
 
 Side = Annotated[Literal["first", "second"], AnyCase]
 Players = Annotated[Whole, Field(ge=2, le=len(SEATS))]
@@ -39,12 +45,31 @@ class SetRules(DrawnRules):
         False, description="Second's own sets count for nothing, as in a Maker-Breaker game."
     )
 
+    marks: Annotated[Literal["own", "shared"], AnyCase] = Field(
+        "own", description="If shared, all play X, and a set counts for whoever completes it."
+    )
+    pie: bool = Field(False, description="After the opening, second may swap sides.")
+
     @abstractmethod
     def winning_sets(self) -> list[grid.Line]: ...
 
     @abstractmethod
     def outline(self) -> str:
         """The cells and the sets, in a few words."""
+
+    def sets_by_seat(self) -> list[list[grid.Line]]:
+        """One list for each seat, or one for them all."""
+        return [self.winning_sets()]
+
+    def drops(self) -> list[grid.Line] | None:
+        """With gravity: each column's cells, from the bottom up."""
+        return None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each side puts its own mark on any cell, and the sets count alike for all."""
+        is_even = self.marks == "own" and len(self.sets_by_seat()) == 1
+        return is_even and not self.pie and not self.drops()
 
     @property
     def seats(self) -> int:
@@ -53,17 +78,17 @@ class SetRules(DrawnRules):
     @property
     def is_keyed(self) -> bool:
         if self.players == 2:
-            return self.cells <= MAX_KEYED_CELLS
+            return self.cells + self.pie <= MAX_KEYED_CELLS
         return self.cells * self.players + KEY_BITS_FOR_TURN <= 64
 
     @property
     def is_race(self) -> bool:
-        return self._is_for_makers and not self.second_only_blocks
+        return self._is_for_makers and self.is_plain and not self.second_only_blocks
 
     @property
     def is_provable(self) -> bool:
         fits = self.cells <= WORD_CELLS and len(self.winning_sets()) <= WORD_SETS
-        return self._is_for_makers and fits
+        return self._is_for_makers and self.is_plain and fits
 
     @property
     def _is_for_makers(self) -> bool:
@@ -76,17 +101,63 @@ class SetRules(DrawnRules):
     def turns(self, moves: Sequence[int]) -> list[int]:
         if self.players == 2 or self.goal == "make":
             return super().turns(moves)
-        marks, seats, sets = self.first_marks(), [self.first_mover], self.winning_sets()
+        marks, seats, out = self.first_marks(), [self.first_mover], set()
         for move in moves:
-            marks[move] = MARKS[seats[-1]]
-            out = {holder(marks, cells) for cells in sets}
+            before = marks.copy()
+            self.mark(marks, move, seats[-1])
+            if any(holder(marks, it) and not holder(before, it) for it in self.winning_sets()):
+                out.add(seats[-1])
             later = ((seats[-1] + step) % self.players for step in range(1, self.players + 1))
-            seats.append(next((seat for seat in later if MARKS[seat] not in out), seats[-1]))
+            seats.append(next((seat for seat in later if seat not in out), seats[-1]))
         return seats
 
+    def _placings(self) -> int:
+        return len(self.drops() or range(self.cells))
+
+    def move_names(self) -> list[str]:
+        return [*self.cell_names()[: self._placings()], *[SWAP] * self.pie]
+
+    def move_places(self) -> dict[int, grid.Place]:
+        marks, places = self.marks_after(), self.places()
+        if not self.drops():
+            return dict(enumerate(places))
+        cells = {move: self.cell_of(marks, move) for move in range(self._placings())}
+        return {move: places[cell] for move, cell in cells.items() if cell is not None}
+
+    def cell_of(self, marks: Sequence[str], move: int) -> int | None:
+        if move >= self._placings():
+            return None
+        drops = self.drops()
+        return next((cell for cell in drops[move] if marks[cell] == EMPTY), None) if drops else move
+
+    def mark(self, marks: list[str], move: int, seat: int) -> None:
+        if (cell := self.cell_of(marks, move)) is not None:
+            marks[cell] = MARKS[0 if self.marks == "shared" else seat]
+
+    def marks_after(self, moves: Sequence[int] = ()) -> list[str]:
+        if not self.pie:
+            return super().marks_after(moves)
+        # A swap changes who holds which mark, and not which mark comes next.
+        marks, played = self.first_marks(), [*self.move_numbers(), *moves]
+        for ply, move in enumerate(it for it in played if it < self._placings()):
+            self.mark(marks, move, (self.first_mover + ply) % 2)
+        return marks
+
+    @property
+    def allowed_marks(self) -> str:
+        return MARKS[: self.seats if self.marks == "own" else 1]
+
+    @property
+    def marks_show_seats(self) -> bool:  # type: ignore[override]
+        return self.marks == "own"
+
     def structure(self) -> isomorphism.Structure:
-        colours = tuple(map(ord, self.marks_after()))
-        return isomorphism.Structure(colours, (tuple(self.winning_sets()),))
+        colours, families = list(map(ord, self.marks_after())), self.sets_by_seat()
+        for column in (drops := self.drops() or []):
+            for height, cell in enumerate(column):
+                colours[cell] += 256 * height
+        families = [*families, list(filter(None, drops))] if drops else families
+        return isomorphism.Structure(tuple(colours), tuple(map(tuple, families)))
 
     def symmetries(self) -> list[grid.Symmetry]:
         return self.automorphisms()
@@ -98,10 +169,29 @@ class SetRules(DrawnRules):
         return isomorphism.automorphisms(self.structure())
 
     def move_symmetries(self) -> list[grid.Symmetry]:
-        return self.automorphisms()
+        found = self.automorphisms()
+        if drops := self.drops():
+            columns = {cell: move for move, cells in enumerate(drops) for cell in cells}
+            found = [
+                tuple(columns[image[it[0]]] if it else move for move, it in enumerate(drops))
+                for image in found
+            ]
+        return [(*image, len(image)) for image in found] if self.pie else found
 
     def compile(self, symmetries: Sequence[grid.Symmetry]) -> Engine:
-        return compile_game(self, symmetries)
+        game = self.without_pie(symmetries)
+        return with_pie(game) if self.pie else game
+
+    def without_pie(self, symmetries: Sequence[grid.Symmetry]) -> Engine:
+        game, drops = compile_game(self, symmetries), self.drops()
+        if self.model_copy(update={"pie": False}).is_plain:
+            return game
+        columns = drops or [(cell,) for cell in range(self.cells)]
+        height = max(1, *map(len, columns))
+        padded = np.array([(*it, *[-1] * (height - len(it))) for it in columns], np.int64)
+        stride, is_shared = self.cells * (len(self.sets_by_seat()) > 1), int(self.marks == "shared")
+        shared = game.start, len(columns), game.max_plies, game.key_symmetries, game.seats
+        return VariedGame(*shared, game, padded, stride, is_shared)
 
     def as_claimed(self) -> dict[str, Any]:
         """For a certificate. If the checker can lay out the sets itself, it gets just the rule."""
@@ -114,6 +204,8 @@ class SetRules(DrawnRules):
             self.players > 2 and f"{self.players} players",
             self.wants_set and f"{self.wants_set} wants a set",
             self.second_only_blocks and "second only blocks",
+            self.marks == "shared" and "shared marks",
+            self.pie and "pie rule",
             self.start and f"from {self.start}",
             self.to_move and f"{self.to_move} to move",
         ]
@@ -129,6 +221,10 @@ class SetRules(DrawnRules):
         if self.second_only_blocks and not self._is_for_makers:
             message = "this needs two players, goal: make and no wants_set. Remove it."
             raise BadKeyError("second_only_blocks", message)
+        if self.pie and self.players > 2:
+            raise BadKeyError("pie", "this needs two players. Remove it.")
+        if self.marks == "shared" and self.second_only_blocks:
+            raise BadKeyError("marks", "shared marks can't block. Remove second_only_blocks.")
         super().check()
 
     def when_completed(self, seat: int) -> str:
@@ -146,7 +242,18 @@ class SetRules(DrawnRules):
             raise BadKeyError("start", message)
         if self.second_only_blocks:
             marks = [EMPTY if mark == MARKS[SECOND] else mark for mark in marks]
-        self.check_none_held(marks, self.winning_sets())
+        for column in self.drops() or ():
+            for under, cell in itertools.pairwise(column):
+                if marks[under] == EMPTY != marks[cell]:
+                    raise BadKeyError(
+                        "start", f"{CANNOT_ARISE}: the mark on {cell + 1} would fall."
+                    )
+        if len(by_seat := self.sets_by_seat()) == 1:
+            self.check_none_held(marks, by_seat.pop())
+        for seat, sets in enumerate(by_seat):
+            own = MARKS[seat * self.marks_show_seats]
+            if self.marks_show_seats or seat != self.first_mover:
+                self.check_none_held(marks, (it for it in sets if holder(marks, it) == own))
 
 
 # The engine for every game of cells and winning sets.
@@ -180,11 +287,13 @@ class SetGame(NamedTuple):
 def compile_game(rules: "SetRules", symmetries: Sequence[Symmetry] | None = None) -> SetGame:
     """The rules, as arrays."""
     cells, seats, words = rules.cells, rules.seats, -(-rules.cells // 64)
-    sets, marks = rules.winning_sets(), rules.first_marks()
-    through: list[list[int]] = [[] for _ in range(cells)]
-    for index, winning_set in enumerate(sets):
-        for cell in winning_set:
-            through[cell].append(index)
+    by_seat, marks, sets = rules.sets_by_seat(), rules.first_marks(), list[Line]()
+    through: list[list[int]] = [[] for _ in range(cells * len(by_seat))]
+    for seat, own in enumerate(by_seat):
+        for winning_set in own:
+            for cell in winning_set:
+                through[seat * cells + cell].append(len(sets))
+            sets.append(winning_set)
     order = [*(index for indexes in through for index in indexes), *range(len(sets))]
     windows, first_words = _windows(sets, words)
     boards = np.array(
@@ -281,14 +390,18 @@ def _random_move(game: SetGame, position: Array, stream: Stream) -> tuple[Stream
     return stream, select_among(position, index)
 
 
-@implements(interface.play, SetGame)
-def _play(game: SetGame, position: Array, move: int) -> int:
-    seat = mover(position)
-    position[move >> 6] ^= bit(move & 63)
-    position[marks_from(game, seat) + (move >> 6)] |= bit(move & 63)
+@inline
+def put(game: SetGame, position: Array, cell: int, owner: int) -> None:
+    """Mark a cell with a seat's mark, and pass the turn on."""
+    position[cell >> 6] ^= bit(cell & 63)
+    position[marks_from(game, owner) + (cell >> 6)] |= bit(cell & 63)
     position[-2] -= ONE
-    position[-1] = seat_after(game, position, seat)
-    if _holds_a_set_through(game, position, seat, move) and game.if_completed[seat] != IGNORED:
+    position[-1] = seat_after(game, position, mover(position))
+
+
+@inline
+def outcome_after(game: SetGame, position: Array, seat: int, completed: bool) -> int:
+    if completed and game.if_completed[seat] != IGNORED:
         outcome: int = game.if_completed[seat]
         if outcome != ONGOING:
             return outcome
@@ -296,6 +409,13 @@ def _play(game: SetGame, position: Array, move: int) -> int:
         if size(position[-2] >> np.uint64(OUT)) == game.seats - 1:
             return mover(position)
     return ONGOING if empty_count(position) else game.if_full
+
+
+@implements(interface.play, SetGame)
+def _play(game: SetGame, position: Array, move: int) -> int:
+    seat = mover(position)
+    put(game, position, move, seat)
+    return outcome_after(game, position, seat, _holds_a_set_through(game, position, seat, move))
 
 
 @implements(interface.pack, SetGame)
@@ -318,3 +438,50 @@ def _unpack(game: SetGame, key: Bits, position: Array) -> None:
         key >>= np.uint64(game.moves)
     position[-2] = np.uint64(size(position[0])) | key >> np.uint64(SEAT_BITS) << np.uint64(OUT)
     position[-1] = key & (bit(SEAT_BITS) - ONE) if game.seats > 2 else seat_to_move
+
+
+class VariedGame(NamedTuple):
+    """With gravity, shared marks, or sets for each side. The others don't pay for those."""
+
+    start: Array
+    moves: int
+    max_plies: int
+    key_symmetries: Array
+    seats: int
+    inner: SetGame
+    drops: Array  # [move]: it takes the first of these cells that is empty. -1 pads them
+    stride: int  # between one seat's entries in `sets_from` and the next's
+    is_shared: int
+
+
+@inline
+def _landing(game: VariedGame, position: Array, move: int) -> int:
+    for height in range(game.drops.shape[1]):
+        cell: int = game.drops[move, height]
+        if cell < 0 or has(position[cell >> 6], cell & 63):
+            return cell
+    return -1
+
+
+@implements(interface.is_legal, VariedGame)
+def _has_room(game: VariedGame, position: Array, move: int) -> bool:
+    return _landing(game, position, move) >= 0
+
+
+@implements(interface.play, VariedGame)
+def _play_varied(game: VariedGame, position: Array, move: int) -> int:
+    seat, cell = mover(position), _landing(game, position, move)
+    owner = seat * (1 - game.is_shared)
+    put(game.inner, position, cell, owner)
+    completed = _holds_a_set_through(game.inner, position, owner, seat * game.stride + cell)
+    return outcome_after(game.inner, position, seat, completed)
+
+
+@implements(interface.pack, VariedGame)
+def _pack_varied(game: VariedGame, position: Array) -> Bits:
+    return interface.pack(game.inner, position)
+
+
+@implements(interface.unpack, VariedGame)
+def _unpack_varied(game: VariedGame, key: Bits, position: Array) -> None:
+    interface.unpack(game.inner, key, position)

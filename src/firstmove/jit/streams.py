@@ -37,3 +37,23 @@ def below(stream: Stream, limit: int) -> tuple[Stream, int]:
     stream += _STEP
     draw: Any = np.int64((scramble(stream) >> _HALF) * np.uint64(np.uint32(limit)) >> _HALF)
     return stream, draw
+
+
+class Draws:
+    """The same stream, for a game that is played in Python."""
+
+    def __init__(self, seed: int, number: int) -> None:
+        self._state = _mixed((_mixed(seed + _PLAIN_STEP & _ALL) + number * _PLAIN_STEP) & _ALL)
+
+    def below(self, limit: int) -> int:
+        self._state = self._state + _PLAIN_STEP & _ALL
+        return (_mixed(self._state) >> 32) * limit >> 32
+
+
+_PLAIN_STEP, _ALL = int(_STEP), 2**64 - 1
+
+
+def _mixed(bits: int) -> int:
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _ALL
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _ALL
+    return bits ^ bits >> 31

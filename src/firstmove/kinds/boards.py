@@ -37,9 +37,10 @@ def value_cells(
     names = rules.move_names()
     rows: list[tuple[object, ...]] = []
     marks = rules.marks_after([names.index(opening)] if opening else [])
+    cells = {place: cell for cell, place in enumerate(rules.places())}
     for move, place in rules.move_places().items():
         if (value := values.get(names[move])) is None:
-            mark = marks[move % rules.cells].replace(EMPTY, "")
+            mark = marks[cells.get(place, move % rules.cells)].replace(EMPTY, "")
             rows.append((*place, names[move], mark, "not legal", None))
         else:
             outcome = None if value.outcome == OPEN else value.outcome
@@ -170,13 +171,16 @@ def game_board(
     best = best if len(best) < len(legal) else ()
     offers = {move: _move(move, names[move], value, move in best) for move, value in legal.items()}
     places = rules.move_places()
-    used = {places[move].panel for move in offers if move in places}
+    used, loose = {places[move].panel for move in offers if move in places}, list[Tile]()
     if len(places) > rules.cells and used:  # a panel for each thing that can be put down
         places = {move: place for move, place in places.items() if place.panel in used}
     else:
         places = dict(enumerate(rules.places()))
+        landing = {rules.cell_of(marks, move): move for move in offers}
+        loose = [offers[move] for move in offers if rules.cell_of(marks, move) is None]
+        offers = {cell: offers[move] for cell, move in landing.items() if cell is not None}
     tiles = {}
     for move, place in places.items():
         tile = offers.pop(move, None) or board[move % rules.cells]
         tiles[place] = tile._replace(style=f"{tile.style} {styles.get(move, '')}")
-    return panels(tiles, loose=offers.values())
+    return panels(tiles, loose=[*offers.values(), *loose])

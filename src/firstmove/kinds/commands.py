@@ -1,11 +1,13 @@
 """Commands that answer a question about any game, on the spot."""
 
 import json
+import re
 import signal
 import sys
+from contextlib import nullcontext
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -15,8 +17,13 @@ from firstmove.basics.files import write_atomically
 from firstmove.basics.text import plain_text
 from firstmove.games.base import EMPTY, Rules
 from firstmove.games.outcomes import SEATS, GameOverError
+from firstmove.games.own.built_in import referee_of
+from firstmove.games.own.rules import OwnRules
 from firstmove.games.rules import BUILT_IN, FAMILIES
+from firstmove.kinds.balance import Balance
+from firstmove.kinds.balance_report import Report, balance_answer, fairest_setting
 from firstmove.kinds.count import Count, count_answer
+from firstmove.kinds.match import Match
 from firstmove.kinds.prove import Prove, proof_sentences
 from firstmove.kinds.solve import (
     Answer,
@@ -30,6 +37,7 @@ from firstmove.kinds.solve import (
 from firstmove.present.figures import percentage
 from firstmove.present.terminal import (
     drawn,
+    print_findings,
     print_json,
     print_rows,
     print_sheet,
@@ -42,11 +50,22 @@ from firstmove.study.direct import (
     JsonOption,
     MemoryOption,
     NodesOption,
+    arms_of,
     checked,
+    one_game,
     searched,
+    tables_of,
     typed_game,
 )
+from firstmove.study.document import parse
 from firstmove.study.experiment import Shard, Tables
+from firstmove.study.progress import searching
+from firstmove.study.writing import typed_values
+
+PlayersOption = Annotated[
+    str | None, typer.Option(metavar="P,P", help="One for each seat, or one for them all.")
+]
+SeedOption = Annotated[str | None, typer.Option(metavar="N", help="By default, 0.")]
 
 
 def list_games() -> None:
@@ -72,12 +91,13 @@ def count(
     """Count a game's positions and games, and its exact odds under random play."""
     typed = {"game": typed_game(game), "max_positions": max_positions}
     experiment = checked(Count, typed)
-    tables = experiment.run(Shard("exact"), {})
+    with searching(None) if experiment.code() else nullcontext():
+        tables = experiment.run(Shard("exact"), {})
     if as_json:
         print_json(count_answer(tables))
         return
     totals = {figure: int(number) for figure, number in tables["totals"].iter_rows()}
-    print(f"{experiment.game}, counted exactly\n")
+    print(plain_text(f"{experiment.game}, counted exactly\n"))
     print_rows(["figure", "count"], list(totals.items()), right=["count"])
     print()
     rows = [
@@ -128,7 +148,8 @@ def solve(
     # Python would hold Ctrl-C back until a kernel returns, and there is nothing to tidy up.
     before = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        tables = experiment.run(Shard("exact"), {})
+        with searching(None) if experiment.code() else nullcontext():
+            tables = experiment.run(Shard("exact"), {})
     finally:
         signal.signal(signal.SIGINT, before)
     if as_json:
@@ -172,6 +193,11 @@ def _print_for_people(rules: Rules, tables: Tables) -> None:
     if rules.see_also:
         print(rules.see_also)
     seat, marks = SEATS[rules.seat_to_move], rules.marks_after()
+    if isinstance(rules, OwnRules):
+        said = [*tables["engine"]["note"], rules.about.picture, answer.line_sentence]
+        print(*(plain_text(f"\n{it}") for it in said if it), "", sep="\n")
+        print_sheet(answer.openings_table())
+        return
     if set(marks) != {EMPTY}:
         print(f"\nThe position, with {seat} to move:\n\n{_board(rules, marks)}")
     if answer.line_sentence:
@@ -224,7 +250,78 @@ def prove(
         print(f"Wrote {certificate}." if len(texts) else "Only a win has a certificate to save.")
 
 
+def _typed_players(text: str | None) -> Any:
+    """One for every seat, or a list with or without its brackets."""
+    players = text and parse(f"[{text}]", "--players").data
+    return players[0] if players and len(players) == 1 else players
+
+
+def play(
+    game: GameArgument,
+    players: PlayersOption = None,
+    seed: SeedOption = None,
+    number: Annotated[int, typer.Option(help="Which game of that seed's, from 0.")] = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Play one game of a match again, move by move."""
+    match = checked(
+        Match, {"game": typed_game(game), "players": _typed_players(players), "seed": seed}
+    )
+    moves = match.one_game(one_game(number))
+    if as_json:
+        print_json(moves.to_dicts())
+        return
+    referee = referee_of(match.game)
+    position = referee.start
+    for ply, side, name, outcome in moves.rows():
+        move = next(it for it in referee.look(position).moves if referee.name(position, it) == name)
+        position = referee.play(position, move)
+        print(plain_text(f"{ply}. {side}: {name}\n{referee.show(position)}\n"))
+        if outcome:
+            scores = " to ".join(map(str, referee.look(position).scores or ()))
+            print(
+                "A draw" if outcome == "draw" else f"{outcome.title()} wins",
+                f", {scores}" * bool(scores),
+                ".",
+                sep="",
+            )
+
+
+def balance(
+    game: GameArgument,
+    games: Annotated[str | None, typer.Option(metavar="N", help="For each level of skill.")] = None,
+    players: Annotated[
+        str | None, typer.Option(metavar="P,P", help="The levels, the weakest first.")
+    ] = None,
+    sweep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="'RULE: [V, V]'", help="Values of a rule to compare."),
+    ] = None,
+    seed: SeedOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say how fair a game is, on one page."""
+    typed = {
+        "game": typed_game(game),
+        "games": games,
+        "players": _typed_players(players),
+        "seed": seed,
+    }
+    swept = {}
+    for text in sweep or ():
+        rule, values = ([*re.split(r"\s*[:=]\s*", text.strip(), maxsplit=1), ""])[:2]
+        swept[rule if rule.startswith("game") else f"game.{rule}"] = typed_values(values, rule)
+    typed = {key: value for key, value in typed.items() if value is not None}
+    with searching(None):
+        arms = arms_of("balance", typed | ({"sweep": swept} if swept else {}))
+        reports = [Report(cast(Balance, arm.parameters), tables_of(arm)) for arm in arms]
+    if as_json:
+        print_json(balance_answer(reports))
+    else:
+        print_findings([fairest_setting(reports)] if reports[1:] else reports[0].findings())
+
+
 def add_commands(app: typer.Typer) -> None:
     app.command("games")(list_games)
-    for command in (solve, count, prove):
+    for command in (solve, count, prove, play, balance):
         app.command()(command)

@@ -1,6 +1,7 @@
 """What the kinds that play a contest share, whatever the game: seats, samples and replay."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 import polars as pl
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.fields import BadKeyError
+from firstmove.games.outcomes import SEATS
 from firstmove.kinds.simulation import Simulation
 from firstmove.players.contest import Contest, Games
 from firstmove.study.experiment import Shard, Tables, frame
@@ -29,6 +32,11 @@ class Contested(Simulation):
     def komi(self) -> float:
         """Added to first's score."""
         return 0
+
+    def check_players_differ(self) -> None:
+        name, count = Counter(map(str, self.line_up)).most_common(1)[0]
+        if count > 1:
+            raise BadKeyError("players", f"{name} is listed twice. Each plays itself anyway.")
 
     @abstractmethod
     def seating(self, inputs: Mapping[str, Path]) -> Seating:
@@ -64,7 +72,8 @@ def first_games(contest: Contest, games: Games, sample: int, **labels: str) -> p
         (*labels.values(), number, *games.scores[row].tolist(), contest.written(games, row))
         for row, number in enumerate(numbers)
     )
-    columns: dict[str, Any] = {"game": int, "first": int, "second": int, contest.notation: str}
+    seats = SEATS[: games.scores.shape[1]]
+    columns: dict[str, Any] = {"game": int, **dict.fromkeys(seats, int), contest.notation: str}
     return frame(rows, **dict.fromkeys(labels, str), **columns)
 
 

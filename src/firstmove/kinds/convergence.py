@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import polars as pl
 
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS
-from firstmove.kinds.simulation import CheckedSimulation, Simulation
+from firstmove.kinds.simulation import Simulation
 from firstmove.present import alt
 from firstmove.present.charts import (
     event_colour,
@@ -49,7 +49,7 @@ def settles(run: Run[Simulation]) -> bool:
 def converging(results: Sequence[Result]) -> list[Run[Simulation]]:
     """The runs that settle: first those with exact answers, and the deep last."""
     found = [run for run in runs(results, Simulation) if settles(run)]
-    return sorted(found, key=lambda r: (not isinstance(r.parameters, CheckedSimulation), r.is_deep))
+    return sorted(found, key=lambda r: (not exact_chances(r), r.is_deep))
 
 
 def comparable(run: Run[Simulation], found: Sequence[Run[Simulation]]) -> list[Run[Simulation]]:

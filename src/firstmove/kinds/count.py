@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import polars as pl
 from markupsafe import Markup
@@ -13,10 +13,16 @@ from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.games.base import HOLE, Rules
 from firstmove.games.grid import Symmetry
+from firstmove.games.interface import Engine
 from firstmove.games.isomorphism import GaveUpError
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, outcome_events, outcomes
+from firstmove.games.own.engine import GraphGame
+from firstmove.games.own.rules import OwnRules
+from firstmove.games.own.walk import MAX_PLIES, Walked
 from firstmove.games.sets import SetRules
-from firstmove.kinds.games import GameExperiment
+from firstmove.kinds.games import ENGINE, GameExperiment
+from firstmove.players.contest import habits_of
+from firstmove.players.random_play import Random
 from firstmove.present import alt
 from firstmove.present.charts import outcome_colour
 from firstmove.present.figures import Exact, Share
@@ -34,6 +40,7 @@ from firstmove.study.experiment import JOB_SECONDS, Demand, Shard, Table, Tables
 from firstmove.study.results import Run
 
 MAX_POSITIONS = 5_000_000
+_ENDLESS = "{} can go on for ever, so its games can't be counted. A match gives the odds."
 
 
 class Count(GameExperiment):
@@ -44,6 +51,7 @@ class Count(GameExperiment):
         "openings": Table("The same, given the opening move.", "exact"),
         "totals": Table("Positions, games, winning sets and symmetries.", "exact"),
         "drawn_boards": Table("Every drawn board, by symmetry class.", "exact"),
+        "engine": ENGINE,
     }
 
     max_positions: Whole = Field(
@@ -56,11 +64,7 @@ class Count(GameExperiment):
     @model_validator(mode="after")
     def _positions_can_be_listed(self) -> Self:
         if self.game.is_endless:
-            raise BadKeyError(
-                "game",
-                f"{self.game} can go on for ever, so its games can't be counted. "
-                "A match gives the odds.",
-            )
+            raise BadKeyError("game", _ENDLESS.format(self.game))
         if not self.game.is_keyed:
             raise BadKeyError(
                 "game",
@@ -69,8 +73,23 @@ class Count(GameExperiment):
             )
         return self
 
+    def check_ahead(self) -> None:
+        super().check_ahead()
+        if isinstance(game := self.game, OwnRules) and game.is_quickly_known:
+            try:
+                self._whole(game)
+            except UserError as error:
+                raise BadKeyError("game", str(error)) from error
+
+    def _whole(self, rules: OwnRules) -> Engine:
+        """Whatever its `draw_after`."""
+        game = cast(GraphGame, rules.model_copy(update={"draw_after": MAX_PLIES}).engine())
+        if game.is_endless:
+            raise UserError(_ENDLESS.format(rules))
+        return game
+
     def seconds_for(self, shard: Shard) -> float:
-        return 0.2 if self.game.cells <= 12 else JOB_SECONDS
+        return 0.2 if self.game.is_tiny else JOB_SECONDS
 
     def demand(self, shard: Shard) -> Demand:
         return Demand(self.max_positions / 1e5, self.max_positions // 2_000)
@@ -80,7 +99,9 @@ class Count(GameExperiment):
         try:
             group = rules.whole_group()
             wider = [rules.engine(step) for step in group.steps]
-            census = take_census(rules.engine(group.listed), self.max_positions, wider=wider)
+            game = self._whole(rules) if isinstance(rules, OwnRules) else rules.engine(group.listed)
+            habits = habits_of([Random()] * rules.seats, rules, game)
+            census = take_census(game, self.max_positions, habits, wider)
         except GaveUpError as error:
             raise UserError(
                 f"The counts for {rules} are open: its symmetries could not all be found."
@@ -90,15 +111,22 @@ class Count(GameExperiment):
                 f"The counts for {self.game} are open. {error} "
                 "Try a smaller board, a larger max_positions, or a match to estimate the odds."
             ) from error
+        sets = len(rules.winning_sets()) if isinstance(rules, SetRules) else 0
         totals = {
             "positions": census.positions,
             "positions up to symmetry": census.positions_up_to_symmetry,
             "final positions": census.final_positions,
             "games": sum(ending.games for ending in census.endings),
-            **({"winning sets": len(rules.winning_sets())} if isinstance(rules, SetRules) else {}),
+            **({"winning sets": sets} if sets else {}),
             "symmetries": census.symmetries * group.unlisted,
         }
+        if isinstance(rules, OwnRules):  # it says which positions are alike, and not how
+            del totals["symmetries"]
+            totals["positions up to symmetry"] = len(
+                cast(Walked, rules.smallest_graph()).game.movers
+            )
         return {
+            **self.engine_table(is_compiled=True),
             **odds_tables(census, rules.seats),
             "totals": frame(totals.items(), figure=str, count=int),
             "drawn_boards": _drawn_boards(rules, group.listed, census.drawn_keys),
@@ -135,7 +163,7 @@ def odds_tables(census: Census, seats: int = 2) -> Tables:
 
 def _drawn_boards(rules: Rules, symmetries: list[Symmetry], drawn: list[list[int]]) -> pl.DataFrame:
     """For two sides and winning sets: a drawn board is full, and its key's low bits are X's."""
-    if not isinstance(rules, SetRules) or rules.seats > 2:
+    if not isinstance(rules, SetRules) or rules.seats > 2 or rules.marks == "shared":
         return frame([], symmetry_class=int, board=str)
     marks = [HOLE * 2 if cell == HOLE else "OX" for cell in rules.empty_board()]
     classes = sorted(

@@ -114,7 +114,7 @@ def playable(results: Sequence[Result]) -> dict[str, Position]:
     proofs = (it for it in challenges(results).values() if isinstance(it, AgainstStrategy))
     strategies: dict[Rules, AgainstStrategy] = {proof.rules: proof for proof in proofs}
     for name, variant in by_name(variants(results)).items():
-        if variant.answer and variant.answer.value.outcome != OPEN:
+        if variant.answer and variant.answer.value.outcome != OPEN and variant.rules.places():
             rules, values = variant.rules, variant.answer.opening_values()
             numbers = {written: move for move, written in enumerate(rules.move_names())}
             openings = tuple((numbers[move], value) for move, value in values.items())
@@ -205,7 +205,7 @@ def moves_text(rules: Rules, moves: Sequence[int]) -> str:
 
 
 def how_to_play(rules: Rules) -> str:
-    if isinstance(rules, SetRules):
+    if isinstance(rules, SetRules) and not rules.variant:
         return f"The sides take turns to mark a cell. The game: {rules.description()}."
     # A variant's module opens with its rules, and its class with how a move is written.
     texts = sys.modules[type(rules).__module__].__doc__, type(rules).__doc__

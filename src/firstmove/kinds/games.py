@@ -1,4 +1,4 @@
-"""What the kinds that study a game of the tic-tac-toe family share."""
+"""What the kinds that study a game share."""
 
 from typing import Any
 
@@ -6,8 +6,13 @@ from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, key_name
 from firstmove.games.base import Rules
+from firstmove.games.own.rules import OwnRules
 from firstmove.games.rules import FAMILIES, TIC_TAC_TOE, Game
-from firstmove.study.experiment import Experiment
+from firstmove.study.experiment import Experiment, Table, Tables, frame
+
+ENGINE = Table(
+    "For a user's game: whether it ran compiled, or interpreted.", "record", is_optional=True
+)
 
 
 class GameExperiment(Experiment):
@@ -22,11 +27,26 @@ class GameExperiment(Experiment):
                 raise BadKeyError(key, f"this goes inside game, as in game: {{{name}: ...}}.")
         return typed
 
+    def engine_table(self, *, is_compiled: bool, is_wanted: bool = True) -> Tables:
+        """None, for a built-in game. If it is not wanted compiled, no graph is made."""
+        if not isinstance(game := self.game, OwnRules):
+            return {}
+        if is_compiled:
+            row = "compiled", f"{game} ran compiled, on a graph of its positions."
+        else:
+            why = (
+                f"it has over {game.max_positions:,} positions"
+                if is_wanted
+                else "its players are in Python"
+            )
+            row = "interpreted", f"{game} ran interpreted, as {why}."
+        return {"engine": frame([row], way=str, note=str)}
+
     def move_names(self) -> list[str]:
         return self.game.move_names()
 
     def phrase(self, path: str, value: int | str | None) -> str | None:
-        if path in ("game", "game.board"):
+        if path in ("game", "game.board", "game.size"):
             return str(value)
         return f"{value} players" if path == "game.players" else super().phrase(path, value)
 
@@ -35,7 +55,7 @@ class GameExperiment(Experiment):
             if isinstance(value, Rules):
                 try:
                     value.check_can_arise()
-                    if value.moves:
+                    if value.moves and not isinstance(value, OwnRules):
                         value.engine()
                 except BadKeyError as error:
                     error.key = key

@@ -1,6 +1,7 @@
 """What komi would be fair, at each level of skill, in any contest with scores."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,7 +9,6 @@ import polars as pl
 
 from firstmove.games.outcomes import OUTCOME_EVENTS, OUTCOMES
 from firstmove.kinds.contest import Contested, cut_short
-from firstmove.kinds.tournament import RoundRobin
 from firstmove.present import alt
 from firstmove.present.charts import dashed_rule, series_colour, share_tips, when, with_percentages
 from firstmove.present.figures import Mean, Share
@@ -18,6 +18,13 @@ from firstmove.present.findings import (
 )
 from firstmove.present.tables import Cell, Sheet, sheet, sheet_of
 from firstmove.study.results import Run
+
+MOST_KOMIS = 100  # points on either side of the fairest, to look for rivals in
+
+
+def has_scores(margins: Iterable[int]) -> bool:
+    """Whether there is more to a game's end than who won."""
+    return any(abs(margin) > 1 for margin in margins)
 
 
 class Custom(NamedTuple):
@@ -35,6 +42,8 @@ class Fairest(NamedTuple):
         if self.rivals is None:
             return f"{self.value:g}", "too few games to rule any out"
         others = " or ".join(f"{komi:g}" for komi in self.rivals)
+        if len(self.rivals) > 6:
+            others = f"{min(self.value, *self.rivals):g} to {max(self.value, *self.rivals):g}"
         return f"{self.value:g}", f"or perhaps {others}" if others else "no other fits"
 
     def __str__(self) -> str:
@@ -47,7 +56,7 @@ class Level:
 
     player: Any
     margins: dict[int, int]  # games by first's lead, before komi
-    run: Run[Contested]
+    run: Run[Any] = None  # type: ignore[assignment]
     _fairest: dict[bool, Fairest] = field(default_factory=dict, compare=False, repr=False)
 
     @property
@@ -84,15 +93,17 @@ class Level:
     def _find_fairest(self, draws: bool) -> Fairest:
         step, least, most = 0.5 if draws else 1, -max(self.margins) - 0.5, -min(self.margins) + 0.5
         komis = [least + n * step for n in range(round((most - least) / step) + 1)]
-        best = next(komi for komi in komis if self.edge(komi, komi + step).value >= 0)
+        best = komis[bisect_left(komis, 0.0, key=lambda komi: self.edge(komi, komi + step).value)]
         if self.edge(least, least).interval[1] >= 0:
             return Fairest(best, None)
         rivals = []
-        for komi in komis:
+        for komi in (it for it in komis if abs(it - best) <= MOST_KOMIS):
             below, above = self.edge(komi - step, komi), self.edge(komi, komi + step)
             if komi != best and below.interval[0] <= 0 <= above.interval[1]:
                 rivals.append(komi)
-        return Fairest(best, rivals)
+        return Fairest(
+            best, None if best + MOST_KOMIS in rivals or best - MOST_KOMIS in rivals else rivals
+        )
 
 
 def _sign(lead: float) -> int:
@@ -102,7 +113,7 @@ def _sign(lead: float) -> int:
 def levels_of(run: Run[Contested]) -> Iterator[Level]:
     """One for each player that meets itself there."""
     line_up, margins = run.parameters.line_up, run.table("margins")
-    if isinstance(run.parameters, RoundRobin):
+    if "first_player" in margins.columns:
         for player in line_up:
             own = margins.filter(first_player=str(player), second_player=str(player))
             yield Level(player, dict(own["margin", "games"].rows()), run)
@@ -110,13 +121,14 @@ def levels_of(run: Run[Contested]) -> Iterator[Level]:
         yield Level(line_up[0], dict(margins.filter(stage="final")["margin", "games"].rows()), run)
 
 
-def komi_range(levels: Sequence[Level], usual: Custom) -> list[float]:
+def komi_range(levels: Sequence[Level], usual: Custom | None = None) -> list[float]:
     """Every half point around the fairest komis, with 0 and the usual one."""
-    marks = [0, usual.komi, *(level.fairest().value for level in levels)]
-    return [half / 2 for half in range(round(2 * min(marks)) - 2, round(2 * max(marks)) + 4)]
+    marks = [0, usual.komi if usual else 0, *(level.fairest().value for level in levels)]
+    halves = range(round(2 * min(marks)) - 2, round(2 * max(marks)) + 4)
+    return [half / 2 for half in halves[:: 1 + len(halves) // MOST_KOMIS]]
 
 
-def curves(levels: Sequence[Level], usual: Custom) -> pl.DataFrame:
+def curves(levels: Sequence[Level], usual: Custom | None = None) -> pl.DataFrame:
     """player, komi, share, low, high: first's wins and half of the draws."""
     rows, komis = [], komi_range(levels, usual)
     for level in levels:
@@ -127,7 +139,7 @@ def curves(levels: Sequence[Level], usual: Custom) -> pl.DataFrame:
     return pl.DataFrame(rows, ["player", "komi", "share", "low", "high"], orient="row")
 
 
-def summary(levels: Sequence[Level], usual: Custom) -> Sheet | None:
+def summary(levels: Sequence[Level], usual: Custom | None = None) -> Sheet | None:
     return sheet_of(
         {
             "Both play": str(level.player),
@@ -136,8 +148,8 @@ def summary(levels: Sequence[Level], usual: Custom) -> Sheet | None:
             "Second wins, no komi": level.outcomes(0)["second"],
             "Fairest komi": level.fairest(),
             "Fairest without draws": level.fairest(draws=False),
-            f"First wins at {usual.komi}": level.outcomes(usual.komi)["first"],
         }
+        | ({f"First wins at {usual.komi}": level.outcomes(usual.komi)["first"]} if usual else {})
         for level in levels
     )
 
@@ -148,23 +160,29 @@ def rates(level: Level, komis: Sequence[float]) -> Sheet | None:
     return sheet(rows, "Komi", *(OUTCOME_EVENTS[name] for name in order))
 
 
-def komi_sentence(levels: Sequence[Level], usual: Custom) -> str:
+def komi_sentence(levels: Sequence[Level], usual: Custom | None = None) -> str:
     top, fairest = levels[-1], sorted(level.fairest().value for level in levels)
-    sentence = (
-        f"When both sides play {top.player}, second's mean lead is {top.seconds_lead} points over "
-        f"{top.games:,} games. The fairest komi is {top.fairest()}; of those that allow no draw, "
-        f"{top.fairest(draws=False)}. At {usual.whose}'s {usual.komi}, first wins "
-        f"{top.outcomes(usual.komi)['first']}."
+    opening = (
+        f"With {top.player}" if " v " in str(top.player) else f"When both sides play {top.player}"
     )
+    sentence = (
+        f"{opening}, second's mean lead is {top.seconds_lead} points over "
+        f"{top.games:,} games. The fairest komi is {top.fairest()}; of those that allow no draw, "
+        f"{top.fairest(draws=False)}."
+    )
+    if usual:
+        sentence += (
+            f" At {usual.whose}'s {usual.komi}, first wins {top.outcomes(usual.komi)['first']}."
+        )
     if fairest[0] != fairest[-1]:
         sentence += (
             f" Over {len(levels)} ways to play, the fairest runs from {fairest[0]:g} to "
             f"{fairest[-1]:g}."
         )
-    return f"{sentence} {cut_short(*(level.run for level in levels))}".strip()
+    return f"{sentence} {cut_short(*(level.run for level in levels if level.run))}".strip()
 
 
-def komi_chart(table: pl.DataFrame, usual: Custom) -> "alt.LayerChart":
+def komi_chart(table: pl.DataFrame, usual: Custom | None = None) -> "alt.LayerChart":
     """From `curves`. The last player, who looks furthest, stands out."""
     players = table["player"].unique(maintain_order=True).reverse().to_list()
     x = alt.X("komi:Q", title="Komi: points added to first's score").axis(tickMinStep=0.5)
@@ -173,11 +191,16 @@ def komi_chart(table: pl.DataFrame, usual: Custom) -> "alt.LayerChart":
     width = alt.StrokeWidthValue(1.5, condition=when(alt.datum.player == players[0], 4))
     base = alt.Chart(with_percentages(table, 1)).encode(x=x.scale(nice=False), color=colour)
     tips = [alt.Tooltip("player:N", title="Both play"), alt.Tooltip("komi:Q", title="Komi")]
-    note = alt.Chart().mark_text(text=usual.whose, align="left", dx=5, dy=-8, color="gray")
+    marks = []
+    if usual:
+        note = alt.Chart().mark_text(text=usual.whose, align="left", dx=5, dy=-8, color="gray")
+        marks = [
+            dashed_rule(x=alt.XDatum(usual.komi)),
+            note.encode(x=alt.XDatum(usual.komi), y=alt.YDatum(0)),
+        ]
     layers = [
         dashed_rule(y=alt.YDatum(0.5)),
-        dashed_rule(x=alt.XDatum(usual.komi)),
-        note.encode(x=alt.XDatum(usual.komi), y=alt.YDatum(0)),
+        *marks,
         base.mark_area(opacity=0.2).encode(
             y=alt.Y("low:Q"), y2=alt.Y2("high:Q"), color=colour.legend(None)
         ),
@@ -194,7 +217,9 @@ def komi_chart(table: pl.DataFrame, usual: Custom) -> "alt.LayerChart":
 KOMI = "What komi is fair?"
 
 
-def fair_komi(levels: Sequence[Level], drawn: Sequence[Level], usual: Custom) -> Finding:
+def fair_komi(
+    levels: Sequence[Level], drawn: Sequence[Level], usual: Custom | None = None
+) -> Finding:
     note = (
         "The fairest komi brings the two sides' wins nearest. Intervals and rival komis are at 95%."
     )
@@ -203,5 +228,5 @@ def fair_komi(levels: Sequence[Level], drawn: Sequence[Level], usual: Custom) ->
         [komi_sentence(levels, usual)],
         [komi_chart(curves(drawn, usual), usual)],
         summary(levels, usual),
-        [note, *deep_notes(level.run for level in levels)],
+        [note, *deep_notes(level.run for level in levels if level.run)],
     )

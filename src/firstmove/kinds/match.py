@@ -1,5 +1,6 @@
-"""Players meet in many games of the tic-tac-toe family."""
+"""Players meet in many games."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -11,14 +12,14 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator
 
-from firstmove.basics.fields import BadKeyError
+from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.games.base import Rules
-from firstmove.games.interface import Engine, moves_in
-from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, SEATS, outcome_events, outcomes
+from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, SEATS, outcome_events, outcomes, side_name
+from firstmove.games.own.rules import OwnRules
 from firstmove.games.sets import SetRules
-from firstmove.kinds.contest import Contested, Seating
+from firstmove.kinds.contest import Contested, Seating, first_games
 from firstmove.kinds.convergence import SimulationFindings, sampled_outcomes
 from firstmove.kinds.count import (
     AT_RANDOM,
@@ -28,7 +29,8 @@ from firstmove.kinds.count import (
     odds_in,
     odds_tables,
 )
-from firstmove.kinds.games import GameExperiment
+from firstmove.kinds.games import ENGINE, GameExperiment
+from firstmove.kinds.komi import Level, fair_komi, has_scores
 from firstmove.kinds.simulation import (
     REPLICATES,
     TABLES,
@@ -39,8 +41,25 @@ from firstmove.kinds.simulation import (
     running_tables,
 )
 from firstmove.kinds.solve import limit_notes, openings
-from firstmove.players.base import PLAYERS, ROSTER, Entry, Player, Roster, read_player
-from firstmove.players.contest import EngineContest, habits_of
+from firstmove.players.base import (
+    PLAYERS,
+    PYTHON_COST,
+    ROSTER,
+    Bot,
+    Entry,
+    Player,
+    PythonPlayer,
+    Roster,
+    read_player,
+)
+from firstmove.players.contest import (
+    EngineContest,
+    Games,
+    GamesOfMoves,
+    contest_of,
+    habits_of,
+    wants_an_engine,
+)
 from firstmove.present.charts import OUTCOME_COLOURS, intervals
 from firstmove.present.figures import Exact, Mean, Share, rounds_to_an_end
 from firstmove.present.findings import (
@@ -50,13 +69,20 @@ from firstmove.present.findings import (
     odds_chart,
     odds_finding,
 )
-from firstmove.present.tables import Cell, sheet_of
+from firstmove.present.stored import for_people
+from firstmove.present.tables import Cell, sheet, sheet_of
 from firstmove.solvers.census import take_census
 from firstmove.solvers.graph import TooLargeError
 from firstmove.study.experiment import JOB_SECONDS, Shard, Table, Tables, frame
 from firstmove.study.results import Result, Run, runs
 
 REPLAYED = 100  # of the first games, whose running counts are stored one by one
+USUAL_SAMPLE = 10
+POSITIONS = Table(
+    "In a user's game: each position of those, drawn, and the move made there.",
+    "record",
+    is_optional=True,
+)
 BOTH_RANDOM = ("random", "random")
 MOST_TRACKED_PLIES = 300  # of an endless game: each length has a curve for each outcome
 
@@ -69,17 +95,51 @@ def _event(breakdown: str, number: int, outcome: str) -> str:
 
 
 class GameContest(GameExperiment, Contested):
-    """A contest in any game that has an engine."""
+    """A contest in any game but a subject's own."""
 
     roster: ClassVar[Roster[Player]] = ROSTER
 
+    random_plies: Whole = Field(0, ge=0, le=1_000, description="The first plies to play at random.")
+
     def seating(self, inputs: Mapping[str, Path]) -> Seating:
-        players = self.line_up
-        return lambda *seats: EngineContest(self.game, [players[n] for n in seats], self.seed)
+        players, plies = self.line_up, self.random_plies
+        return lambda *seats: contest_of(self.game, [players[n] for n in seats], self.seed, plies)
+
+    def check_line_up(self) -> None:
+        """That each player can take every seat."""
+        for player, seat in itertools.product(self.line_up, range(self.game.seats)):
+            try:
+                player.check_suits(self.game)
+                player.check_seat(self.game, seat)
+            except ValueError as error:
+                raise BadKeyError("players", str(error)) from error
+
+    def effort(self, contest: GamesOfMoves) -> Tables:
+        is_compiled = isinstance(contest, EngineContest)
+        return self.engine_table(
+            is_compiled=is_compiled, is_wanted=wants_an_engine(contest.players)
+        )
 
     def games_in_ten_seconds(self) -> int:
-        cost = sum(player.cost(self.game) for player in self.line_up) / len(self.line_up)
-        return int(5e8 / self.game.typical_plies / cost)
+        slowness = PYTHON_COST if isinstance(self.game, OwnRules) and self.game.is_too_large else 1
+        costs = [
+            player.cost(self.game) * (1 if isinstance(player, PythonPlayer) else slowness)
+            for player in self.line_up
+        ]
+        return int(5e8 / self.game.typical_plies / (sum(costs) / len(costs)))
+
+    def exact_odds(self, players: Sequence[Player]) -> Tables:
+        """As `odds_tables`; or none, if they are out of reach."""
+        game = self.game
+        if game.is_too_large or not all(player.is_predictable for player in players):
+            return {}
+        if isinstance(game, OwnRules) and (not (walked := game.graph()) or walked.game.is_endless):
+            return {}
+        with suppress(TooLargeError):
+            habits = habits_of(players, game, engine := game.engine())
+            habits = habits and habits._replace(random_plies=self.random_plies)
+            return odds_tables(take_census(engine, MAX_POSITIONS, habits), game.seats)
+        return {}
 
 
 class Match(GameContest, CheckedSimulation):
@@ -90,10 +150,14 @@ class Match(GameContest, CheckedSimulation):
         "openings": Table("The same, given the opening move.", "estimated", ("opening",)),
         **TABLES,
         "replicates": REPLICATES,
+        "margins": Table("In a user's game: games by first's lead.", "estimated", (), True),
+        "records": Table("The first games, with their scores.", "record", is_optional=True),
+        "positions": POSITIONS,
+        "engine": ENGINE,
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {
         **CheckedSimulation.counts,
-        **dict.fromkeys(BREAKDOWNS, ("games",)),
+        **dict.fromkeys([*BREAKDOWNS, "margins"], ("games",)),
     }
 
     players: tuple[Entry, ...] = Field(
@@ -101,6 +165,12 @@ class Match(GameContest, CheckedSimulation):
     )
     track_breakdowns: bool = Field(
         False, description="Keep convergence by length and by opening, as well as by outcome."
+    )
+    sample: Whole | None = Field(
+        None,
+        ge=0,
+        le=1_000,
+        description="The first games to keep. By default, 10 if it has a user's code.",
     )
 
     @field_validator("players", mode="wrap")
@@ -123,16 +193,16 @@ class Match(GameContest, CheckedSimulation):
             player.check_seat(game, seat)
         return players
 
-    @model_validator(mode="after")
-    def _not_too_much_to_track(self) -> Self:
-        plies = self.game.ply_limit or 0
+    def check_ahead(self) -> None:
+        super().check_ahead()
+        is_own = isinstance(self.game, OwnRules) and self.track_breakdowns
+        plies = self.contest({}).max_plies if is_own else self.game.ply_limit or 0
         if self.track_breakdowns and plies > MOST_TRACKED_PLIES:
             raise BadKeyError(
                 "track_breakdowns",
                 f"{plies:,} lengths are too many to track. "
                 f"Set the game's draw_after to {MOST_TRACKED_PLIES} or less.",
             )
-        return self
 
     @property
     def is_random(self) -> bool:
@@ -140,7 +210,7 @@ class Match(GameContest, CheckedSimulation):
 
     def games_in_ten_seconds(self) -> int:
         plies = self.game.typical_plies
-        if not self.is_random:
+        if not self.is_random or isinstance(self.game, OwnRules):
             return super().games_in_ten_seconds()
         if isinstance(self.game, SetRules) and self.game.cells <= 9:
             return 2 * 10**9
@@ -152,20 +222,38 @@ class Match(GameContest, CheckedSimulation):
 
     def seconds_for(self, shard: Shard) -> float:
         if shard.part == "exact" and not self.shard_size:
-            return 0.1 if self.game.cells <= 12 else JOB_SECONDS / 3
+            return 0.1 if self.game.is_tiny else JOB_SECONDS / 3
         return super().seconds_for(shard)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         if shard.part == "games":
             return super().run(shard, inputs)
-        contest: EngineContest = self.contest(inputs)
         if shard.part == "exact":
-            return self._exact_odds(contest.game)
-        events, tally = list(outcome_events(self.game.seats).values()), contest.tally
+            return {
+                f"exact_{name}": it.drop("games")
+                for name, it in self.exact_odds(self.line_up).items()
+            }
+        events, tally = list(outcome_events(self.game.seats).values()), self.contest(inputs).tally
         table = replicate(
             events, lambda a, b: tally(a, b).by_length.sum(axis=0), shard, self.replicate_games
         )
         return {"replicates": table}
+
+    def one_game(self, numbers: range) -> pl.DataFrame:
+        """ply, side, move; and in the last row, the outcome."""
+        rules, contest = self.game, self.contest({})
+        played, earlier = contest.play(numbers), rules.move_numbers()
+        moves = contest.moves(played, 0)
+        sides = map(side_name, rules.turns([*earlier, *moves])[len(earlier) :])
+        ending = {len(moves): outcomes(rules.seats)[played.outcomes[0]]}
+        made = enumerate(zip(sides, rules.names_of(moves), strict=False), 1)
+        return frame(
+            ((ply, *it, ending.get(ply)) for ply, it in made),
+            ply=int,
+            side=str,
+            move=str,
+            outcome=str,
+        )
 
     def sample_of(self, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame:
         is_outcome = pl.col("event").is_in(list(ALL_OUTCOME_EVENTS.values()))
@@ -176,11 +264,11 @@ class Match(GameContest, CheckedSimulation):
 
     def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:
         """One pass over the games gives both the running counts and the breakdowns."""
-        contest: EngineContest = self.contest(inputs)
+        contest: GamesOfMoves = self.contest(inputs)
         tally = partial(contest.tally, ahead=numbers.stop)
-        legal = moves_in(contest.game, contest.game.start)
+        legal = list(contest.openings)
         names, events = outcomes(self.game.seats), list(outcome_events(self.game.seats).values())
-        by_opening, by_length = tally(0, 0)  # zeros, of the right shapes
+        by_opening, by_length, by_margin = tally(0, 0)  # zeros, of the right shapes
         by_opening = by_opening[legal]
         keys = {
             "lengths": [(plies, name) for plies in range(len(by_length)) for name in names],
@@ -190,7 +278,8 @@ class Match(GameContest, CheckedSimulation):
             events += [_event(name, *key) for name in BREAKDOWNS for key in keys[name]]
 
         def count_events(start: int, stop: int) -> tuple[Any, Any]:
-            all_openings, lengths = tally(start, stop)
+            all_openings, lengths, margins = tally(start, stop)
+            by_margin.update(margins)
             openings = all_openings[legal]
             by_opening[:] += openings
             by_length[:] += lengths
@@ -206,7 +295,14 @@ class Match(GameContest, CheckedSimulation):
             rows = ((*key, n) for key, n in zip(keys[name], counts.ravel().tolist(), strict=True))
             columns: dict[str, Any] = {BREAKDOWNS[name][0]: int, "outcome": str, "games": int}
             tables[name] = frame(rows, **columns)
-        return tables
+        if isinstance(self.game, OwnRules):
+            tables["margins"] = frame(by_margin.items(), margin=int, games=int)
+        if sample := USUAL_SAMPLE * bool(self.code()) if self.sample is None else self.sample:
+            games = contest.play(
+                range(numbers.start, max(numbers.start, min(numbers.stop, sample)))
+            )
+            tables |= {"records": first_games(contest, games, sample), **positions(contest, games)}
+        return tables | self.effort(contest)
 
     def finish(self, tables: Tables) -> Tables:
         totals = tables["lengths"].group_by("outcome").agg(pl.col("games").sum())
@@ -221,17 +317,35 @@ class Match(GameContest, CheckedSimulation):
         for name in BREAKDOWNS if self.track_breakdowns else ():
             exact |= {_event(name, *row[:2]): row[-1] for row in published[name].rows()}
         return {
+            **tables,
+            **{
+                name: tables[name].sort("game", maintain_order=True)
+                for name in ("records", "positions")
+                if name in tables
+            },
             **published,
             **running_tables(tables["convergence"], list(exact), self.games, exact),
             "replicates": replicates_table(tables, list(exact)),
         }
 
-    def _exact_odds(self, engine: Engine) -> Tables:
-        habits = None if self.is_random else habits_of(self.line_up, self.game, engine)
-        with suppress(TooLargeError):
-            tables = odds_tables(take_census(engine, MAX_POSITIONS, habits), self.game.seats)
-            return {f"exact_{name}": table.drop("games") for name, table in tables.items()}
+
+def positions(contest: GamesOfMoves, games: Games) -> Tables:
+    """So that the games of a user's own can be followed where its file is lacking."""
+    if not isinstance(contest.rules, OwnRules):
         return {}
+    referee = contest.rules.referee()
+    rows = (
+        (
+            number,
+            ply,
+            None if look.scores else side_name(look.seat),
+            None if look.scores or ply == games.plies[row] else referee.name(at, move),
+            referee.picture(at),
+        )
+        for row, number in enumerate(games.numbers)
+        for ply, (at, look, move) in enumerate(referee.along(contest.moves(games, row)))
+    )
+    return {"positions": frame(rows, game=int, ply=int, side=str, move=str, picture=str)}
 
 
 def _beside_exact(sample: pl.DataFrame, exact: pl.DataFrame | None) -> pl.DataFrame:
@@ -275,7 +389,11 @@ def largest_of_each(found: Sequence[Run[Match]]) -> list[Run[Match]]:
 def _strength(run: Run[Match]) -> tuple[object, ...]:
     """Not a ranking: like players stand together, in the order of their settings."""
     return tuple(
-        (list(PLAYERS).index(player.name), player.cost(run.parameters.game), -player.error_rate)
+        (
+            [*PLAYERS, Bot.name].index(player.name),
+            player.cost(run.parameters.game),
+            -player.error_rate,
+        )
         for player in run.parameters.line_up
     )
 
@@ -303,8 +421,16 @@ def by_seats(results: Sequence[Result]) -> dict[str, list[Run[Match]]]:
 class Edge:
     """First's wins less the last seat's, as a share of games."""
 
-    value: Fraction | float
+    value: Any  # a Fraction if it is exact, and else a float
     interval: tuple[float, float]
+
+    @classmethod
+    def exactly(cls, value: Fraction) -> Self:
+        return cls(value, (float(value), float(value)))
+
+    @classmethod
+    def of(cls, mean: Mean) -> Self:
+        return cls(mean.value, (max(mean.interval[0], -1), min(mean.interval[1], 1)))
 
     def texts(self) -> tuple[str, str]:
         """In every 100 games."""
@@ -317,14 +443,17 @@ class Edge:
         return "{} ({})".format(*self.texts())
 
 
+def edge_in(table: pl.DataFrame, among: int = 1) -> Edge:
+    """From games by outcome, in the seats' order, with any exact chances."""
+    wins = table.filter(pl.col("outcome") != "draw")
+    if "exact" in wins.columns and not wins["exact"].has_nulls():
+        return Edge.exactly(Fraction(wins["exact"][0]) - Fraction(wins["exact"][-1]))
+    first, last = wins["games"][0], wins["games"][-1]
+    return Edge.of(Mean(sum(table["games"]), first - last, first + last, among))
+
+
 def edge(run: Run[Match]) -> Edge:
-    table = run.table("outcomes").filter(pl.col("outcome") != "draw")
-    if not table["exact"].has_nulls():
-        exact = Fraction(table["exact"][0]) - Fraction(table["exact"][-1])
-        return Edge(exact, (float(exact), float(exact)))
-    first, last = table["games"][0], table["games"][-1]
-    mean = Mean(run.parameters.games, first - last, first + last)
-    return Edge(mean.value, (max(mean.interval[0], -1), min(mean.interval[1], 1)))
+    return edge_in(run.table("outcomes"))
 
 
 def _in_100(edge: Fraction | float) -> str:
@@ -379,7 +508,15 @@ def _row(run: Run[Match], seats: int) -> dict[str, Any]:
     for outcome, games, exact in run.table("outcomes").rows():
         notes = [f"exact: {Exact(Fraction(exact)).briefly()}"] if exact else []
         row[events[outcome]] = Cell(Share(games, run.parameters.games), notes)
-    return row | {"First's edge": edge(run), "Mean plies": mean_length(run)}
+    margins = scored_margins(run)
+    lead = {"First's mean lead": Mean.of(margins.items()) if margins else None}
+    return row | {"First's edge": edge(run), "Mean plies": mean_length(run)} | lead
+
+
+def scored_margins(run: Run[Match]) -> dict[int, int]:
+    """Games by first's lead; or none, unless some were won by more than a point."""
+    margins = dict(run.optional("margins").rows())
+    return margins if has_scores(margins) else {}
 
 
 SEATS_QUESTION = "What is each seat worth, with three or more players?"
@@ -398,7 +535,39 @@ def _matches(found: Sequence[Run[Match]], heading: str, names: list[str]) -> Fin
         "",
         charts=odds_chart((name, odds_in(run.table("outcomes"))) for name, run in named),
         sheet=sheet_of({heading: name} | _row(run, most) for name, run in named),
-        notes=[_EDGE, *limit_notes(run.parameters.game for run in found)],
+        notes=[
+            _EDGE,
+            *limit_notes(run.parameters.game for run in found),
+            *filter(None, map(_cut_note, found)),
+        ],
+    )
+
+
+def _cut_note(run: Run[Match]) -> str:
+    limit = run.parameters.game.draw_after if isinstance(run.parameters.game, OwnRules) else 0
+    cut = run.table("lengths").filter(plies=limit, outcome="draw")["games"].sum()
+    return (
+        f"In {run.title}, {cut:,} games reached draw_after ({limit:,} plies), and count as draws."
+        * bool(cut)
+    )
+
+
+def match_komi(run: Run[Match]) -> Finding | None:
+    if not (margins := scored_margins(run)) or run.parameters.game.seats > 2:
+        return None
+    levels = [Level(players_name(run.parameters), margins, run)]
+    return fair_komi(levels, levels)
+
+
+def sample_games(run: Run[Match]) -> Finding | None:
+    if (records := run.optional("records")).is_empty():
+        return None
+    headings = ["Game", *(f"{seat.title()}'s score" for seat in records.columns[1:-1]), "Moves"]
+    table = sheet(for_people(records).rows(), *headings)
+    return Finding(
+        "How did the first games go?",
+        sheet=table,
+        notes=[*run.optional("engine").get_column("note", default=[])],
     )
 
 
@@ -445,7 +614,8 @@ class MatchFindings(SimulationFindings):
     def of(self, run: Run[Match]) -> list[Finding | None]:
         match = run.parameters
         first = openings(match.game, None, opening_odds(run)) if match.is_random else None
-        return [one_match(run), first if first and first.charts else None, *super().of(run)]
+        first = first if first and first.charts else None
+        return [one_match(run), match_komi(run), first, *super().of(run), sample_games(run)]
 
     def headlines(self, results: Sequence[Result]) -> Iterator[Finding]:
         said = [skill_sentence(same) for same in by_skill(results)[:MOST_RUNS]]

@@ -155,6 +155,8 @@ class Simulation(Experiment):
         return {"games"}
 
     def combine(self, tables: Tables) -> Tables:
+        if "engine" in tables:
+            tables = tables | {"engine": tables["engine"].unique().sort("note")}
         return {
             name: add_up(table, *self.counts[name]) if name in self.counts else table
             for name, table in tables.items()

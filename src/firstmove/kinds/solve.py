@@ -9,14 +9,15 @@ import polars as pl
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
-from firstmove.games.base import EMPTY, Rules
+from firstmove.games.base import EMPTY, Rules, line_names, line_text
 from firstmove.games.grid import Place
-from firstmove.games.outcomes import SEATS
+from firstmove.games.outcomes import OUTCOME_EVENTS, OUTCOMES, SEATS
+from firstmove.games.own.rules import OwnRules
 from firstmove.games.variants.unbounded import Unbounded
 from firstmove.kinds.boards import are_all_drawn, share_cells, share_map, value_cells, value_map
-from firstmove.kinds.games import GameExperiment
+from firstmove.kinds.games import ENGINE, GameExperiment
 from firstmove.present.charts import Chart
-from firstmove.present.figures import Exact, Share
+from firstmove.present.figures import Exact, Points, Share, known_chance
 from firstmove.present.findings import (
     Finding,
     Findings,
@@ -24,12 +25,15 @@ from firstmove.present.findings import (
 from firstmove.present.tables import Cell, Sheet, sheet, side_cell
 from firstmove.solvers.certificates import moves_phrase
 from firstmove.solvers.checker import Json, check
+from firstmove.solvers.expectation import WITHIN
+from firstmove.solvers.scored import Solved, solve_own
 from firstmove.solvers.solution import Solution, solve
 from firstmove.solvers.values import OPEN, Value
-from firstmove.study.experiment import Demand, Shard, Table, Tables, frame
+from firstmove.study.experiment import JOB_SECONDS, Demand, Shard, Table, Tables, frame
 from firstmove.study.results import Run
 
 USUAL_NODES = 10_000_000
+PYTHON_NODES = 500_000  # for a user's game that is too large to list
 USUAL_CELLS = 81  # on a larger board a node takes longer, so by default there are fewer
 NODES_A_SECOND = 300_000  # at the least
 BASES = {"table": "exact", "search": "proved"}
@@ -46,6 +50,13 @@ class Solve(GameExperiment):
         "solution": Table("The value with best play, unless open, and a best line.", "proved"),
         "openings": Table("The value after each opening move, unless open.", "proved"),
         "replies": Table("The value after each reply to each opening.", "exact"),
+        "worth": Table(
+            "In a user's game, at the start and after each opening: the margin with best play, and "
+            "with chance, that of each outcome. A decimal is right to 1e-9.",
+            "proved",
+            is_optional=True,
+        ),
+        "engine": ENGINE,
     }
 
     max_nodes: Whole | None = Field(
@@ -72,7 +83,8 @@ class Solve(GameExperiment):
 
     @property
     def budget(self) -> int:
-        return self.max_nodes or scaled_to(self.game, USUAL_NODES)
+        is_own = isinstance(self.game, OwnRules)
+        return self.max_nodes or (PYTHON_NODES if is_own else scaled_to(self.game, USUAL_NODES))
 
     @property
     def wants_a_search(self) -> bool:
@@ -80,9 +92,13 @@ class Solve(GameExperiment):
         return bool(self.max_nodes or self.search_openings)
 
     def seconds_for(self, shard: Shard) -> float:
-        return 0.2 if self.game.cells <= 12 else min(self.budget / 1e6, 0.5 + self.game.cells / 32)
+        if isinstance(self.game, OwnRules):
+            return 0.2 if self.game.is_tiny else JOB_SECONDS
+        return 0.2 if self.game.is_tiny else min(self.budget / 1e6, 0.5 + self.game.cells / 32)
 
     def demand(self, shard: Shard) -> Demand:
+        if isinstance(self.game, OwnRules):
+            return Demand(self.game.max_positions / 5_000, self.game.max_positions // 1_250)
         slowness = (max(self.game.cells, USUAL_CELLS) / USUAL_CELLS) ** 2
         return Demand(self.budget * slowness / NODES_A_SECOND, self.max_memory_mb)
 
@@ -91,7 +107,25 @@ class Solve(GameExperiment):
         return solve(self.game, self.budget, memory, search_openings=self.search_openings)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
+        if isinstance(self.game, OwnRules):
+            return self._own_tables(solve_own(self.game, self.budget))
         return self.tables_of(self.solution())
+
+    def _own_tables(self, found: Solved) -> Tables:
+        names, value = self.game.move_names(), found.worth.value
+        summary = *value, found.basis, line_text(found.line), found.safe_plies, found.nodes, 1
+        openings = ((n + 1, names[n], *it.value, None) for n, it in found.openings.items())
+        replies = ((n + 1, names[n], reply, *it) for (n, reply), it in found.replies.items())
+        worths = {None: found.worth} | {names[n]: it for n, it in found.openings.items()}
+        rows = (
+            (move, *map(number_text, (it.margin, *(it.chances or [None] * 3))))
+            for move, it in worths.items()
+        )
+        return {
+            **_tables(summary, openings, replies),
+            "worth": frame(rows, move=str, margin=str, **dict.fromkeys(OUTCOMES, str)),
+            **self.engine_table(is_compiled=bool(found.openings)),
+        }
 
     def tables_of(self, found: Solution) -> Tables:
         names = self.game.move_names()
@@ -106,14 +140,25 @@ class Solve(GameExperiment):
             (move + 1, names[move], names[reply], *value)
             for (move, reply), value in found.replies.items()
         )
-        value: dict[str, Any] = {"value": str, "plies": int}
-        return {
-            "solution": frame(
-                [summary], **value, basis=str, line=str, safe_plies=int, nodes=int, symmetries=int
-            ),
-            "openings": frame(openings, opening=int, move=str, **value, against_random=str),
-            "replies": frame(replies, opening=int, move=str, reply=str, **value),
-        }
+        return _tables(summary, openings, replies)
+
+
+def _tables(summary: Any, openings: Iterable[Any], replies: Iterable[Any]) -> Tables:
+    value: dict[str, Any] = {"value": str, "plies": int}
+    return {
+        "solution": frame(
+            [summary], **value, basis=str, line=str, safe_plies=int, nodes=int, symmetries=int
+        ),
+        "openings": frame(openings, opening=int, move=str, **value, against_random=str),
+        "replies": frame(replies, opening=int, move=str, reply=str, **value),
+    }
+
+
+def number_text(number: Fraction | float | None) -> str | None:
+    """A fraction if it is exact, and otherwise a decimal."""
+    if number is None:
+        return None
+    return f"{round(number, 10) + 0:.10f}" if isinstance(number, float) else str(number)
 
 
 # How its results are told. An edit from here on recomputes nothing.
@@ -145,7 +190,21 @@ class Answer:
         self.rules, self.openings, self.replies = rules, tables["openings"], tables["replies"]
         self.summary = tables["solution"].row(0, named=True)
         self.value = Value(self.summary["value"], self.summary["plies"])
-        self.line: list[str] = self.summary["line"].split()
+        self.line: list[str] = line_names(self.summary["line"])
+        # By opening, and None for the start. Only a user's game has any.
+        self.worths = {it["move"]: it for it in tables.get("worth", pl.DataFrame()).to_dicts()}
+
+    def margin(self, opening: str | None = None) -> Exact | None:
+        """First's lead with best play, if there is more to it than who wins."""
+        known = [it["margin"] for it in self.worths.values() if it["margin"]]
+        if not any(abs(Fraction(it)) > 1 for it in known):
+            return None
+        return Points(self.worths[opening]["margin"])
+
+    def chances(self, opening: str | None = None) -> dict[str, Exact]:
+        """With best play, if the game has chance."""
+        worth = self.worths.get(opening, {})
+        return {name: known_chance(worth[name]) for name in OUTCOMES if worth.get(name)}
 
     @classmethod
     def of(cls, run: Run[Solve]) -> Self:
@@ -155,10 +214,28 @@ class Answer:
     def verdict(self) -> str:
         if self.value.outcome == OPEN:
             return OPEN
+        if chances := self.chances():
+            side = "neither side" if self.value.outcome == "draw" else self.value.outcome
+            said = "first wins {first}, second {second}, and {draw} are drawn".format(**chances)
+            return f"best play favours {side}: {said}"
         unproved = "; how soon is open" if self.value == Value(self.value.outcome) else ""
         if self.value.outcome == "draw":
             return "a draw with best play"
-        return f"{self.value} with best play{unproved}"
+        by = f"; playing for points, first's lead is {self.margin()}" * bool(self.margin())
+        return f"{self.value} with best play{unproved}{by}"
+
+    @property
+    def cell(self) -> Cell:
+        if not self.chances():
+            return value_cell(self.value)
+        side = self.value.outcome
+        return side_cell(side, "even" if side == "draw" else f"{side} is favoured")
+
+    def opening_cell(self, move: str) -> Cell:
+        if chances := self.chances(move):
+            return Cell(f"first wins {chances['first']}")
+        lead = [f"first's lead: {self.margin(move)}"] if self.margin() else []
+        return value_cell(self.opening_values()[move])._replace(notes=lead)
 
     @property
     def how_known(self) -> str:
@@ -167,6 +244,8 @@ class Answer:
     @property
     def method(self) -> str:
         nodes, symmetries = self.summary["nodes"], self.summary["symmetries"]
+        if self.chances() and self.summary["basis"] == "proved":
+            return f"bounds within {WITHIN:.0e} over all {nodes:,} positions".replace("e-0", "e-")
         if self.summary["basis"] == "exact":
             if symmetries == 1:
                 return f"all {nodes:,} positions"
@@ -180,8 +259,10 @@ class Answer:
     @property
     def line_sentence(self) -> str:
         """Empty if the value, or a win's length, is open."""
-        if self.value.outcome != "draw" and not self.value.plies:
+        if self.chances() or (self.value.outcome != "draw" and not self.value.plies):
             return ""
+        if self.worths:
+            return f"A best line: {line_text(self.line)}." * bool(self.line)
         if not self.line:
             return "The budget ran out before a best line was found."
         to_fill = self.rules.marks_after().count(EMPTY) * (self.summary["basis"] == "proved")
@@ -210,13 +291,29 @@ class Answer:
         rows = self.openings["move", "against_random"].drop_nulls().rows()
         return {move: Fraction(chance) for move, chance in rows}
 
+    def worth_to(self, seat: int, opening: str) -> Fraction:
+        """With chance, a side's wins less its losses; or else its lead, if the game has scores."""
+        worth = self.worths.get(opening, {})
+        lead = (
+            Fraction(worth["first"]) - Fraction(worth["second"])
+            if worth.get("first")
+            else Fraction(worth.get("margin") or 0)
+        )
+        return -lead if seat else lead
+
     def openings_table(self) -> Sheet | None:
         """The best first. Moves with nothing to tell them apart share a row."""
         values, chances = self.opening_values(), self.against_random()
         seat = self.rules.seat_to_move
         rows: dict[tuple[Cell, ...], list[str]] = {}
-        for move in sorted(values, key=lambda m: (-values[m].worth_to(seat), -chances.get(m, 0))):
-            cells = [value_cell(values[move])]
+        for move in sorted(
+            values,
+            key=lambda m: (-self.worth_to(seat, m), -values[m].worth_to(seat), -chances.get(m, 0)),
+        ):
+            cells = [Cell(it, form="line") for it in self.chances(move).values()] or [
+                value_cell(values[move])
+            ]
+            cells += [Cell(str(self.margin(move)))] if self.margin() else []
             if len(self.replies):
                 saving = self.saving_replies(move)
                 is_any = len(saving) == len(self.reply_values(move)) > 1
@@ -224,7 +321,8 @@ class Answer:
             if chances:
                 cells.append(Cell(Exact(chances[move]), form="line"))
             rows.setdefault(tuple(cells), []).append(move)
-        headings = ["Move", "With best play"]
+        headings = ["Move", *(OUTCOME_EVENTS.values() if self.chances() else ["With best play"])]
+        headings += ["First's lead" if self.margin() else ""]
         headings += ["Best replies" if len(self.replies) else ""]
         within = f" within {plies:,} plies" if (plies := self.rules.ply_limit) else ""
         headings += [f"Best chance to beat a random player{within}" if chances else ""]
@@ -237,7 +335,7 @@ class CertifiedAnswer(Answer):
     def __init__(self, rules: Rules, winner: str, moves: int) -> None:
         self.rules, self.value, self.moves, self.line = rules, Value(winner), moves, []
         self.openings = self.replies = NO_MOVES
-        self.summary = {"basis": "proved"}
+        self.summary, self.worths = {"basis": "proved"}, {}
 
     @property
     def method(self) -> str:
@@ -247,11 +345,25 @@ class CertifiedAnswer(Answer):
 def solution_answer(tables: Tables) -> dict[str, Any]:
     answer = tables["solution"].row(0, named=True)
     openings, replies = (tables[name].drop("opening") for name in ("openings", "replies"))
+    worths = {it["move"]: it for it in tables.get("worth", pl.DataFrame()).to_dicts()}
     rows = [
-        row | {"replies": replies.filter(move=row["move"]).drop("move").to_dicts()}
+        row
+        | {"replies": replies.filter(move=row["move"]).drop("move").to_dicts()}
+        | (_worth_json(worths[row["move"]]) if worths else {})
         for row in openings.to_dicts()
     ]
-    return answer | {"line": answer["line"].split(), "openings": rows}
+    worth = _worth_json(worths[None]) if worths else {"margin": _PLAIN_MARGINS.get(answer["value"])}
+    return answer | worth | {"line": line_names(answer["line"]), "openings": rows}
+
+
+_PLAIN_MARGINS = {"first": 1, "second": -1, "draw": 0}  # a win is a point
+
+
+def _worth_json(worth: dict[str, Any]) -> dict[str, Any]:
+    if not worth["first"]:
+        return {"margin": worth["margin"] and int(worth["margin"])}
+    within = {"within": WITHIN} if "." in worth["first"] + worth["margin"] else {}
+    return {"margin": worth["margin"], "chances": {it: worth[it] for it in OUTCOMES}, **within}
 
 
 def certified_answer(experiment: Solve, certificate: Json) -> dict[str, Any]:
@@ -267,6 +379,7 @@ def certified_answer(experiment: Solve, certificate: Json) -> dict[str, Any]:
 def finished_answer(outcome: str) -> dict[str, Any]:
     """The same, for moves that end the game."""
     value = {"value": outcome, "plies": None if outcome == "draw" else 0, "basis": "exact"}
+    value["margin"] = _PLAIN_MARGINS[outcome]
     return value | {"line": [], "safe_plies": None, "nodes": 0, "symmetries": 1, "openings": []}
 
 
@@ -294,17 +407,19 @@ def openings(
     values, charts = answer.opening_values() if answer else {}, list[Chart]()
     if all(value.outcome == OPEN for value in values.values()):
         values = {}
-    if values:
+    if values and rules.places():
         charts.append(value_map(value_cells(rules, values)).properties(title="With best play"))
     if not (shares := share_cells(rules, odds)).is_empty():
         known = "exact" if isinstance(next(iter(odds.values())), Exact) else "estimated"
         title = f"At random: % won by {SEATS[rules.seat_to_move]} ({known})"
         charts.append(share_map(shares).properties(title=title))
-    if answer and reply_to:
+    if answer and reply_to and rules.places():
         cells = value_cells(rules, answer.reply_values(reply_to), reply_to)
         charts.append(value_map(cells).properties(title=f"Each reply to {reply_to}"))
-    notes = ["A number on a win is its length in plies, = is a draw, and ? is open."] * bool(values)
-    if not are_all_drawn(rules, [*values, *odds]):
+    notes = ["A number on a win is its length in plies, = is a draw, and ? is open."] * bool(
+        values and charts
+    )
+    if charts and not are_all_drawn(rules, [*values, *odds]):
         notes.append(
             "The maps leave out moves that touch several cells, which may be the best ones."
         )
@@ -327,4 +442,6 @@ class SolveFindings(Findings[Solve]):
 
     def key_figures(self, run: Run[Solve]) -> dict[str, Cell]:
         answer = Answer.of(run)
-        return {"With best play": value_cell(answer.value)._replace(notes=[answer.how_known])}
+        figures = {"With best play": answer.cell._replace(notes=[answer.how_known])}
+        figures |= {OUTCOME_EVENTS[name]: Cell(it) for name, it in answer.chances().items()}
+        return figures | ({"First's lead": Cell(answer.margin())} if answer.margin() else {})

@@ -12,6 +12,7 @@ from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.kinds.contest import Contested, cut_short, first_games
+from firstmove.kinds.games import ENGINE
 from firstmove.kinds.match import GameContest
 from firstmove.players.base import Entry
 from firstmove.present import alt
@@ -49,9 +50,7 @@ class RoundRobin(Contested):
 
     @model_validator(mode="after")
     def _players_differ(self) -> Self:
-        name, count = Counter(map(str, self.line_up)).most_common(1)[0]
-        if count > 1:
-            raise BadKeyError("players", f"{name} is listed twice. Each plays itself anyway.")
+        self.check_players_differ()
         return self
 
     def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:
@@ -84,6 +83,7 @@ class RoundRobin(Contested):
 
 class Tournament(GameContest, RoundRobin):
     kind: ClassVar[str] = "tournament"
+    tables: ClassVar[dict[str, Table]] = {**RoundRobin.tables, "engine": ENGINE}
 
     players: tuple[Entry, ...] = Field(
         min_length=2, max_length=MAX_PLAYERS, description="A list of two or more."
@@ -94,12 +94,7 @@ class Tournament(GameContest, RoundRobin):
     def _all_can_play(self) -> Self:
         if self.game.seats != 2:
             raise BadKeyError("game", f"{self.game} has {self.game.seats} seats. Try a match.")
-        for player, seat in itertools.product(self.line_up, range(2)):
-            try:
-                player.check_suits(self.game)
-                player.check_seat(self.game, seat)
-            except ValueError as error:
-                raise BadKeyError("players", str(error)) from error
+        self.check_line_up()
         return self
 
     def games_in_ten_seconds(self) -> int:

@@ -97,7 +97,8 @@ def _row(variant: Variant) -> dict[str, Any]:
     )
     return {
         "Game": game_name(variant.rules),
-        "Best play": answer and value_cell(Value(answer.value.outcome)),
+        "Best play": answer
+        and (answer.cell if answer.chances() else value_cell(Value(answer.value.outcome))),
         "Plies": answer and answer.value.plies,
         "How known": Cell(answer.summary["basis"], [answer.method]) if answer else unsolved,
         "At random, first wins": odds.get("first"),
@@ -115,15 +116,14 @@ def _together(figures: Sequence[Any]) -> Exact | Share | None:
 
 def values_sentence(found: Iterable[Variant]) -> str:
     games: dict[str, list[str]] = {"first": [], "second": [], "draw": [], OPEN: []}
-    for variant in found:
-        if variant.answer:
-            games[variant.answer.value.outcome].append(str(variant.rules))
+    answers = [variant.answer for variant in found if variant.answer]
+    for answer in (it for it in answers if not it.chances()):
+        games[answer.value.outcome].append(str(answer.rules))
     first, second, draw, unsettled = map(len, games.values())
-    if not (total := first + second + draw + unsettled):
+    if not answers:
         return "No experiment of kind solve has been run, so best play is not known."
-    if total == 1:
-        answer = next(variant.answer for variant in found if variant.answer)
-        return f"{answer.rules}: {answer.verdict}."
+    if (total := first + second + draw + unsettled) <= 1:
+        return " ".join(f"{answer.rules}: {answer.verdict}." for answer in answers[:4])
     which = f" ({'; '.join(games['second'])})" if 0 < second <= 4 else ""
     return (
         f"Of {total} games with best play, first wins {first} and second wins {second}{which}. "
@@ -159,7 +159,11 @@ _COLOURS = {side: OUTCOME_COLOURS[side] for side in ("first", "draw", "second")}
 
 
 def best_play(found: Sequence[Variant], question: str = VARIANTS) -> Finding:
-    outcomes = pl.Series("part", [it.answer.value.outcome for it in found if it.answer], pl.String)
+    outcomes = pl.Series(
+        "part",
+        [it.answer.value.outcome for it in found if it.answer and not it.answer.chances()],
+        pl.String,
+    )
     tally = outcomes.value_counts(sort=True).with_columns(group=pl.lit("With best play"))
     note = (
         "Under each percentage is its exact fraction, or an estimate's 95% interval. "
@@ -194,7 +198,11 @@ class VariantFindings(Findings[Any]):
     rank = 30
 
     def summary(self, results: Sequence[Result]) -> str:
-        outcomes = (it.answer.value.outcome for it in variants(results) if it.answer)
+        outcomes = (
+            it.answer.value.outcome
+            for it in variants(results)
+            if it.answer and not it.answer.chances()
+        )
         if not (solved := [outcome for outcome in outcomes if outcome != OPEN]):
             return ""
         first, second = solved.count("first"), solved.count("second")

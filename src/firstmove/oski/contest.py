@@ -12,16 +12,18 @@ from firstmove.games.outcomes import DRAW, FIRST, OUTCOME_EVENTS, SECOND
 from firstmove.jit.compile import Array, as_int, inline, kernel
 from firstmove.jit.streams import below, scramble, stream_of
 from firstmove.oski import hexagon
-from firstmove.oski.analysis import answer
+from firstmove.oski.analysis import Answer, answer
+from firstmove.oski.bots import OskiGame, Position
 from firstmove.oski.greedy import NO_PLAY, choose, key_parts, letter_costs
 from firstmove.oski.lexicon import Lexicon, Trie, is_banned, spelt, word_length
 from firstmove.oski.line import Line, new_line
-from firstmove.oski.players import PlainPlayer, Seat
+from firstmove.oski.players import OskiBot, PlainPlayer, Seat
 from firstmove.oski.position import legal_plays
 from firstmove.oski.rules import PASS, WORD_BANS, OskiRules
 from firstmove.oski.search import NO_ROOM, look_ahead
 from firstmove.oski.trails import ROOM, STEP_ROOM, Board, advance, clear, new_board
 from firstmove.players.contest import Contest, Games
+from firstmove.players.turns import bot_rng, in_game
 
 NOT_COUNTED = -1
 _STYLE = np.dtype([("depth", np.int64), ("endgame", np.int64), ("max_nodes", np.int64)])
@@ -75,7 +77,7 @@ class OskiContest(Contest):
         self._passes = 1 if np.array_equal(*self._known) else 2
 
     def play(self, numbers: range) -> Games:
-        is_plain = any(isinstance(seat.player, PlainPlayer) for seat in self.seats)
+        is_plain = any(isinstance(seat.player, PlainPlayer | OskiBot) for seat in self.seats)
         plays = self.play_plainly(numbers) if is_plain else self._play_compiled(numbers)
         lead = margins_at("final", plays.lengths) + self.rules.komi
         outcomes = np.select([lead > 0, lead < 0], [FIRST, SECOND], DRAW)
@@ -115,10 +117,14 @@ class OskiContest(Contest):
     def play_plainly(self, numbers: range) -> Plays:
         """A ply at a time, for any players. Compiled ones choose just as they would otherwise."""
         lexicon, rules, games = self.lexicon, self.rules, self._blank(len(numbers))
+        players = enumerate(seat.player for seat in self.seats)
+        bots = {seat: player.asker() for seat, player in players if isinstance(player, OskiBot)}
         for row, number in enumerate(numbers):
             games.openers[row] = _opener(lexicon.trie, self.seed, number, self.each_opener)
             played, passes, in_vain = [lexicon.word(games.openers[row])], 0, 0
             board = hexagon.opening_board(played[0], rules.radius)
+            game = OskiGame(lexicon, rules, list(self._known), played[0])
+            rngs = {seat: bot_rng(self.seed, number, seat) for seat in bots}
             for ply in itertools.count():
                 if len(played) > rules.plies or passes == self._passes:
                     break
@@ -127,9 +133,14 @@ class OskiContest(Contest):
                     legal = legal_plays(lexicon, rules, board, played)
                     known = (it for it in legal if seat.known[lexicon.number(it.word)])
                     games.paths[row, ply] = sum(it.paths for it in known)
-                play, *depths = answer(
-                    lexicon, rules, seat, board, played, self.seed, number, in_vain
-                )
+                if ask := bots.get(ply % 2):
+                    first, second = (int(games.lengths[row, n::2].sum()) for n in (0, 1))
+                    position = Position(board, tuple(played), (first, second), ply % 2)
+                    with in_game(self.seed, number):
+                        found = Answer(game.asked(ask, position, rngs[ply % 2]))
+                else:
+                    found = answer(lexicon, rules, seat, board, played, self.seed, number, in_vain)
+                play, *depths = found
                 self.searches[ply % 2, *depths] += depths[0] > 1
                 in_vain += depths[0] > 1 and not play
                 if play:

@@ -150,7 +150,7 @@ class OskiGames(OskiSetting, Contested):
             if len(letters) > MAX_LETTERS:
                 message = f"their lists use {len(letters)} letters in all; the limit is"
                 raise BadKeyError("players", f"{message} {MAX_LETTERS}.")
-        return found
+        return found | Experiment.inputs(self, folder)
 
     def seating(self, inputs: Mapping[str, Path]) -> Seating:
         players = self.line_up

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
@@ -27,6 +27,7 @@ from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.rules import OPENER_LENGTH, MaxWordLength, OskiRules
 from firstmove.oski.wordlists import WordListName, portable_name, read_word_list
 from firstmove.players.base import AS_WRITTEN, Roster
+from firstmove.players.bots import BotCode
 from firstmove.subjects import classes
 
 MAX_DEPTH = hexagon.cell_count(hexagon.MAX_RADIUS) - OPENER_LENGTH
@@ -114,9 +115,21 @@ class PlainPlayer(OskiPlayer):
         return rules.plies * 2e-3
 
 
+class OskiBot(BotCode, OskiPlayer):
+    our_keys: ClassVar[tuple[str, ...]] = ("lexicon", "max_word_length", "share", "share_seed")
+
+    name: str = "bot"  # type: ignore[assignment]
+
+    __hash__ = BotCode.__hash__
+
+    def seconds(self, rules: OskiRules) -> float:
+        return rules.plies * 4e-3
+
+
 class OskiRoster(Roster[OskiPlayer]):
     title = "OskiEntry"
     example = "{name: look-ahead, depth: 3, endgame: 4}"
+    bot = OskiBot
 
     @cached_property
     def classes(self) -> dict[str, type[OskiPlayer]]:

@@ -1,52 +1,25 @@
 """What a player provides, and how users name one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar, cast
+from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast
 
-import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator
 
-from firstmove.basics.errors import suggest
+from firstmove.basics.errors import UserError, suggest
 from firstmove.basics.fields import BadKeyError, Model, choice_name, percentage, respell_keys
 from firstmove.games.base import Rules
 from firstmove.games.interface import Engine
-from firstmove.jit.compile import Array
+from firstmove.games.own.built_in import referee_of
+from firstmove.players.bots import BotCode, is_bot
+from firstmove.players.turns import Chooser, PythonChooser, Turn, for_an_engine
 from firstmove.subjects import Registry
 
-MOST_ROWS = 4096
-MOST_WORDS = 2**21  # in a block's positions and moves together
-
-
-class Turn(NamedTuple):
-    """A player lists its favourite moves for each of `rows`, and one is then drawn at random."""
-
-    rows: Array
-    positions: Array
-    streams: Array  # for a player that draws numbers of its own
-    favourites: Array  # [row]: the moves, in rising order
-    counts: Array  # [row]: how many. Left at 0, any legal move will do
-    plies_left: int
-
-
-Chooser = Callable[[Turn], None]
-
-
-def new_turn(game: Engine) -> Turn:
-    """A block of rows, all to choose in."""
-    rows = min(max(MOST_WORDS // (len(game.start) + game.moves), 1), MOST_ROWS)
-    return Turn(
-        rows=np.arange(rows),
-        positions=np.zeros((rows, len(game.start)), np.uint64),
-        streams=np.zeros(rows, np.uint64),
-        favourites=np.zeros((rows, game.moves), np.int64),
-        counts=np.zeros(rows, np.int64),
-        plies_left=game.max_plies,
-    )
-
+__all__ = ["ROSTER", "Chooser", "Entry", "Player", "Roster", "Turn", "read_player"]
 
 RATE_PLACES = 4
+PYTHON_COST = 1_000  # of a random move in Python, in compiled ones
 
 
 def _in_range(rate: float) -> float:
@@ -65,6 +38,8 @@ class Player(Model):
     is_predictable: ClassVar[bool] = True
     # Whether positions that are images of each other get like favourites. It makes that quicker.
     is_symmetric: ClassVar[bool] = False
+    # Whether it is much quicker on an engine, so that a user's game is worth walking for it.
+    gains_from_engine: ClassVar[bool] = True
 
     error_rate: Annotated[float, BeforeValidator(percentage), AfterValidator(_in_range)] = Field(
         0.0, description="The share of its moves that it makes at random instead."
@@ -73,6 +48,10 @@ class Player(Model):
     @abstractmethod
     def chooser(self, rules: Rules, game: Engine) -> "Chooser":
         """A function that fills in a turn's favourites."""
+
+    def python_chooser(self, rules: Rules) -> PythonChooser:
+        """The same choices, in a user's game that is too large to compile."""
+        raise UserError(f"{self} plays compiled games only, and {rules} has too many positions.")
 
     def check_suits(self, rules: Rules) -> None:
         """Raise a `ValueError` if it can't play this game."""
@@ -96,6 +75,30 @@ class Player(Model):
         return f"{self.name} ({', '.join(phrases)})" if phrases else self.name
 
 
+class PythonPlayer(Player):
+    """One that knows every game by its five methods."""
+
+    is_predictable: ClassVar[bool] = False
+    gains_from_engine: ClassVar[bool] = False
+
+    def chooser(self, rules: Rules, game: Engine) -> Chooser:
+        return for_an_engine(self.python_chooser(rules), referee_of(rules))
+
+
+class Bot(BotCode, PythonPlayer):
+    name: ClassVar[str] = "bot"
+    our_keys: ClassVar[tuple[str, ...]] = ("error_rate",)
+
+    __hash__ = BotCode.__hash__
+
+    def python_chooser(self, rules: Rules) -> PythonChooser:
+        ask = self.asker()
+        return lambda it: [ask(it.referee.game, it.position, it.look.moves, it.rng)]
+
+    def cost(self, rules: Rules) -> int:
+        return 20 * PYTHON_COST
+
+
 AnyPlayer = TypeVar("AnyPlayer", bound=Model)
 
 
@@ -104,6 +107,7 @@ class Roster(ABC, Generic[AnyPlayer]):
 
     title: ClassVar[str]  # in the config's schema
     example: ClassVar[str]  # of a player with settings
+    bot: ClassVar[type[BotCode]]
 
     @property
     @abstractmethod
@@ -119,8 +123,10 @@ class Roster(ABC, Generic[AnyPlayer]):
 
     def read(self, typed: Any) -> AnyPlayer:
         """A player from its name, or from a mapping of `name` and its settings."""
-        if type(typed) in self.classes.values():
+        if type(typed) in (*self.classes.values(), self.bot):
             return cast(AnyPlayer, typed)
+        if is_bot(typed):
+            return cast(AnyPlayer, self.bot.read(typed))
         settings = respell_keys(typed) if isinstance(typed, dict) else {"name": typed}
         given = settings.pop("name") if "name" in settings else self.usual_name(settings)
         if (name := str(choice_name(given))) in self.classes:
@@ -136,7 +142,7 @@ class Roster(ABC, Generic[AnyPlayer]):
     def entry(self, typed: object) -> str | AnyPlayer:
         """In an experiment's parameters, a player with no settings is just its name."""
         name = str(cast(Any, player := self.read(typed)).name)
-        return name if player == self.read(name) else player
+        return name if name in self.classes and player == self.read(name) else player
 
     def line_up_name(self, entries: Sequence[object]) -> str:
         names = [str(self.read(entry)) for entry in entries]
@@ -156,6 +162,7 @@ PLAYERS = Registry(Player, "players", "name")
 class GameRoster(Roster[Player]):
     title = "Player"
     example = "{name: mcts, simulations: 100}"
+    bot = Bot
 
     @property
     def classes(self) -> Mapping[str, type[Player]]:

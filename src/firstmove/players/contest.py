@@ -1,19 +1,25 @@
-"""A contest: a game, a player for each seat, and a seed. Here too is that of any engine."""
+"""A contest: a game, a player for each seat, and a seed. Here too are those of any game."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from firstmove.games.base import Rules
-from firstmove.games.interface import Engine, copy, play, random_move, unpack
-from firstmove.games.outcomes import ONGOING
+from firstmove.games.base import Rules, line_text
+from firstmove.games.interface import Engine, copy, moves_in, play, random_move, unpack
+from firstmove.games.outcomes import CHANCE_SEAT, ONGOING
+from firstmove.games.own.engine import GraphGame
+from firstmove.games.own.referee import outcome_of
+from firstmove.games.own.rules import OwnRules
+from firstmove.games.own.walk import MAX_PLIES, never_ends
 from firstmove.jit.compile import Array, kernel
 from firstmove.jit.streams import below, stream_of
-from firstmove.players.base import Chooser, Player, Turn, new_turn
-from firstmove.players.random_play import Random, RandomGames, Tally, empty_tally
+from firstmove.players.base import Chooser, Player, PythonPlayer, Turn
+from firstmove.players.random_play import Random, RandomGames
+from firstmove.players.turns import Sitting, at_random, in_game, new_turn
 from firstmove.solvers.census import Habits
 from firstmove.solvers.graph import Graph
 
@@ -24,6 +30,7 @@ class Block(NamedTuple):
     moves: Array  # [ply, row]
     plies: Array
     outcomes: Array
+    scores: Array  # [row, seat]
 
 
 class Games(NamedTuple):
@@ -56,75 +63,185 @@ class Contest(ABC):
         """One of them, as a person would type it."""
 
 
-class EngineContest(Contest):
-    """A win scores a point. Between random players, the games are `RandomGames`' own."""
+class Counts(NamedTuple):
+    """Of some games."""
 
-    def __init__(self, rules: Rules, players: Sequence[Player], seed: int) -> None:
-        self.rules, self.players, self.seed = rules, players, seed
-        self.game = rules.engine()
-        self._turn, self._ready = new_turn(self.game), range(0)
+    by_opening: Array  # [opening, outcome]
+    by_length: Array  # [plies, outcome]
+    by_margin: Counter[int]
+
+
+class GamesOfMoves(Contest):
+    """Its record holds each game's moves, by [ply, row]. With no scores, a win is a point."""
+
+    max_plies: int  # a game that lasts so long is a draw
+    openings: Sequence[int]
+    rows: int  # to play at once
+
+    def __init__(
+        self, rules: Rules, players: Sequence[Player], seed: int, random_plies: int = 0
+    ) -> None:
+        """The players take over after `random_plies`."""
+        self.rules, self.players, self.seed, self.random_plies = rules, players, seed, random_plies
         self._errors = [player.error_fraction.as_integer_ratio() for player in players]
+        self._ready = range(0)
+
+    @abstractmethod
+    def _block(self, numbers: range) -> Block: ...
+
+    def play(self, numbers: range) -> Games:
+        starts = range(0, len(numbers) or 1, self.rows)
+        moves, *rest = zip(*(self._block(numbers[n : n + self.rows]) for n in starts), strict=True)
+        plies, outcomes, scores = map(np.concatenate, rest)
+        padded = [np.pad(it, ((0, max(map(len, moves)) - len(it)), (0, 0))) for it in moves]
+        return Games(numbers, outcomes, scores, plies, np.hstack(padded))
+
+    def written(self, games: Games, row: int) -> str:
+        return line_text(self.rules.names_of(self.moves(games, row)))
+
+    def moves(self, games: Games, row: int) -> list[int]:
+        return list(games.record[: games.plies[row], row].tolist())
+
+    def tally(self, start: int, stop: int, ahead: int = 0) -> Counts:
+        """Counts alone. Games up to `ahead` may be played too, and kept for the next call."""
+        sizes = max(self.openings) + 1, self.max_plies + 1
+        by_opening, by_length = (np.zeros((n, len(self.players) + 1), np.int64) for n in sizes)
+        by_margin = Counter[int]()
+        while start < stop:
+            if start not in self._ready:
+                self._ready = range(start, min(start + self.rows, max(stop, ahead)))
+                self._games = self._block(self._ready)
+            rows = slice(start - self._ready.start, stop - self._ready.start)
+            outcomes, scores = self._games.outcomes[rows], self._games.scores[rows]
+            np.add.at(by_opening, (self._games.moves[0, rows], outcomes), 1)
+            np.add.at(by_length, (self._games.plies[rows], outcomes), 1)
+            by_margin.update((scores[:, 0] - scores[:, 1]).tolist())
+            start += len(outcomes)
+        return Counts(by_opening, by_length, by_margin)
+
+
+class EngineContest(GamesOfMoves):
+    """Between random players, the games are `RandomGames`' own."""
+
+    def __init__(
+        self, rules: Rules, players: Sequence[Player], seed: int, random_plies: int = 0
+    ) -> None:
+        super().__init__(rules, players, seed, random_plies)
+        self.game = game = rules.engine()
+        self._turn = new_turn(game)._replace(seed=seed)
+        self.max_plies, self.openings = game.max_plies, moves_in(game, game.start)
+        self.rows = len(self._turn.rows)
 
     @cached_property
-    def _choosers(self) -> list[Chooser]:
-        return [player.chooser(self.rules, self.game) for player in self.players]
+    def _choosers(self) -> dict[int, Chooser]:
+        return {seat: it.chooser(self.rules, self.game) for seat, it in enumerate(self.players)}
 
     @cached_property
     def _quick(self) -> RandomGames | None:
         is_random = all(player == Random() for player in self.players)
         return RandomGames(self.game, self.seed) if is_random else None
 
-    def play(self, numbers: range) -> Games:
-        """The record holds each game's moves, by [ply, row]."""
-        size = len(self._turn.rows)
-        blocks = [self._block(numbers[n : n + size]) for n in range(0, len(numbers) or 1, size)]
-        moves, plies, outcomes = (np.concatenate(it, axis=-1) for it in zip(*blocks, strict=True))
-        scores = outcomes[:, None] == np.arange(len(self.players))
-        return Games(numbers, outcomes, scores.astype(np.int64), plies, moves)
-
-    def written(self, games: Games, row: int) -> str:
-        return " ".join(self.move_names(games, row))
-
-    def move_names(self, games: Games, row: int) -> list[str]:
-        names = dict(enumerate(self.rules.move_names()))
-        moves = games.record[: games.plies[row], row].tolist()
-        return [names.get(move, str(move + 1)) for move in moves]
-
     def _block(self, numbers: range) -> Block:
-        game, live = self.game, np.arange(len(numbers))
+        game, live, seats = self.game, np.arange(len(numbers)), len(self.players)
         games = Block(
             np.zeros((game.max_plies, len(live)), np.int32),
             np.zeros(len(live), np.int64),
             np.full(len(live), ONGOING),
+            np.zeros((len(live), seats), np.int64),
         )
-        _begin(game, self.seed, numbers.start, self._turn._replace(rows=live))
+        turn = self._turn._replace(rows=live, first=numbers.start)
+        _begin(game, self.seed, numbers.start, turn)
         for ply in range(game.max_plies):
             if not len(live := live[games.outcomes[live] == ONGOING]):
                 break
-            movers = self._turn.positions[live, -1]
-            for seat, choose in enumerate(self._choosers):
+            movers = turn.positions[live, -1]
+            turn = turn._replace(plies_left=game.max_plies - ply, history=games.moves[:ply])
+            for seat in (*range(seats), CHANCE_SEAT):
                 if len(rows := live[movers == seat]):
-                    turn = self._turn._replace(rows=rows, plies_left=game.max_plies - ply)
-                    choose(turn)
-                    _move(game, turn, *self._errors[seat], games)
-        games.outcomes[games.outcomes == ONGOING] = len(self.players)  # endless play is a draw
-        return games
+                    turn, is_chosen = (
+                        turn._replace(rows=rows),
+                        seat < seats and ply >= self.random_plies,
+                    )
+                    if is_chosen:
+                        self._choosers[seat](turn)
+                    _move(game, turn, *(self._errors[seat] if is_chosen else (0, 1)), games)
+        games.outcomes[games.outcomes == ONGOING] = seats  # endless play is a draw
+        if isinstance(game, GraphGame):
+            games.scores[:] = game.scores[game.endings[turn.positions[: len(numbers), 0]]]
+        else:
+            games.scores[:] = games.outcomes[:, None] == np.arange(seats)
+        return games._replace(moves=games.moves[: games.plies.max(initial=1)].copy())
 
-    def tally(self, start: int, stop: int, ahead: int = 0) -> Tally:
-        """Counts alone. Games up to `ahead` may be played too, and kept for the next call."""
-        if self._quick:
-            return self._quick.tally(start, stop)
-        tally = empty_tally(self.game)
-        while start < stop:
-            if start not in self._ready:
-                self._ready = range(start, min(start + len(self._turn.rows), max(stop, ahead)))
-                self._games = self._block(self._ready)
-            rows = slice(start - self._ready.start, stop - self._ready.start)
-            outcomes = self._games.outcomes[rows]
-            np.add.at(tally.by_opening, (self._games.moves[0, rows], outcomes), 1)
-            np.add.at(tally.by_length, (self._games.plies[rows], outcomes), 1)
-            start += len(outcomes)
-        return tally
+    def tally(self, start: int, stop: int, ahead: int = 0) -> Counts:
+        if not self._quick:
+            return super().tally(start, stop, ahead)
+        tally, by_margin = self._quick.tally(start, stop), Counter[int]()
+        if isinstance(self.game, GraphGame):
+            scores, games = self.game.scores, self._quick.endings
+        else:
+            scores, games = np.eye(len(self.players) + 1, dtype=int), tally.by_opening.sum(axis=0)
+        for row in np.flatnonzero(games):
+            by_margin[int(scores[row, 0] - scores[row, 1])] += int(games[row])
+        return Counts(*tally, by_margin)
+
+
+class PythonContest(GamesOfMoves):
+    """For a user's game that has no graph. It plays the very games that the graph would."""
+
+    rows = 256
+
+    def __init__(
+        self, rules: OwnRules, players: Sequence[Player], seed: int, random_plies: int = 0
+    ) -> None:
+        super().__init__(rules, players, seed, random_plies)
+        self.referee, self.max_plies = rules.referee(), rules.draw_after
+        self.openings = range(len(rules.about.openings))
+        self._choosers = [player.python_chooser(rules) for player in players]
+
+    def _block(self, numbers: range) -> Block:
+        sittings, seats = list(map(self._game, numbers)), len(self.players)
+        plies = np.array([len(it.moves) for it in sittings], np.int64)
+        moves = np.zeros((plies.max(initial=1), len(numbers)), np.int32)
+        for row, sitting in enumerate(sittings):
+            moves[: plies[row], row] = sitting.moves
+        scores = [it.look.scores or (0,) * seats for it in sittings]
+        outcomes = np.array(list(map(outcome_of, scores)), np.int64)
+        return Block(moves, plies, outcomes, np.array(scores, np.int64).reshape(-1, seats))
+
+    def _game(self, number: int) -> Sitting:
+        with in_game(self.seed, number):
+            it = Sitting(self.referee, self.seed, number, self.max_plies)
+            while it.plies_left and not it.look.scores:
+                liked: Sequence[int] = ()
+                if it.look.seat != CHANCE_SEAT and len(it.moves) >= self.random_plies:
+                    liked, (errors, out_of) = (
+                        self._choosers[it.look.seat](it),
+                        self._errors[it.look.seat],
+                    )
+                    if errors and it.draws.below(out_of) < errors:
+                        liked = ()
+                it.make(
+                    liked[it.draws.below(len(liked))] if liked else at_random(it.look, it.draws)
+                )
+            is_cut = not it.look.scores and len(it.moves) == MAX_PLIES
+            if is_cut and len({at for at, *_ in self.referee.along(it.moves)}) > MAX_PLIES:
+                never_ends(self.referee)
+        return it
+
+
+def wants_an_engine(players: Sequence[Player]) -> bool:
+    """A player in Python sets the pace, unless it meets one that works hard."""
+    in_python = any(isinstance(player, PythonPlayer) for player in players)
+    return not in_python or any(player.gains_from_engine for player in players)
+
+
+def contest_of(
+    rules: Rules, players: Sequence[Player], seed: int, random_plies: int = 0
+) -> GamesOfMoves:
+    """Compiled, where that is possible and of use."""
+    if isinstance(rules, OwnRules) and not (wants_an_engine(players) and rules.graph()):
+        return PythonContest(rules, players, seed, random_plies)
+    return EngineContest(rules, players, seed, random_plies)
 
 
 @kernel
@@ -152,9 +269,16 @@ def _move(game: Engine, turn: Turn, errors: int, out_of: int, games: Block) -> N
         turn.streams[row], turn.counts[row] = stream, 0
 
 
-def habits_of(players: Sequence[Player], rules: Rules, game: Engine) -> Habits:
+def habits_of(players: Sequence[Player], rules: Rules, game: Engine) -> Habits | None:
+    """None, if every move is as likely as the next."""
+    if all(it == Random() for it in players) and not getattr(game, "has_chance", False):
+        return None
+
     def favourites(graph: Graph) -> Array:
         marked, block = np.zeros(len(graph.moves), bool), new_turn(game)
+        if isinstance(game, GraphGame) and game.has_chance:
+            starts = game.edges_from[graph.keys]
+            marked = game.weights[np.repeat(starts, np.diff(graph.edges_from)) + graph.moves]
         for seat, player in enumerate(players):
             choose = player.chooser(rules, game)
             theirs = np.flatnonzero((graph.movers == seat) & (graph.outcomes == ONGOING))

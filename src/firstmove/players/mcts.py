@@ -6,6 +6,7 @@ the most visited; of those, the best rewarded; of those, the first tried.
 """
 
 import math
+from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar, NamedTuple
 
@@ -15,10 +16,12 @@ from pydantic import Field
 from firstmove.basics.fields import Whole
 from firstmove.games.base import Rules
 from firstmove.games.interface import Engine, copy, legal_moves, mover, play, random_move, seats_of
-from firstmove.games.outcomes import ONGOING
+from firstmove.games.outcomes import CHANCE_SEAT, ONGOING
+from firstmove.games.own.referee import outcome_of
 from firstmove.jit.compile import Array, as_int, inline, kernel
-from firstmove.jit.streams import Stream, below
+from firstmove.jit.streams import Draws, Stream, below
 from firstmove.players.base import Chooser, Player, Turn
+from firstmove.players.turns import PythonChooser, Sitting, at_random
 
 MOST_NODES = 2**23  # a full tree stops growing, and its leaves are played out as they are
 
@@ -41,6 +44,10 @@ class Mcts(Player):
     def chooser(self, rules: Rules, game: Engine) -> Chooser:
         return partial(choose, game, new_tree(game, self.simulations, self.exploration))
 
+    def python_chooser(self, rules: Rules) -> PythonChooser:
+        bonuses = _bonuses(self.simulations, self.exploration, rules.seats)
+        return partial(_choose_in_python, bonuses.tolist())
+
     def cost(self, rules: Rules) -> int:
         return self.simulations * (10 + rules.typical_plies // 3)
 
@@ -58,15 +65,20 @@ class Tree(NamedTuple):
     seats: int
 
 
-def new_tree(game: Engine, simulations: int, exploration: float) -> Tree:
+def _bonuses(simulations: int, exploration: float, seats: int) -> Array:
     # Rounded, since the last bit of a logarithm differs between machines.
     logs = np.round(np.log(np.arange(simulations).clip(1)) * 2**16) / 2**16
+    bonuses: Array = exploration * seats * np.sqrt(logs)
+    return bonuses
+
+
+def new_tree(game: Engine, simulations: int, exploration: float) -> Tree:
     return Tree(
         nodes=np.zeros(1 + min(simulations * game.moves, MOST_NODES), _NODE),
         path=np.zeros(game.max_plies + 1, np.int64),
         position=np.zeros_like(game.start),
         moves=np.zeros(game.moves, np.int64),
-        bonuses=exploration * seats_of(game) * np.sqrt(logs),
+        bonuses=_bonuses(simulations, exploration, seats_of(game)),
         seats=seats_of(game),
     )
 
@@ -116,7 +128,11 @@ def _simulate(
                 used += node["children"]
             in_tree = node["children"] > 0
         if in_tree:
-            stream, child = _pick(tree, tree.path[depth], stream)
+            if mover(position) == CHANCE_SEAT:  # its children stay in their moves' order
+                stream, child = random_move(game, position, stream)
+                child += tree.nodes[tree.path[depth]]["children_from"]
+            else:
+                stream, child = _pick(tree, tree.path[depth], stream)
             depth += 1
             tree.path[depth] = child
             move, in_tree = as_int(tree.nodes[child]["move"]), tree.nodes[child]["visits"] > 0
@@ -145,3 +161,52 @@ def choose(game: Engine, tree: Tree, turn: Turn) -> None:
             if (child["visits"], child["reward"]) > (best["visits"], best["reward"]):
                 best = child
         turn.streams[row], turn.favourites[row, 0], turn.counts[row] = stream, best["move"], 1
+
+
+# The same search, draw for draw, in Python.
+
+
+@dataclass(slots=True)
+class _Node:
+    index: int  # of its move
+    seat: int
+    visits: int = 0
+    reward: int = 0
+    tried: int = 0
+    children: list["_Node"] = field(default_factory=list)
+
+    def pick(self, bonuses: list[float], draws: Draws) -> "_Node":
+        if (near := self.tried) < len(children := self.children):
+            far = near + draws.below(len(children) - near)
+            children[near], children[far], self.tried = children[far], children[near], near + 1
+            return children[near]
+        bonus = bonuses[self.visits]
+        return max(children, key=lambda it: (it.reward + bonus * math.sqrt(it.visits)) / it.visits)
+
+
+def _choose_in_python(bonuses: list[float], sitting: Sitting) -> list[int]:
+    referee, draws, root = sitting.referee, sitting.draws, _Node(0, 0)
+    for _ in bonuses:
+        position, look, path, in_tree = sitting.position, sitting.look, [root], True
+        for _ in range(sitting.plies_left):
+            if in_tree:
+                node = path[-1]
+                node.children = node.children or [
+                    _Node(n, look.seat) for n in range(len(look.moves))
+                ]
+                node = (
+                    node.children[at_random(look, draws)]
+                    if look.weights
+                    else node.pick(bonuses, draws)
+                )
+                path.append(node)
+                index, in_tree = node.index, node.visits > 0
+            else:
+                index = at_random(look, draws)
+            if (look := referee.look(position := referee.play(position, look.moves[index]))).scores:
+                break
+        outcome = outcome_of(look.scores) if look.scores else referee.seats
+        for node in path:
+            node.visits += 1
+            node.reward += 1 if outcome == referee.seats else referee.seats * (outcome == node.seat)
+    return [max(root.children, key=lambda it: (it.visits, it.reward)).index]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -11,13 +11,17 @@ from firstmove.games.base import MAX_KEYED_CELLS, Rules
 from firstmove.games.bitboards import masks
 from firstmove.games.interface import Engine, copy, legal_moves, mover, pack, play
 from firstmove.games.outcomes import SEATS
+from firstmove.games.own.engine import GraphGame
+from firstmove.games.own.rules import OwnRules
 from firstmove.games.sets import PROVABLE, SetRules
-from firstmove.jit.compile import Array, kernel
+from firstmove.jit.compile import Array, as_int, kernel
 from firstmove.players.base import Chooser, Player, Turn
+from firstmove.players.turns import PythonChooser, Sitting
 from firstmove.solvers.certificates import Progress, Strategy, read_certificate, shipped_strategy
 from firstmove.solvers.checker import Json
 from firstmove.solvers.graph import Graph, TooLargeError, index_of, memory_for
 from firstmove.solvers.retrograde import ValueTable
+from firstmove.solvers.scored import BestPlay, best_targets
 from firstmove.solvers.sets.proof import prove
 from firstmove.solvers.solution import Prover, solver_engine, suits_a_table
 from firstmove.solvers.values import NO_WIN, OPEN, WIN_SCORE
@@ -41,13 +45,21 @@ class Perfect(Player):
     is_symmetric: ClassVar[bool] = True
 
     def chooser(self, rules: Rules, game: Engine) -> Chooser:
+        if isinstance(rules, OwnRules):
+            return partial(_choose_by_edges, game, _best_edges(rules))
         if isinstance(rules, SetRules) and not rules.is_keyed:
             return _by_strategy(rules)
         return _by_value(rules)
 
+    def python_chooser(self, rules: Rules) -> PythonChooser:
+        assert isinstance(rules, OwnRules)
+        return _by_merged_graph(rules)
+
     def check_suits(self, rules: Rules) -> None:
         if rules.seats > 2:
             raise ValueError("perfect play is defined for two players only. Try mcts.")
+        if isinstance(rules, OwnRules) and rules.is_at_hand and rules.is_too_large_to_solve:
+            raise ValueError(_TOO_LARGE.format(rules))
         if not rules.is_keyed and not rules.is_provable:
             raise ValueError(
                 f"perfect needs up to {MAX_KEYED_CELLS} cells, or else {PROVABLE}; "
@@ -65,7 +77,41 @@ class Perfect(Player):
     def cost(self, rules: Rules) -> int:
         if not rules.is_keyed:
             return 1_000
-        return 50_000 if rules.is_too_large else 30
+        return 50_000 if rules.is_too_large and not isinstance(rules, OwnRules) else 30
+
+
+_TOO_LARGE = "{} has too many positions for perfect play. Try mcts, or look-ahead."
+
+
+@lru_cache(maxsize=1)
+def _best_edges(rules: OwnRules) -> Array:
+    return BestPlay(cast(GraphGame, rules.engine())).best_edges
+
+
+@kernel
+def _choose_by_edges(game: Any, is_best: Array, turn: Turn) -> None:
+    for row in turn.rows:
+        index, kept = as_int(turn.positions[row, 0]), 0
+        for edge in range(game.edges_from[index], game.edges_from[index + 1]):
+            if is_best[edge]:
+                turn.favourites[row, kept] = edge - game.edges_from[index]
+                kept += 1
+        turn.counts[row] = kept
+
+
+@lru_cache(maxsize=1)
+def _by_merged_graph(rules: OwnRules) -> PythonChooser:
+    """For a game that can be listed only up to symmetry."""
+    if not (walked := rules.smallest_graph()) or not (indexes := walked.by_key):
+        raise UserError(_TOO_LARGE.format(rules))
+    is_best, referee = BestPlay(walked.game).best_edges, rules.referee()
+
+    def choose(sitting: Sitting) -> list[int]:
+        good = best_targets(walked, is_best, indexes[referee.key(sitting.position)])
+        reached = (referee.play(sitting.position, move) for move in sitting.look.moves)
+        return [n for n, it in enumerate(reached) if indexes[referee.key(it)] in good]
+
+    return choose
 
 
 @lru_cache(maxsize=1)  # both seats can share one

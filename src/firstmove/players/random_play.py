@@ -5,11 +5,12 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from firstmove.games.base import Rules
-from firstmove.games.interface import Engine, copy, play, random_move, seats_of
+from firstmove.games.interface import Engine, copy, ending, play, random_move, seats_of
 from firstmove.games.outcomes import ONGOING
 from firstmove.jit.compile import Array, kernel
 from firstmove.jit.streams import below, stream_of
 from firstmove.players.base import Chooser, Player
+from firstmove.players.turns import PythonChooser
 from firstmove.solvers.graph import TooLargeError, layers
 
 
@@ -18,9 +19,13 @@ class Random(Player):
 
     name: ClassVar[str] = "random"
     is_symmetric: ClassVar[bool] = True
+    gains_from_engine: ClassVar[bool] = False
 
     def chooser(self, rules: Rules, game: Engine) -> Chooser:
         return lambda turn: None
+
+    def python_chooser(self, rules: Rules) -> PythonChooser:
+        return lambda sitting: ()
 
     def cost(self, rules: Rules) -> int:
         return 2
@@ -58,11 +63,14 @@ class RandomGames:
     def __init__(self, game: Engine, seed: int) -> None:
         self.game, self.seed = game, seed
         self.table, self.position = move_table(game), game.start.copy()
+        # If the game has scores: how many games of the latest tally ended with each row of them.
+        self.endings = np.zeros(len(getattr(game, "scores", [0])), np.int64)
 
     def tally(self, start: int, stop: int) -> Tally:
         tally = empty_tally(self.game)
         if self.table is None:
-            _play_by_rules(self.game, self.seed, start, stop, self.position, tally)
+            self.endings[:] = 0
+            _play_by_rules(self.game, self.seed, start, stop, self.position, tally, self.endings)
         else:
             lanes = np.empty((3, BLOCK), np.uint64)
             _play_by_table(self.table, self.seed, start, stop, lanes, tally)
@@ -71,9 +79,8 @@ class RandomGames:
 
 def move_table(game: Engine) -> MoveTable | None:
     """The game's table, if it is small enough to have one."""
-    if (
-        game.moves > 255 or seats_of(game) > 3
-    ):  # nodes have 8 bits for the one, endings 2 for the other
+    # Nodes have 8 bits for the moves, and endings 2 for the outcome and none for scores.
+    if game.moves > 255 or seats_of(game) > 3 or hasattr(game, "scores"):
         return None
     try:
         graph = list(layers(game, TABLE_POSITIONS))
@@ -99,7 +106,7 @@ def move_table(game: Engine) -> MoveTable | None:
 
 @kernel
 def _play_by_rules(
-    game: Engine, seed: int, start: int, stop: int, position: Array, tally: Tally
+    game: Engine, seed: int, start: int, stop: int, position: Array, tally: Tally, endings: Array
 ) -> None:
     for number in range(start, stop):
         copy(game, game.start, position)
@@ -112,6 +119,7 @@ def _play_by_rules(
             outcome = tally.by_length.shape[1] - 1  # a draw
         tally.by_opening[opening, outcome] += 1
         tally.by_length[plies, outcome] += 1
+        endings[ending(game, position)] += 1
 
 
 @kernel

@@ -1,20 +1,22 @@
 """The moves that look best one move ahead. For lines and sets, threats are read off the board."""
 
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from firstmove.games.base import Rules
 from firstmove.games.bitboards import list_members
 from firstmove.games.interface import Engine, copy, legal_moves, mover, play, seats_of
-from firstmove.games.outcomes import ONGOING
+from firstmove.games.outcomes import CHANCE_SEAT, ONGOING
+from firstmove.games.own.referee import outcome_of
 from firstmove.games.sets import IGNORED, SetGame, marks_from, seat_after
 from firstmove.games.variants import unbounded
 from firstmove.games.variants.unbounded import UnboundedGame
 from firstmove.jit.bits import NONE, bit, has, lowest, size, without_lowest
 from firstmove.jit.compile import Array, as_int, inline, kernel
 from firstmove.players.base import Chooser, Player, Turn
+from firstmove.players.turns import PythonChooser, Sitting
 
 WINS = -1
 LOSES = 2**40
@@ -28,6 +30,23 @@ class WinOrBlock(Player):
 
     def chooser(self, rules: Rules, game: Engine) -> Chooser:
         return _chooser(game)
+
+    def python_chooser(self, rules: Rules) -> PythonChooser:
+        return _choose_in_python
+
+
+def _choose_in_python(sitting: Sitting) -> list[int]:
+    referee, seat = sitting.referee, sitting.look.seat
+
+    def danger(child: Any) -> int:
+        if scores := (look := referee.look(child)).scores:
+            return {seat: WINS, referee.seats: 0}.get(outcome_of(scores), LOSES)
+        replies = look.moves if look.seat not in (seat, CHANCE_SEAT) else ()
+        ends = (referee.look(referee.play(child, reply)).scores for reply in replies)
+        return sum(outcome_of(it) == look.seat for it in ends if it)
+
+    dangers = [danger(referee.play(sitting.position, move)) for move in sitting.look.moves]
+    return [index for index, it in enumerate(dangers) if it == min(dangers)]
 
 
 def _chooser(game: Engine) -> Chooser:
@@ -62,7 +81,8 @@ def _choose_by_trial(game: Engine, draw: int, work: Array, replies: Array, turn:
             danger = (
                 WINS if outcome == mover(position) else 0 if outcome in (ONGOING, draw) else LOSES
             )
-            for reply in range(legal_moves(game, child, replies) if outcome == ONGOING else 0):
+            is_theirs = outcome == ONGOING and mover(child) != mover(position)
+            for reply in range(legal_moves(game, child, replies) if is_theirs else 0):
                 copy(game, child, grandchild)
                 danger += play(game, grandchild, replies[reply]) == mover(child)
             if danger < least:

@@ -94,6 +94,39 @@ class Proved(Exact):
     """Known from a search, and not from a list of every case."""
 
 
+class Bounded(Exact):
+    """A chance that is proved to lie within 1e-9 of this."""
+
+    def texts(self) -> tuple[str, str]:
+        return percentage(Fraction(self.value), 6), "to within 1e-9"
+
+    def text(self, places: int) -> str:
+        return self.texts()[0]
+
+
+def known_chance(text: str) -> Exact:
+    """From a stored fraction, or a decimal."""
+    return (Bounded if "." in text else Exact)(Fraction(text))
+
+
+class Points(Exact):
+    """A number that is no share, from a stored fraction or decimal."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(Fraction(text), "to within 1e-9" if "." in text else "exact")
+
+    def texts(self) -> tuple[str, str]:
+        value = Fraction(self.value)
+        if value.denominator == 1:
+            return str(value), self.why
+        return f"{float(value):.4f}", str(
+            value
+        ) if self._is_short and self.why == "exact" else self.why
+
+    def text(self, places: int) -> str:
+        return self.texts()[0] if self.texts()[1] == "exact" else "{} ({})".format(*self.texts())
+
+
 class Estimate(ABC):
     value: float
     interval: tuple[float, float]
@@ -163,3 +196,13 @@ class Mean(Estimate):
         low, high = self.interval
         places, dash = _places(high - low, 2), " to " if low < 0 else "–"
         return f"{self.value:.{places}f}", f"{low:.{places}f}{dash}{high:.{places}f}"
+
+
+def figure_json(figure: Any) -> dict[str, Any] | None:
+    """Its `value` and `basis`, with its `exact` fraction or its interval."""
+    if figure is None:
+        return None
+    if isinstance(figure.value, float):
+        low, high = figure.interval
+        return {"value": figure.value, "basis": "estimated", "low": low, "high": high}
+    return {"value": float(figure.value), "basis": "exact", "exact": str(figure.value)}

@@ -58,6 +58,10 @@ class Findings(Generic[Kind]):
         """The arm that stands for a sweep."""
         return arms[0]
 
+    def across(self, arms: Sequence[Run[Kind]]) -> Finding | None:
+        """What a sweep shows, if there is more to say than its key figures."""
+        return None
+
     def links(self, run: Run[Kind]) -> Iterable[Link]:
         """Other pages that can show this run."""
         return ()
@@ -129,6 +133,8 @@ def odds_finding(question: str, answers: Sequence[str], found: Sequence[Run[Any]
 def side_by_side(arms: Sequence[Run[Any]]) -> Finding:
     """The arms of one experiment."""
     own, drawn = told(arms[0]), arms if len(arms) <= MOST_RUNS else []
+    if found := own.across(arms):
+        return found
     cut = f"These are the first {MOST_SETTINGS} of {len(arms):,} settings."
     return Finding(
         "How do the settings compare?",

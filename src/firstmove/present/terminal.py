@@ -2,6 +2,7 @@
 
 import json
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -16,6 +17,7 @@ from rich.text import Text
 
 from firstmove.basics.text import plain_text
 from firstmove.games.grid import Place
+from firstmove.present.findings import Finding
 from firstmove.present.tables import Cell, Sheet, as_cell, to_csv
 from firstmove.study.results import Result, Results
 
@@ -55,6 +57,20 @@ def print_data(table: pl.DataFrame, form: Format) -> None:
 def print_sheet(sheet: Sheet | None) -> None:
     if sheet:
         print_rows(list(map(str, sheet.headings)), sheet.rows)
+
+
+def print_findings(findings: Iterable[Finding | None]) -> None:
+    """All but their charts."""
+    for finding in filter(None, findings):
+        print(plain_text(finding.question), "-" * len(finding.question), sep="\n")
+        for said in finding.answers:
+            print(textwrap.fill(plain_text(said), WIDTH))
+        if finding.sheet:
+            print()
+            print_sheet(finding.sheet)
+        for note in finding.notes:
+            print(f"\n{textwrap.fill(plain_text(note), WIDTH)}")
+        print()
 
 
 def print_rows(

@@ -77,7 +77,7 @@ def _provenance(result: Result) -> dict[str, Any]:
         "Digest of the definition": manifest.definition,
         "Seed": ", ".join({str(arm.parameters.get("seed", "none")): 1 for arm in manifest.arms}),
         "Settings": f"{len(manifest.arms):,}",
-        "Word lists, by SHA-256": Cell(inputs[0], inputs[1:]) if inputs else "none",
+        "Word lists and code, by SHA-256": Cell(inputs[0], inputs[1:]) if inputs else "none",
         "Software": ", ".join(f"{name} {version}" for name, version in manifest.software.items()),
         "Shards": f"{manifest.cost.shards:,}",
         "Processor time": f"{manifest.cost.cpu_seconds:,.1f} s",

@@ -52,8 +52,8 @@ class Isomorphism(GameExperiment):
     @model_validator(mode="after")
     def _have_winning_sets(self) -> Self:
         for key, rules in (("game", self.game), ("other", self.other)):
-            if not isinstance(rules, SetRules):
-                raise BadKeyError(key, f"{rules} is not a game of cells and winning sets.")
+            if not isinstance(rules, SetRules) or not rules.is_plain:
+                raise BadKeyError(key, f"{rules} is not a game of cells and winning sets alone.")
         return self
 
     def seconds_for(self, shard: Shard) -> float:

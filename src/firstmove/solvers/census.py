@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from firstmove.games.interface import Engine, seats_of
-from firstmove.games.outcomes import ONGOING, outcomes
+from firstmove.games.outcomes import CHANCE_SEAT, ONGOING, outcomes
 from firstmove.jit.compile import Array
 from firstmove.solvers.graph import (
     Graph,
@@ -50,9 +50,10 @@ class Census:
 class Habits(NamedTuple):
     """How players move: at random among their favourites, or by their error rate, among all."""
 
-    favourites: Callable[[Graph], Array]  # whether each edge is one
+    favourites: Callable[[Graph], Array]  # for each edge: 1 if it is one; or chance's weight
     error_rates: Sequence[Fraction]  # by seat
     symmetric: bool  # whether positions that are images of each other get like favourites
+    random_plies: int = 0  # before the players take over
 
 
 class Chances(NamedTuple):
@@ -85,12 +86,27 @@ def take_census(
     layers, chances = [step.layer for step in steps], None
     if habits:
         favourites = habits.favourites(graph)
-        chances = [_chances(step, graph, favourites, habits.error_rates) for step in steps]
+        careless = [Fraction(1)] * seats
+        chances = [
+            _chances(
+                step,
+                graph,
+                favourites,
+                careless if ply < habits.random_plies else habits.error_rates,
+            )
+            for ply, step in enumerate(steps)
+        ]
     # Openings that are images of each other lead to the same key, and share their figures.
     openings = layers[0]
     endings = [list(_endings_from(layers, n, seats, chances)) for n in range(len(openings.keys))]
-    for move, start in zip(openings.moves.tolist(), openings.targets.tolist(), strict=True):
-        census.endings += [Ending(move, *ending) for ending in endings[start]]
+    first = chances[0] if chances else Chances(np.ones_like(openings.moves), len(openings.moves))
+    for move, start, weight in zip(
+        *(it.tolist() for it in (openings.moves, openings.targets, first.weights)), strict=True
+    ):
+        share = Fraction(weight, first.denominator)
+        census.endings += [
+            Ending(move, plies, end, n, p * share) for plies, end, n, p in endings[start]
+        ]
     return census
 
 
@@ -102,7 +118,7 @@ def whole_numbers(bound: int) -> type:
 
 
 def common_multiple(*counts: Array) -> int:
-    return math.lcm(*(int(n) for each in counts for n in np.flatnonzero(np.bincount(each)) if n))
+    return math.lcm(*(int(n) for each in counts for n in np.unique(each) if n))
 
 
 def random_chances(layer: Layer) -> Chances:
@@ -114,28 +130,24 @@ def random_chances(layer: Layer) -> Chances:
 def _chances(step: Step, graph: Graph, favourites: Array, rates: Sequence[Fraction]) -> Chances:
     branching, liked = step.layer.branching, favourites[step.edges]
     parent = np.repeat(np.arange(len(branching)), branching)
-    liked_counts = np.bincount(parent[liked], minlength=len(branching))
+    liked_counts = np.bincount(parent, liked, len(branching)).astype(np.int64)
     common = common_multiple(branching, liked_counts)
     scale = math.lcm(*(rate.denominator for rate in rates))
     dtype = whole_numbers(common * scale)
-    errors: Array = np.array([int(rate * scale) for rate in rates], dtype)[
+    errors: Array = np.array([int(rate * scale) for rate in rates] + [0] * CHANCE_SEAT, dtype)[
         graph.movers[step.parents]
     ]
     by_error = errors * (common // np.maximum(branching, 1).astype(dtype))
     by_choice = (scale - errors) * (common // np.maximum(liked_counts, 1).astype(dtype))
-    return Chances(by_error[parent] + by_choice[parent] * liked, common * scale)
+    return Chances(by_error[parent] + by_choice[parent] * liked.astype(dtype), common * scale)
 
 
 def _endings_from(
     graph: list[Layer], start: int, seats: int = 2, chances: Sequence[Chances] | None = None
 ) -> Iterable[tuple[int, str, int, Fraction]]:
-    """Push games and chances from one opening down through the layers."""
+    """Push games, and their chances given one opening, down through the layers."""
     games = (np.arange(len(graph[0].keys)) == start).astype(np.int64)
-    weights, denominator = games, len(graph[0].moves)
-    if chances:
-        denominator = chances[0].denominator
-        weight = int(chances[0].weights[np.argmax(graph[0].targets == start)])
-        weights = games.astype(whole_numbers(denominator)) * weight
+    weights, denominator = games, 1
     for plies, layer in enumerate(graph, 1):
         if plies > 1:
             step = chances[plies - 1] if chances else random_chances(layer)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,9 +25,7 @@ class ValueTable:
         self.scores = np.zeros(len(self.graph.keys), np.int16)
         self.scores[self.graph.outcomes == FIRST] = WIN_SCORE
         self.scores[self.graph.outcomes == SECOND] = -WIN_SCORE
-        # When a sweep changes nothing, whatever is not won can be held for ever: a draw.
-        while _sweep(self.graph, self.scores):
-            pass
+        settle(self.graph, self.scores)
 
     @classmethod
     def kept_in(cls, file: Path, game: Engine, budget: int) -> Self:
@@ -86,6 +84,15 @@ class ValueTable:
         return {move: Fraction(int(wins[target]), denominator) for move, target in openings}
 
 
+def settle(graph: Any, scores: Array) -> None:
+    """From the ends' scores, with one nearer 0 for each ply before them.
+
+    When a sweep changes nothing, whatever is not won can be held for ever: a draw.
+    """
+    while _sweep(graph, scores):
+        pass
+
+
 @kernel
 def _look_up(graph: Graph, key: Bits) -> int:
     return index_of(graph, key)
@@ -97,7 +104,7 @@ def _sweep(graph: Graph, scores: Array) -> bool:
     changed = False
     for index in range(len(scores) - 1, -1, -1):
         if graph.outcomes[index] == ONGOING:
-            sign, best = 1 - 2 * graph.movers[index], -WIN_SCORE
+            sign, best = 1 - 2 * graph.movers[index], -NO_LIMIT
             for edge in range(graph.edges_from[index], graph.edges_from[index + 1]):
                 best = max(best, sign * scores[graph.targets[edge]])
             score = sign * (best - np.sign(best))

@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 from firstmove.basics.errors import UserError, known_name, suggest
 from firstmove.basics.fields import BadKeyError, Model, Seed, key_name, respell_keys
 from firstmove.basics.text import read_text
+from firstmove.games.own.code import CodeError, allowing
 from firstmove.study import sweep
 from firstmove.study.document import Document, Location, parse
 from firstmove.study.experiment import KINDS, Experiment, Input, retrieve
@@ -74,7 +75,8 @@ def load_study(path: Path, seed: object = None) -> Study:
             f"There is no config at {path}. Name one with --config, "
             "or start a study with `firstmove init DIR`."
         )
-    return read_study(read_text(path, MAX_MEGABYTES), path, seed)
+    with allowing(path.parent):
+        return read_study(read_text(path, MAX_MEGABYTES), path, seed)
 
 
 def read_study(text: str, path: Path, seed: object = None) -> Study:
@@ -179,6 +181,8 @@ class _ExperimentReader:
         except (ValidationError, BadKeyError) as error:
             location, message = explain(error)
             self.document.fail((*self.here, *_as_typed(location, choice)), message)
+        except CodeError as error:
+            self.document.fail(self.here, str(error))
 
 
 def _as_typed(location: Location, choice: dict[str, int]) -> Location:

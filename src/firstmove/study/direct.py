@@ -14,6 +14,7 @@ from firstmove.basics.fields import BadKeyError
 from firstmove.basics.files import digest
 from firstmove.basics.locations import cache_folder
 from firstmove.basics.sources import source_digest
+from firstmove.games.own.code import allowing
 from firstmove.study.config import Arm, Study, explain
 from firstmove.study.document import parse
 from firstmove.study.experiment import MAX_GAMES, Experiment, Shard, Tables
@@ -29,7 +30,7 @@ ConfigOption = Annotated[Path, typer.Option("--config", help="The experiments.")
 ResultsOption = Annotated[Path, typer.Option("--results", help="The results folder.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 GameArgument = Annotated[
-    str, typer.Argument(help="A built-in name, an animal, or rules as in the config.")
+    str, typer.Argument(help="A built-in name, an animal, a .py file, or rules as in the config.")
 ]
 
 
@@ -40,7 +41,8 @@ def typed_game(text: str) -> Any:
 def checked(model: type[Checked], typed: Mapping[str, Any]) -> Checked:
     """Validate arguments, naming the one at fault as it was typed."""
     try:
-        valid = model.model_validate({k: value for k, value in typed.items() if value is not None})
+        with allowing(Path()):
+            valid = model.model_validate({k: it for k, it in typed.items() if it is not None})
         if isinstance(valid, Experiment):
             valid.check_ahead()
     except (ValidationError, BadKeyError) as error:
@@ -48,6 +50,7 @@ def checked(model: type[Checked], typed: Mapping[str, Any]) -> Checked:
         keys = [key for key in location if isinstance(key, str)]
         if keys[:1] == ["game"]:
             raise UserError(f"{'.'.join(['GAME', *keys[1:]])}: {message}") from error
+        keys = keys[:1] if keys[:1] == ["players"] else keys
         flag = f"--{keys[-1].replace('_', '-')}: " if keys else ""
         raise UserError(flag + message) from error
     return valid
@@ -78,7 +81,8 @@ def one_game(number: int) -> range:
 def arms_of(kind: str, parameters: Mapping[str, Any]) -> list[Arm]:
     if isinstance(game := parameters.get("game"), str) and game.startswith("{"):  # as in a shell
         parameters = {**parameters, "game": parse(game, "game").data}
-    _, study = single_study(NAME, {"kind": kind, **parameters}, Path())
+    with allowing(Path()):
+        _, study = single_study(NAME, {"kind": kind, **parameters}, Path())
     return warned_of(study).experiments[NAME]
 
 

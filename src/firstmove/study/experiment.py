@@ -8,6 +8,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import polars as pl
 
 from firstmove.basics.fields import Model
+from firstmove.basics.files import checksum
+from firstmove.games.own.code import Coded
 from firstmove.players.base import Roster
 from firstmove.subjects import Registry, modules
 
@@ -62,7 +64,18 @@ class Experiment(Model):
 
     def inputs(self, folder: Path) -> dict[str, Input]:
         """The files to read, by the parameter that names each. Paths start from `folder`."""
-        return {}
+        files = ((key, it, it.path) for key, it in self.code().items())
+        return {
+            key: Input(it.file, it.source, path, file_sha256=checksum(path))
+            for key, it, path in files
+            if path
+        }
+
+    def code(self) -> dict[str, Coded]:
+        """Its games and players that are a user's code, by where they are named."""
+        players = enumerate(vars(self).get("players", ()), 1)
+        named = {**vars(self), **{f"players.{seat}": player for seat, player in players}}
+        return {key: value for key, value in named.items() if isinstance(value, Coded)}
 
     def changes(self) -> dict[str, Any]:
         """The parameters not at their defaults, so that a new option changes no version."""

@@ -36,8 +36,8 @@ def _now_and_then(show: Callable[[str], object]) -> Callable[[str], None]:
 
 
 @contextmanager
-def searching(folder: Path) -> Iterator[None]:
-    """Show the progress of searches in this process, which keep their state in the folder."""
+def searching(folder: Path | None) -> Iterator[None]:
+    """Show the progress of searches in this process, which keep their state in any folder."""
     console = Console(stderr=True)
     if console.is_terminal:
         with (
@@ -117,11 +117,26 @@ def summary(plan: Plan) -> list[str]:
     """A line for each experiment, then one for the claims."""
     width = max(map(len, [*plan.orders, *plan.checks]))
     lines = [f"{name:<{width}}  {it:<10}  {detail}".rstrip() for name, it, detail in statuses(plan)]
+    lines += [
+        note
+        for order in plan.pending
+        if plan.publication(order)
+        for note in _ways(plan, order.name)
+    ]
     if (claims := plan.root / plan.claims).exists():
         with claims.open(encoding="utf-8", newline="") as file:
             verdicts = Counter(row["verdict"] for row in csv.DictReader(file))
         lines += ["", "Claims: " + ", ".join(f"{n} {name}" for name, n in verdicts.most_common())]
     return lines
+
+
+def _ways(plan: Plan, name: str) -> list[str]:
+    """How its users' games were played."""
+    if "engine" not in (result := plan.results.open(name)).manifest.tables:
+        return []
+    return [
+        f"{name}: {note}" for note in result.table("engine")["note"].unique(maintain_order=True)
+    ][:5]
 
 
 def _detail(publication: Publication) -> str:

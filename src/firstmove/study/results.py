@@ -202,6 +202,10 @@ class Run(Generic[Kind_co]):
     def table(self, name: str) -> pl.DataFrame:
         return _own_rows(self, name).clone()
 
+    def optional(self, name: str) -> pl.DataFrame:
+        """Empty if it has no such table."""
+        return self.table(name) if name in self.result.manifest.tables else pl.DataFrame()
+
     def tables(self) -> Tables:
         return {name: self.table(name) for name in self.result.manifest.tables}
 

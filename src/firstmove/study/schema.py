@@ -135,14 +135,26 @@ def _add_kind_and_sweep(kind: Schema, name: str, defined_as: str) -> None:
 
 def _games(defined: Schema) -> Schema:
     name = {
-        "description": "A built-in game, or an animal.",
+        "description": "A built-in game, an animal, or a .py file.",
         "anyOf": [{"enum": [*BUILT_IN]}, _TEXT],
     }
     for family in FAMILIES:
         defined[family.__name__]["properties"]["variant"] = _ref("GameName")
         defined[family.__name__].pop("required", None)  # the variant may supply it
-    families = (_ref(family.__name__) for family in FAMILIES)
-    return {"GameName": name, "Game": {"anyOf": [_ref("GameName"), *families]}}
+        if "board" in (own := defined[family.__name__]["properties"]):
+            own["size"] = {"description": "The board.", "type": ["integer", "string", "array"]}
+    families = [_ref(family.__name__) for family in FAMILIES]
+    own = [_with_key("file", "A game in Python."), _with_key("openspiel", "One of OpenSpiel's.")]
+    return {"GameName": name, "Game": {"anyOf": [_ref("GameName"), *families, *own]}}
+
+
+def _with_key(key: str, about: str) -> Schema:
+    """Its other keys are the user's own."""
+    return {
+        "type": "object",
+        "required": [key],
+        "properties": {key: _TEXT | {"description": about}},
+    }
 
 
 def _player(roster: Roster[Any], defined: Schema) -> Schema:
@@ -151,4 +163,5 @@ def _player(roster: Roster[Any], defined: Schema) -> Schema:
         names, own = [n for n, it in roster.classes.items() if it is model], defined[model.__name__]
         named = {"enum": names} if names[1:] else {"const": names[0]}
         own["properties"]["name"] = own["properties"].get("name", {}) | named
-    return {"anyOf": [{"enum": list(roster.classes)}, *(_ref(it.__name__) for it in models)]}
+    bots = _TEXT | {"pattern": r"\.py$"}, _with_key("file", "A bot in Python.")
+    return {"anyOf": [{"enum": list(roster.classes)}, *(_ref(it.__name__) for it in models), *bots]}

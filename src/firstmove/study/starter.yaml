@@ -5,6 +5,11 @@
 seed: 3720  # the same seed gives the same numbers on any machine
 
 experiments:
+  # How fair is a game of your own? Its rules are in the Python file beside this one.
+  my_game:
+    kind: balance
+    game: {file: nim.py, heaps: [3, 4, 5]}
+
   # Who wins with best play? `firstmove games` lists the built-in games.
   best_play:
     kind: solve

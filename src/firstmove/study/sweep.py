@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from firstmove.basics.fields import BadKeyError, key_name, respell_keys
 from firstmove.games.base import Rules
 from firstmove.games.grid import shape_name
+from firstmove.games.own.code import Coded
 from firstmove.study.document import check_no_decimal_commas
 from firstmove.study.experiment import Experiment
 
@@ -54,21 +55,30 @@ def with_value(parameters: dict[str, Any], path: str, value: Any) -> dict[str, A
     return parameters | {key: value}
 
 
+def keys_of(model: BaseModel) -> dict[str, Any]:
+    """Its values as JSON, by each key that can set one."""
+    written = model.model_dump(mode="json")
+    if isinstance(model, Coded):
+        return written | {key_name(key): value for key, value in model.as_typed().items()}
+    return written | ({"size": written["board"]} if "board" in written else {})
+
+
 def label(experiment: Experiment, path: str, typed: Sequence[Any] = ()) -> Label:
     """A swept value as it stands in the tables: a whole number, text, or null for none."""
     value: Any = experiment
-    written: Any = experiment.model_dump(mode="json")
+    written: Any = None
     keys = path.split(".")
     if (roster := experiment.roster) and keys[0] == "players":
         if not keys[1:]:
             return roster.line_up_name(value.players)
         # Only one player for both seats is written as keys with values, so the first will do.
         value, keys = roster.read(value.players[0]), keys[1:]
-        written = value.model_dump(mode="json")
     for key in keys:
+        written = keys_of(value) if isinstance(value, BaseModel) else written
         if not isinstance(value, BaseModel) or key not in written:
             raise BadKeyError(path, "this cannot be swept. Set it outside the sweep.")
-        value, written = getattr(value, key), written[key]
+        is_own = isinstance(value, Coded) or not hasattr(value, key)
+        value, written = written[key] if is_own else getattr(value, key), written[key]
     match value:
         case bool():
             return str(value).lower()
@@ -82,7 +92,7 @@ def label(experiment: Experiment, path: str, typed: Sequence[Any] = ()) -> Label
             return f"{value:g}"
         case Rules():
             return str(value)
-        case (int(), *_) if path.endswith("board"):
+        case (int(), *_) if path.endswith(("board", "game.size")):
             return shape_name(value)
         case (int() | str(), *_):
             return " ".join(map(str, value))

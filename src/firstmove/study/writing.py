@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from numbers import Number
 from pathlib import Path, PurePath
+from types import ModuleType
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 import yaml
@@ -14,11 +15,13 @@ from pydantic import BaseModel
 
 from firstmove.basics.errors import UserError
 from firstmove.games.base import Rules
+from firstmove.games.own.code import Coded, given
+from firstmove.games.own.game import Game
 from firstmove.games.rules import BUILT_IN
 from firstmove.study.config import Study, read_study
 from firstmove.study.document import MAX_VALUES, check_no_decimal_commas, parse, two_readings
 from firstmove.study.experiment import KINDS, Experiment
-from firstmove.study.sweep import Label, with_value
+from firstmove.study.sweep import Label, keys_of, with_value
 
 BASES_TRIED = 8  # of a sweep's arms, to take the shared parameters from
 
@@ -49,6 +52,10 @@ def _as_text(value: Any) -> Any:
             return None
         case str() | Number() | PurePath():
             return str(value)
+        case Game():
+            return given(value)
+        case _ if callable(value) or isinstance(value, ModuleType):  # a game's class, or a bot
+            return given(value)
         case BaseModel():
             return _as_text(value.model_dump(mode="json"))
         case set() | frozenset():
@@ -86,7 +93,12 @@ def as_typed(experiment: Experiment, *, defaults: bool = False) -> dict[str, Any
     """Its parameters, with built-in games by name, and one player if it has every seat."""
     typed = experiment.model_dump(mode="json", exclude_defaults=not defaults)
     for key, value in experiment:
-        if isinstance(value, Rules) and key in typed:
+        if key == "players" and key in typed:
+            both = zip(value, typed[key], strict=True)
+            typed[key] = [it.as_typed() if isinstance(it, Coded) else own for it, own in both]
+        if isinstance(value, Coded):
+            typed[key] = value.as_typed()
+        elif isinstance(value, Rules) and key in typed:
             name = next((name for name, rules in BUILT_IN.items() if rules == value), None)
             typed[key] = name or value.model_dump(mode="json", exclude_defaults=True)
         elif key == "players" and key in typed and len(set(value)) == 1:
@@ -106,7 +118,8 @@ def definition_of(arms: Sequence[SweptArm]) -> dict[str, Any] | None:
     for _, base in [*arms[:BASES_TRIED], arms[-1]]:
         shared = _without(as_typed(base), paths)
         with suppress(ValueError):
-            if all(_built(it, shared, axes, labels) == it for labels, it in arms):
+            # No code may run from here, so an arm that has some is taken on trust.
+            if all(it.code() or _built(it, shared, axes, labels) == it for labels, it in arms):
                 sweep = {path: list(values.values()) for path, values in axes.items()}
                 return {"kind": base.kind, **shared} | ({"sweep": sweep} if sweep else {})
     return None
@@ -119,7 +132,7 @@ def _value_at(experiment: Experiment, path: str) -> Any:
     outer = getattr(experiment, key)
     if key == "players" and experiment.roster:
         outer = experiment.roster.read(outer[0])
-    value = outer.model_dump(mode="json") if hasattr(outer, "model_dump") else outer
+    value = keys_of(outer) if isinstance(outer, BaseModel) else outer
     for step in inner:
         value = value[step]
     return value
@@ -204,7 +217,7 @@ def filled(
         if path not in sweep and text.strip():
             body = with_value(body, path, _value(text, path))
     if sweep:
-        body["sweep"] = {path: _values(text, path) for path, text in sweep.items()}
+        body["sweep"] = {path: typed_values(text, path) for path, text in sweep.items()}
     return single_study(name.strip(), body, folder)
 
 
@@ -224,7 +237,7 @@ def _value(text: str, path: str) -> Any:
     return value
 
 
-def _values(text: str, path: str) -> list[Any]:
+def typed_values(text: str, path: str) -> list[Any]:
     """With or without brackets; but [3, 4] alone is two values, and not one board."""
     if re.fullmatch(r"[1-9]\d{0,2},[1-9]\d\d", text := text.strip()):
         raise UserError(f"sweep.{path}: {two_readings(text)}")

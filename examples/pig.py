@@ -1,0 +1,37 @@
+import firstmove
+
+
+class Pig(firstmove.Game):
+    """Roll as often as you dare, then hold to bank the total. A 1 loses it, and ends your turn."""
+
+    target: int = 100
+    faces: tuple[int, ...] = (0, 2, 3, 4, 5, 6)  # what each is worth; (0, 1) is a coin
+
+    def start(self):
+        return (0, 0), 0, 0, False  # the banks, the seat, its total, and whether the die is rolling
+
+    def turn(self, position):
+        return firstmove.CHANCE if position[3] else position[1]
+
+    def moves(self, position):
+        _, _, total, rolling = position
+        return self.faces if rolling else ["roll", "hold"] if total else ["roll"]
+
+    def play(self, position, move):
+        banks, seat, total, _ = position
+        if move == "roll":
+            return banks, seat, total, True
+        if move == 0:
+            return banks, 1 - seat, 0, False
+        if move != "hold" and banks[seat] + total + move < self.target:
+            return banks, seat, total + move, False
+        banked = banks[seat] + total if move == "hold" else self.target
+        return (banks[0], banked) if seat else (banked, banks[1]), 1 - seat, 0, False
+
+    def scores(self, position):
+        won = [int(bank == self.target) for bank in position[0]]
+        return won if any(won) else None
+
+    def show(self, position):
+        (first, second), _, total, _ = position
+        return f"{first} to {second}, with {total} at stake"

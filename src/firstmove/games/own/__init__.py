@@ -1,0 +1,1 @@
+"""Games that users write in plain Python."""

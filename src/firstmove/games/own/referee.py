@@ -1,0 +1,230 @@
+"""Every question that is put to a game in Python goes through here, and its answer is checked."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from itertools import islice
+from numbers import Rational, Real
+from typing import Any, NamedTuple, NoReturn
+
+from firstmove.games.outcomes import CHANCE_SEAT, SEATS
+from firstmove.games.own.code import CodeError, place_of, raised
+from firstmove.games.own.game import CHANCE, Game, defines
+
+MAX_MOVES = 30_000  # in one position
+MAX_WEIGHT = 2**32 - 1  # of one position's outcomes together, in lowest terms
+MAX_SCORE = 10**6
+FAULTS = Exception, SystemExit
+
+
+class Look(NamedTuple):
+    """What the rules say of one position."""
+
+    scores: tuple[int, ...] | None
+    seat: int = 0
+    moves: Sequence[Any] = ()  # sorted, so that the order of a set changes no game
+    weights: Sequence[int] = ()  # if the seat is CHANCE_SEAT
+
+
+def outcome_of(scores: Sequence[int]) -> int:
+    best = max(scores)
+    return scores.index(best) if scores.count(best) == 1 else len(scores)
+
+
+def brief(value: object) -> str:
+    text = " ".join(repr(value).split())
+    return text if len(text) <= 300 else f"{text[:300]}..."
+
+
+class Referee:
+    def __init__(self, game: Game) -> None:
+        self.game, self.seats = game, game.seats
+        if type(self.seats) is not int or not 2 <= self.seats <= len(SEATS):
+            self.fault("turn", f"seats must be from 2 to {len(SEATS)}, not {self.seats!r}.")
+        self._seats = {CHANCE: CHANCE_SEAT} | {seat: seat for seat in range(self.seats)}
+        with self.asking("start"):
+            self.start = self._hashable("start", game.start())
+
+    def fault(self, method: str, message: str, *position: object) -> NoReturn:
+        raise CodeError(f"{place_of(getattr(self.game, method))}: {message}{_at(position)}")
+
+    def _failed(self, error: BaseException, method: str, *position: object) -> CodeError:
+        if isinstance(error, CodeError):
+            return error
+        return CodeError(raised(error, place_of(getattr(self.game, method))) + _at(position))
+
+    @contextmanager
+    def asking(self, method: str, *position: object) -> Iterator[None]:
+        try:
+            yield
+        except FAULTS as error:
+            raise self._failed(error, method, *position) from error
+
+    def _hashable(self, method: str, position: Any) -> Any:
+        try:
+            hash(position)
+        except TypeError:
+            advice = "Use tuples for lists, and frozensets for sets."
+            self.fault(method, f"{method} gave {brief(position)}, which is not hashable. {advice}")
+        return position
+
+    def look(self, position: Any) -> Look:
+        game, method = self.game, "scores"
+        try:
+            if (scores := game.scores(position)) is not None:
+                return Look(self._scores(scores, position))
+            method = "turn"
+            if (seat := self._seats.get(turn := game.turn(position))) is None:
+                known = f"a seat from 0 to {self.seats - 1}, or firstmove.CHANCE"
+                self.fault(method, f"turn gave {brief(turn)}. It must give {known}.", position)
+            method = "moves"
+            if (listed := game.moves(position)) is None:
+                self.fault(method, "moves gave None. Is a return missing?", position)
+            if type(listed) is not list and not isinstance(listed, Mapping):
+                listed = list(islice(listed, 10 * MAX_MOVES + 1))
+            moves = self._in_order(listed, position)
+            return Look(
+                None,
+                seat,
+                moves,
+                self._weights(listed, moves, position) if seat == CHANCE_SEAT else (),
+            )
+        except FAULTS as error:
+            raise self._failed(error, method, position) from error
+
+    def _scores(self, scores: Any, position: Any) -> tuple[int, ...]:
+        whole: tuple[int, ...] = ()
+        with suppress(TypeError, ValueError, OverflowError):
+            whole = () if isinstance(scores, Mapping | set) else tuple(map(int, scores))
+        if len(whole) != self.seats or whole != tuple(scores):
+            needed = (
+                f"a whole number for each of {self.seats} seats, or None until the game is over"
+            )
+            self.fault("scores", f"scores gave {brief(scores)}. It must give {needed}.", position)
+        if max(whole) > MAX_SCORE or min(whole) < -MAX_SCORE:
+            self.fault("scores", f"scores gave {whole}; the limit is {MAX_SCORE:,}.", position)
+        return whole
+
+    def _in_order(self, listed: Any, position: Any) -> list[Any]:
+        try:
+            moves = list(dict.fromkeys(listed))
+        except TypeError:
+            message = f"the moves {brief(listed)} are not all hashable. Use tuples for lists."
+            self.fault("moves", message, position)
+        if not moves:
+            message = "there are no moves, yet scores gave None. End the game, or offer a pass."
+            self.fault("moves", message, position)
+        if len(moves) > MAX_MOVES or len(listed) > 10 * MAX_MOVES:
+            self.fault(
+                "moves", f"there are over {MAX_MOVES:,} moves, which is the limit.", position
+            )
+        try:
+            return sorted(moves, key=sorted if isinstance(moves[0], frozenset) else None)
+        except TypeError:
+            return sorted(moves, key=lambda move: self.name(position, move))
+
+    def _weights(self, listed: Any, moves: list[Any], position: Any) -> list[int]:
+        if not isinstance(listed, Mapping):
+            if len(listed) == len(moves):
+                return [1] * len(moves)
+            listed = Counter(listed)
+        weights = [listed[move] for move in moves]
+        for weight in weights:
+            if not isinstance(weight, Real) or not 0 < float(weight) < math.inf:
+                message = f"a weight must be a positive number, not {brief(weight)}."
+                self.fault("moves", f"{message} Leave out what cannot happen.", position)
+        if any(type(weight) is not int for weight in weights):
+            exact = list(map(_fraction, weights))
+            scale = math.lcm(*(weight.denominator for weight in exact))
+            weights = [int(weight * scale) for weight in exact]
+        common = math.gcd(*weights)
+        if sum(weights) // common > MAX_WEIGHT:
+            message = (
+                f"in lowest terms the weights add up to over {MAX_WEIGHT:,}, which is the limit."
+            )
+            self.fault("moves", f"{message} Give whole numbers or simple fractions.", position)
+        return [weight // common for weight in weights]
+
+    def play(self, position: Any, move: Any) -> Any:
+        try:
+            following = self.game.play(position, move)
+        except FAULTS as error:
+            raise self._failed(error, "play", position, move) from error
+        if following is None:
+            message = "play gave None. It must return a new position, and not change this one."
+            self.fault("play", message, position, move)
+        return following
+
+    def key(self, position: Any) -> Any:
+        """The same for symmetric positions."""
+        with self.asking("canonical", position):
+            return self._hashable("canonical", self.game.canonical(position))
+
+    def name(self, position: Any, move: Any) -> str:
+        with self.asking("move_name", position):
+            return " ".join(self.game.move_name(position, move).split())
+
+    def evaluate(self, position: Any) -> float:
+        with self.asking("evaluate", position):
+            if not math.isfinite(guess := float(self.game.evaluate(position))):
+                self.fault("evaluate", f"evaluate gave {guess}. It must give a number.", position)
+            return min(max(guess, -2 * MAX_SCORE), 2 * MAX_SCORE)
+
+    def show(self, position: Any) -> str:
+        with self.asking("show", position):
+            return str(self.game.show(position)).strip("\n")
+
+    def picture(self, position: Any) -> str:
+        """For keeping. A set's order and an object's address differ from run to run."""
+        text = self.show(position)
+        return text if defines(self.game, "show") or not re.search(r"\{| at 0x", text) else ""
+
+    def numbers(self, position: Any, look: Look) -> Sequence[int]:
+        """How the engine numbers a position's moves."""
+        return range(len(look.moves))
+
+    def along(self, numbers: Sequence[int]) -> Iterator[tuple[Any, Look, Any]]:
+        """Each position of a game, with the move made there; and the last, with None."""
+        position = self.start
+        for number in numbers:
+            look = self.look(position)
+            move = look.moves[self.numbers(position, look).index(number)]
+            yield position, look, move
+            position = self.play(position, move)
+        yield position, self.look(position), None
+
+    def check_step(self, position: Any, look: Look, move: Any) -> Any:
+        """The next position, with the checks that are too slow to make at every move."""
+        before = hash(position), repr(position)
+        following = self._hashable("play", self.play(position, move))
+        if before != (hash(position), repr(position)):
+            self.fault("play", "play changed its position in place. It must return a new one.")
+        if self.play(position, move) != following:
+            advice = "If positions are objects, give them __eq__ and __hash__, or use tuples."
+            self.fault("play", f"play {_FICKLE} {advice}", position, move)
+        if (again := self.look(position)) != look:
+            method = "scores" if again.scores else "turn" if again.seat != look.seat else "moves"
+            self.fault(method, f"{method} {_FICKLE}", position)
+        return following
+
+
+_FICKLE = (
+    "gave another answer when asked again. Rules must depend on the position alone: "
+    "keep nothing in self, and for luck use firstmove.CHANCE."
+)
+
+
+def _at(position: Sequence[object]) -> str:
+    move = f", and the move {brief(position[1])}" if position[1:] else ""
+    return f" The position was {brief(position[0])}{move}." if position else ""
+
+
+def _fraction(weight: Any) -> Fraction:
+    """The float 1 / 6 means a sixth."""
+    if isinstance(weight, Rational):
+        return Fraction(int(weight.numerator), int(weight.denominator))
+    simple = Fraction(float(weight)).limit_denominator(10**6)
+    return simple if math.isclose(simple, weight, rel_tol=1e-14) else Fraction(str(weight))

@@ -1,0 +1,201 @@
+"""Walking a user's rules: a few games to check and size them, and every position for the graph."""
+
+import gc
+import random
+from array import array
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from firstmove.basics.checkpoints import watcher
+from firstmove.games.outcomes import CHANCE_SEAT, ONGOING
+from firstmove.games.own.engine import INDEX_KEYS, GraphGame, from_the_ends
+from firstmove.games.own.game import defines
+from firstmove.games.own.referee import Referee, brief, outcome_of
+from firstmove.jit.compile import Array
+
+MAX_PLIES = 10_000
+CHECKED_PLIES = 3_000  # of the trial games, with every check
+TRIAL_PLIES, TRIAL_GAMES = 60_000, 3_000
+SURELY_SMALL = 20_000
+CHECK_EVERY = 100  # positions of a walk
+EDGES_EACH = 40  # the most moves that a graph holds, for each position that it may
+
+
+def never_ends(referee: Referee) -> NoReturn:
+    referee.fault(
+        "scores",
+        f"a game can pass {MAX_PLIES:,} plies, which is the limit, and never repeat a position. "
+        "Is an ending missing? If play may go on for ever, keep any count of turns out of the "
+        "position.",
+    )
+
+
+class Trial(NamedTuple):
+    """What some random games show."""
+
+    plies: int  # of a typical game
+    branching: int
+    positions: int  # an estimate, on the low side
+    merged: int  # the same, up to symmetry
+
+
+def try_out(referee: Referee) -> Trial:
+    """Most mistakes in the rules show here."""
+    with referee.asking("start"):
+        if referee.game.start() != referee.game.start():
+            advice = "For a shuffle, use firstmove.CHANCE; give objects __eq__ and __hash__."
+            referee.fault("start", f"start gave another answer when asked again. {advice}")
+    chooser, games, plies, moves = random.Random(0), list[list[Any]](), 0, 0
+    while plies < TRIAL_PLIES and len(games) < TRIAL_GAMES:
+        path = [position := referee.start]
+        while (look := referee.look(position)).scores is None and len(path) <= MAX_PLIES:
+            move = chooser.choices(look.moves, look.weights or None)[0]
+            if plies < CHECKED_PLIES:
+                path.append(position := referee.check_step(position, look, move))
+            else:
+                path.append(position := referee.play(position, move))
+            plies, moves = plies + 1, moves + len(look.moves)
+        with referee.asking("play"):
+            games.append(distinct := list(dict.fromkeys(path)))
+        if look.scores is None and len(distinct) == len(path):
+            never_ends(referee)
+        if len(games) == 1 and look.scores is not None and referee.look(position) != look:
+            referee.fault("scores", "scores gave another answer when asked again.", position)
+        if len(games) == 200 and _how_many(games) < SURELY_SMALL:
+            break
+    referee.show(referee.start)
+    merged = _merged(referee, games) if defines(referee.game, "canonical") else games
+    return Trial(
+        max(plies // len(games), 1), max(moves // plies, 1), *map(_how_many, (games, merged))
+    )
+
+
+def _merged(referee: Referee, games: list[list[Any]]) -> list[list[Any]]:
+    keys = {position: referee.key(position) for game in games for position in game}
+    first: dict[Any, Any] = {}
+    for position, key in keys.items():
+        other = first.setdefault(key, position)
+        if other is not position and referee.look(other)[:2] != referee.look(position)[:2]:
+            message = f"it merges {brief(other)} with a position of another turn or other scores."
+            referee.fault("canonical", message, position)
+    return [list(dict.fromkeys(map(keys.get, game))) for game in games]
+
+
+def _how_many(games: list[list[Any]]) -> int:
+    """The fewer games that share a position at some ply, the more positions there are."""
+    visits = Counter(position for game in games for position in game)
+    reached, shared = Counter[int](), Counter[int]()
+    for game in games:
+        for ply, position in enumerate(game):
+            reached[ply] += 1
+            shared[ply] += visits[position] - 1
+    pairs, meetings, total = 0, 0, 0
+    for ply in range(len(reached)):
+        # A long game's plies each meet seldom by luck, so the latest ones' meetings count too.
+        pairs, meetings = reached[ply] * (len(games) - 1), shared[ply] + meetings // 2
+        total += pairs // (meetings + 2)
+    return total
+
+
+class Walked(NamedTuple):
+    game: GraphGame
+    by_key: dict[Any, int] | None = None  # the indexes, if symmetric positions were merged
+
+    def following(self, referee: Referee, index: int, number: int, position: Any) -> int:
+        """The index of `position`, which this move leads to."""
+        if self.by_key:
+            return self.by_key[referee.key(position)]
+        return int(self.game.targets[self.game.edges_from[index] + number])
+
+
+def graph_game(arrays: dict[str, Array]) -> GraphGame:
+    moves, max_plies, is_endless, has_chance = arrays["figures"].tolist()
+    return GraphGame(
+        np.array([0, arrays["movers"][0]], np.uint64),
+        moves,
+        max_plies,
+        INDEX_KEYS,
+        arrays["scores"].shape[1],
+        is_endless,
+        has_chance,
+        **{name: it for name, it in arrays.items() if name != "figures"},
+    )
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Each collection would pass over every position so far."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def walk(
+    referee: Referee, budget: int, index: dict[Any, int], key: Callable[[Any], Any] | None = None
+) -> dict[str, Array] | None:
+    """A `GraphGame`'s arrays, or None past `budget` positions. It fills `index`."""
+    movers, endings, edges_from = array("b"), array("i"), array("i", [0])
+    targets, chance_edges, chance_weights = array("i"), array("i"), array("I")
+    scores: dict[tuple[int, ...] | None, int] = {None: 0}
+    waiting, play, report = deque([referee.start]), referee.play, watcher().report
+    index[key(referee.start) if key else referee.start] = 0
+    depth, deeper_from = 0, 1
+    with _no_collecting():
+        while waiting:
+            if len(movers) == deeper_from:
+                depth, deeper_from = depth + 1, len(index)
+                if depth > MAX_PLIES:
+                    never_ends(referee)
+            look = referee.look(position := waiting.popleft())
+            if not len(movers) % CHECK_EVERY:
+                if len(index) > budget or len(targets) > EDGES_EACH * max(budget, 10**5):
+                    return None
+                report(lambda: f"Listing the game's positions: {len(index):,} so far.")
+                for move in look.moves[-1:]:
+                    referee.check_step(position, look, move)
+            movers.append(look.seat)
+            endings.append(scores.setdefault(look.scores, len(scores)))
+            if look.weights:
+                chance_edges.extend(range(len(targets), len(targets) + len(look.moves)))
+                chance_weights.extend(look.weights)
+            for move in look.moves:
+                child, found = play(position, move), len(index)
+                try:
+                    target = index.setdefault(key(child) if key else child, found)
+                except TypeError:
+                    referee.check_step(position, look, move)
+                    raise
+                if target == found:
+                    waiting.append(child)
+                targets.append(target)
+            edges_from.append(len(targets))
+    if len(index) > budget:
+        return None
+    if len(scores) == 1:
+        referee.fault("scores", "the game never ends: scores gave None in every position.")
+    table = [it or (0,) * referee.seats for it in scores]
+    weights = np.ones(len(targets) if CHANCE_SEAT in movers else 1, np.uint32)
+    weights[np.array(chance_edges)] = chance_weights
+    arrays = {
+        "movers": np.array(movers),
+        "outcomes": np.array([ONGOING, *map(outcome_of, table[1:])], np.int8)[np.array(endings)],
+        "endings": np.array(endings),
+        "edges_from": np.array(edges_from),
+        "targets": np.array(targets),
+        "weights": weights,
+        "scores": np.array(table, np.int64),
+    }
+    longest = from_the_ends(arrays["edges_from"], arrays["targets"]).longest
+    if longest and longest > MAX_PLIES:
+        never_ends(referee)
+    widest = np.diff(arrays["edges_from"]).max()
+    figures = widest, longest or MAX_PLIES, not longest, bool(chance_edges)
+    return arrays | {"figures": np.array(figures, np.int64)}

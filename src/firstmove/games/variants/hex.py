@@ -1,0 +1,137 @@
+"""First joins the top row to the bottom one, and second the left side to the right. Each cell
+touches six others: those beside it, above it, below it, above right and below left.
+"""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from firstmove.basics.fields import BadKeyError
+from firstmove.games import grid, interface, isomorphism
+from firstmove.games.interface import Engine, implements, mover
+from firstmove.games.outcomes import MARKS
+from firstmove.games.sets import SetGame, SetRules, compile_game, marks_from, outcome_after, put
+from firstmove.jit.bits import Bits, has
+from firstmove.jit.compile import Array
+from firstmove.jit.streams import Stream
+
+STEPS = (0, 1), (1, 0), (1, -1)
+MOST_LISTED_CELLS = 16
+
+
+class Hex(SetRules):
+    """A move is a cell's number."""
+
+    variant: ClassVar[str] = "hex"
+    presets: ClassVar[dict[str, dict[str, Any]]] = {"hex": {}}
+
+    board: grid.Shape = Field((11, 11), description="Rows, then columns.")
+
+    @property
+    def is_too_large(self) -> bool:
+        return (self.cells > MOST_LISTED_CELLS and self.starts_empty) or not self.is_keyed
+
+    def places(self) -> list[grid.Place]:
+        return grid.places(self.board)
+
+    def winning_sets(self) -> list[grid.Line]:
+        return []  # the paths are far too many to list
+
+    def sets_by_seat(self) -> list[list[grid.Line]]:
+        """Each seat's two edges."""
+        cells = np.arange(self.cells).reshape(self.board)
+        return [[tuple(it[0].tolist()), tuple(it[-1].tolist())] for it in (cells, cells.T)]
+
+    def structure(self) -> isomorphism.Structure:
+        colours, edges = super().structure()
+        return isomorphism.Structure(colours, (*edges, tuple(grid.lines(self.board, 2, STEPS))))
+
+    def outline(self) -> str:
+        return f"hex, {grid.shape_name(self.board)}{', avoid' * (self.goal == 'avoid')}"
+
+    def check(self) -> None:
+        if len(self.board) != 2:
+            raise BadKeyError("board", "give the rows and the columns, as in [5, 5].")
+        for key in ("players", "marks", "wants_set", "second_only_blocks"):
+            if getattr(self, key) != type(self).model_fields[key].default:
+                raise BadKeyError(key, "hex does not take this. Remove it.")
+        super().check()
+
+    def check_position(self, marks: list[str]) -> None:
+        touching = self._touching()
+        for seat, (near, far) in enumerate(self.sets_by_seat()):
+            reached = [cell for cell in near if marks[cell] == MARKS[seat]]
+            for cell in reached:
+                reached += {it for it in touching[cell] if marks[it] == MARKS[seat]} - {*reached}
+            if not set(far).isdisjoint(reached):
+                said = f"{MARKS[seat]} joins its edges, so {self.when_completed(seat)}"
+                raise BadKeyError("start", f"the game is over: {said}.")
+
+    def _touching(self) -> list[list[int]]:
+        found: list[list[int]] = [[] for _ in range(self.cells)]
+        for one, other in grid.lines(self.board, 2, STEPS):
+            found[one].append(other)
+            found[other].append(one)
+        return found
+
+    def without_pie(self, symmetries: Sequence[grid.Symmetry]) -> Engine:
+        inner, edges = compile_game(self, symmetries), np.zeros((2, self.cells), np.int64)
+        for seat, both in enumerate(self.sets_by_seat()):
+            for side, cells in enumerate(both, 1):
+                edges[seat, cells] |= side
+        padded = [[*near, *[cell] * (6 - len(near))] for cell, near in enumerate(self._touching())]
+        room = np.zeros((2, self.cells), np.int64)
+        return HexGame(*inner[:4], inner, np.array(padded, np.int64), edges, room[0], room[1])
+
+
+class HexGame(NamedTuple):
+    start: Array
+    moves: int
+    max_plies: int
+    key_symmetries: Array
+    inner: SetGame
+    touching: Array  # [cell]: six cells, padded with itself
+    edges: Array  # [seat, cell]: a bit for each of the seat's edges that it lies on
+    group: Array  # this and the next are room to work in
+    is_in_group: Array
+
+
+@implements(interface.play, HexGame)
+def _play(game: HexGame, position: Array, move: int) -> int:
+    seat, done, found, edges = mover(position), 0, 1, 0
+    put(game.inner, position, move, seat)
+    marks = marks_from(game.inner, seat)
+    game.group[0], game.is_in_group[move] = move, 1
+    while done < found:
+        edges |= game.edges[seat, game.group[done]]
+        for side in range(6):
+            cell = game.touching[game.group[done], side]
+            if has(position[marks + (cell >> 6)], cell & 63) and not game.is_in_group[cell]:
+                game.group[found], game.is_in_group[cell] = cell, 1
+                found += 1
+        done += 1
+    for index in range(found):
+        game.is_in_group[game.group[index]] = 0
+    return outcome_after(game.inner, position, seat, edges == 3)
+
+
+@implements(interface.legal_moves, HexGame)
+def _legal_moves(game: HexGame, position: Array, moves: Array) -> int:
+    return interface.legal_moves(game.inner, position, moves)
+
+
+@implements(interface.random_move, HexGame)
+def _random_move(game: HexGame, position: Array, stream: Stream) -> tuple[Stream, int]:
+    return interface.random_move(game.inner, position, stream)
+
+
+@implements(interface.pack, HexGame)
+def _pack(game: HexGame, position: Array) -> Bits:
+    return interface.pack(game.inner, position)
+
+
+@implements(interface.unpack, HexGame)
+def _unpack(game: HexGame, key: Bits, position: Array) -> None:
+    interface.unpack(game.inner, key, position)
