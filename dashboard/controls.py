@@ -96,6 +96,7 @@ def choose_arm(arms: Sequence[AnyRun], usual: AnyRun | None = None) -> AnyRun:
         first = next((name for name, value in values.items() if value == swept[column]), None)
         value = choose(parameter_name(column, swept), values, f"sweep.{column}", first)
         arms = [run for run in arms if run.stored.swept[column] == value]
+    st.session_state["chosen"] = arms[:1]
     return arms[0]
 
 

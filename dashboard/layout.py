@@ -11,11 +11,12 @@ import polars as pl
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from firstmove.present.charts import Chart, spec_of, to_png, to_svg
+from firstmove.present.charts import Chart, spec_of, to_png
+from firstmove.present.exports import standing_alone
 from firstmove.present.findings import Finding
 from firstmove.present.markup import STYLE, parts
 from firstmove.present.tables import Sheet, to_csv, to_parquet
-from firstmove.study.results import Result, Results, current_at
+from firstmove.study.results import Result, Results, Run, current_at
 
 WATCH_SECONDS = 3
 TYPES = {
@@ -37,7 +38,7 @@ def prepare(page: str, pages: Mapping[str, object]) -> None:
     st.session_state["page"], st.session_state["pages"] = page, pages
     st.html(STYLE)
     st.html(Path(__file__).with_name("style.css"))
-    st.session_state["downloads"] = 0
+    st.session_state["downloads"], st.session_state["chosen"] = 0, []
     st.session_state["stamp"] = Results(folder()).stamp()
     with st.container(key="watch"):
         _watch(time.monotonic())
@@ -110,17 +111,18 @@ def show(finding: Finding | None, answer: DeltaGenerator | None = None) -> None:
         grid = st.grid(across, min_column_width=340, gap="medium") if across > 1 else st
         for chart in charts:
             with grid.container():
-                show_chart(chart, finding.question)
+                show_chart(chart, finding.question, finding.runs)
     show_sheet(finding.sheet, finding.question)
     note(*finding.notes)
 
 
-def show_chart(chart: Chart, name: str, **options: Any) -> None:
-    spec = spec_of(chart)
+def show_chart(chart: Chart, name: str, runs: Sequence[Run[Any]] = (), **options: Any) -> None:
+    """Its download names the runs behind it: by default, the one that the page has chosen."""
+    spec, runs = spec_of(chart), runs or st.session_state["chosen"]
     with st.container(width="content" if "facet" in spec else "stretch"):
         # Streamlit takes the data out of the copy that it is given.
         st.vega_lite_chart(spec=dict(spec), alt=f"Chart: {name}", **options)
-        offer_picture(name, lambda: to_svg(spec))
+        offer_picture(name, lambda: standing_alone(spec, name, runs))
 
 
 def show_sheet(sheet: Sheet | None, name: str) -> None:

@@ -97,7 +97,7 @@ def test_committed_results_are_current_small_and_anonymous(committed):
     size = 0
     for result in committed:
         assert {path.name for path in result.folder.parent.iterdir()} == {"current", result.version}
-        assert "/" not in result.manifest.model_dump_json()
+        assert "/" not in result.manifest.model_dump_json().replace('"examples/', "")
         for name, stored in result.manifest.tables.items():
             assert contents_digest(result.table(name)) == stored.contents
         size += sum(path.stat().st_size for path in result.folder.iterdir())

@@ -2,7 +2,16 @@ from controls import choose, choose_range, choose_run, choose_some, row, switch,
 from layout import ask, begin, lacking, show
 
 from firstmove.kinds import convergence
-from firstmove.kinds.convergence import PRECISION, SETTLING, errors, precision, settling
+from firstmove.kinds.convergence import (
+    PRECISION,
+    SETTLING,
+    errors,
+    means_settling,
+    precision,
+    settling,
+)
+from firstmove.present.differences import between
+from firstmove.present.findings import paired
 from firstmove.study.experiment import KINDS
 
 MOST_OVERLAID = 4
@@ -34,6 +43,8 @@ with row():
     exact = toggle("Exact value", "exact", on=True)
 zoom = stops[low], stops[high]
 show(settling(shown, events, zoom, log=log, band=band, exact=exact), answer)
+show(paired(it for other in shown[1:] for it in between(other, run, (other.title, run.title))))
+show(means_settling(run))
 show(errors(run, events))
 
 answer = ask(PRECISION)

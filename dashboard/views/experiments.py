@@ -2,8 +2,9 @@ import streamlit as st
 from controls import address_of, choose, choose_arm, link, row
 from layout import ask, begin, note, offer_table, say, show
 
-from firstmove.present.findings import findings_of, side_by_side, tables_alone, told
-from firstmove.present.stored import describe, for_people, with_estimates
+from firstmove.present.differences import between_arms
+from firstmove.present.findings import findings_of, paired, side_by_side, tables_alone, told
+from firstmove.present.stored import describe, for_people, table_names, with_estimates
 from firstmove.study.results import all_runs, heading
 
 results, answer = begin("What did an experiment find?")
@@ -20,14 +21,16 @@ with row():
     if run:
         for further in told(run).links(run):
             link(*further, address_of(run))
-for finding in [*others, side_by_side(arms) if arms[1:] else None]:
+for finding in [*others, side_by_side(arms) if arms[1:] else None, paired(between_arms(arms))]:
     show(finding)
 
 about = ask("What is stored?")
-name = choose("Table", {heading(name): name for name in result.manifest.tables}, "table")
+name = choose("Table", {heading(name): name for name in table_names(result)}, "table")
 table = with_estimates(result, name) if run else result.table(name)
 if described := describe(result, name):
     say(about, f"{described.about} ({described.basis.capitalize()}.)")
-st.dataframe(for_people(run.own_rows(table) if run else table), hide_index=True)
+st.dataframe(
+    for_people(run.own_rows(table) if run and name != "differences" else table), hide_index=True
+)
 offer_table(f"{result.name} {name}", lambda: table)
 note("The files hold every setting, under the column names that programs use.")

@@ -13,7 +13,19 @@ from firstmove.basics.errors import UserError
 from firstmove.subjects import FUNCTIONS
 
 if TYPE_CHECKING:
-    from firstmove.api import balance, count, experiment, list_results, load, play_game, run, solve
+    from firstmove.api import (
+        balance,
+        count,
+        diff,
+        experiment,
+        export,
+        list_results,
+        load,
+        play_game,
+        plot,
+        run,
+        solve,
+    )
     from firstmove.games.own.game import CHANCE, Game
     from firstmove.oski.commands import play_oski
 
@@ -25,11 +37,14 @@ __all__ = [
     "UserError",
     "balance",
     "count",
+    "diff",
     "experiment",
+    "export",
     "list_results",
     "load",
     "play_game",
     "play_oski",
+    "plot",
     "run",
     "solve",
 ]

@@ -15,7 +15,9 @@ from firstmove.kinds.balance_report import Report, balance_answer
 from firstmove.kinds.count import count_answer
 from firstmove.kinds.match import Match
 from firstmove.kinds.solve import Solve, certified_answer, solution_answer
-from firstmove.present.stored import with_estimates
+from firstmove.present.exports import export_tables, write_figure
+from firstmove.present.stored import plain_table, table_called, table_names, with_estimates
+from firstmove.present.versions import comparison_tables, two_sides
 from firstmove.solvers.certificates import shipped_strategy
 from firstmove.study.config import load_study
 from firstmove.study.direct import NAME, arms_of, one_game, only_arm, tables_of, warned_of, whole
@@ -23,7 +25,7 @@ from firstmove.study.launch import carry_out, failure, profile_options
 from firstmove.study.plan import Plan, make_order
 from firstmove.study.progress import statuses, summary
 from firstmove.study.publishing import publish
-from firstmove.study.results import Cost, Result, Results, listing
+from firstmove.study.results import Cost, Results, listing
 from firstmove.study.shards import join_arms
 
 Folder = str | Path
@@ -64,19 +66,43 @@ def load(
 
     `estimates` adds each share or mean, with the `low` and `high` of its 95% interval.
     """
-    result = _opened(Results(Path(results).expanduser()), experiment, version)
-    read = with_estimates if estimates else Result.table
+    result = Results(Path(results).expanduser()).as_typed(experiment, version)
+    read = with_estimates if estimates else plain_table
     if table is None:
-        return {name: read(result, name) for name in result.manifest.tables}
-    return read(result, result.table_name(table))
+        names = table_names(result) if estimates else result.manifest.tables
+        return {name: read(result, name) for name in names}
+    return read(result, table_called(result, table))
 
 
-def _opened(results: Results, experiment: str, version: str | None) -> Result:
-    name = results.name_of(experiment)
-    known = [path.name for path in results.version_folders(name)]
-    if version is not None and version not in known:
-        raise UserError(f"{name} has no version '{version}'. Choose from: {', '.join(known)}.")
-    return results.open(name, version)
+def plot(
+    experiment: str,
+    output: Folder | None = None,
+    *,
+    form: str | None = None,
+    figure: int = 1,
+    arm: int | None = None,
+    results: Folder = "results",
+) -> Path:
+    """Write a figure as SVG, PNG or PDF, by the file's ending. Figures and arms count from 1."""
+    result = Results(Path(results).expanduser()).open(experiment)
+    file = Path(output or f"{result.name}.{(form or 'svg').lower()}").expanduser()
+    write_figure(result, file, form, figure, arm)
+    return file
+
+
+def diff(
+    this: str, other: str | None = None, *, results: Folder = "results"
+) -> dict[str, pl.DataFrame]:
+    """What differs in the `definition` and the `figures`, and the paired `differences`.
+
+    Each side is EXPERIMENT[@VERSION][:ARM]. By default, the other is the version before.
+    """
+    return comparison_tables(*two_sides(Results(Path(results).expanduser()), this, other))
+
+
+def export(folder: Folder, *, form: str = "both", results: Folder = "results") -> list[Path]:
+    """Write each current table as csv, parquet or both, and give the files."""
+    return export_tables(Results(Path(results).expanduser()), Path(folder).expanduser(), form)
 
 
 def run(

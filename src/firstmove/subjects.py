@@ -30,6 +30,7 @@ MODULES = {
         "players.perfect",
         "players.mcts",
         "players.look_ahead",
+        "players.best_response",
     ],
     # Subclasses of study.experiment.Experiment, each with any present.findings.Findings.
     "kinds": [

@@ -13,6 +13,7 @@ def test_count(firstmove):
         "positions": 5478,
         "games": 255168,
         "random": {"first": "737/1260", "second": "121/420", "draw": "8/63"},
+        "means": {"plies": "3203/420", "margin": "187/630"},
     }
     assert json.loads(firstmove("count", "misere", "--json"))["random"]["first"] == "121/420"
     assert "111,973" in firstmove("count", "{board: [3, 4], in_a_row: 3}")
@@ -97,7 +98,8 @@ def test_every_stored_table_prints(firstmove, small):
     for result in small:
         for name, table in result.manifest.tables.items():
             if table.rows < 10_000:
-                assert firstmove("show", result.name, name).count("\n") == table.rows + 3
+                shown = firstmove("show", result.name, name).split("\n\n")[1]
+                assert len(shown.splitlines()) == table.rows + 1
 
 
 def test_users_text_stays_text(firstmove, tmp_path, monkeypatch):

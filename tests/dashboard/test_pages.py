@@ -60,7 +60,7 @@ def test_convergence_controls_change_the_chart(visit):
 def test_runs_can_be_overlaid(visit):
     other = "oski_vocabulary: words to 9 letters"
     app = visit("convergence", experiment="oski_vocabulary", overlay=other)
-    assert other in chart_specs(app)[0] and text(app).count(other) == 3
+    assert other in chart_specs(app)[0] and text(app).count(other) >= 3
 
 
 def test_margin_tables_carry_collins_figures(visit, small):

@@ -24,7 +24,7 @@ def test_shard_size_changes_nothing(word_file, kind, players):
         compute(kind(games=9, players=players, sample=7, shard_size=size), lexicon=word_file)
         for size in (9, 4)
     )
-    assert list(whole) == list(pieces) == list(kind.tables)
+    assert list(whole) == list(pieces) == [it for it in kind.tables if it != "precision"]
     for name in whole:
         assert_frame_equal(whole[name], pieces[name])
 

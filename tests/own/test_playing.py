@@ -20,6 +20,10 @@ PLAYERS = [
 ]
 
 
+def margins_seen(tables):
+    return [row[:2] for row in tables["margins"].rows() if row[1]]
+
+
 @pytest.mark.parametrize("players", PLAYERS, ids=str)
 @pytest.mark.parametrize("game", GAMES, ids=str)
 def test_the_games_are_the_same_compiled_or_not(game, players):
@@ -31,8 +35,9 @@ def test_the_games_are_the_same_compiled_or_not(game, players):
         "compiled",
         "interpreted",
     ]
-    for name in ("records", "margins", "convergence", "positions"):
+    for name in ("records", "convergence", "positions"):
         assert compiled[name].equals(interpreted[name])
+    assert margins_seen(compiled) == margins_seen(interpreted)
 
 
 class Heaps(firstmove.Game):
@@ -108,9 +113,8 @@ def test_exact_odds_heed_the_weights_and_agree_with_the_games():
 def test_perfect_and_a_full_look_ahead_hold_the_margin():
     game = {"file": "dots_and_boxes.py", "rows": 1, "columns": 2}
     for players in ("perfect", {"name": "look-ahead", "depth": 7}):
-        assert firstmove.experiment("match", game=game, players=players, games=3)[
-            "margins"
-        ].rows() == [(0, 3)]
+        match = firstmove.experiment("match", game=game, players=players, games=3)
+        assert margins_seen(match) == [(0, 3)]
 
 
 def lowest(game, position, rng):

@@ -61,7 +61,7 @@ def test_shares_are_taken_within_each_arm(small):
 def test_csv_keeps_text_from_becoming_a_formula():
     table = pl.DataFrame({"name": ["=1+1", "@a", "-x", "-1", "a=b", "1/2"], "n": [-1] * 6})
     rows = list(csv.reader(io.StringIO(to_csv(table))))[1:]
-    assert [name for name, _ in rows] == ["'=1+1", "'@a", "'-x", "-1", "a=b", "1/2"]
+    assert [name for name, _ in rows] == ["'=1+1", "'@a", "'-x", "-1", "a=b", "'1/2"]
     assert {n for _, n in rows} == {"-1"}
 
 

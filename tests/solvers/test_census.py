@@ -26,7 +26,7 @@ def test_census_matches_plain_recursion(rules):
         min("".join(board[cell] for cell in image) for image in rules.symmetries())
         for board in (positions if rules.cells <= 6 else ())
     }
-    assert {ending[:3]: ending[3:] for ending in census.endings} == endings
+    assert {ending[:3]: ending[3:5] for ending in census.endings} == endings
     assert census.positions == len(positions)
     assert census.final_positions == sum(bool(plain.outcome_of(rules, b)) for b in positions)
     assert not classes or census.positions_up_to_symmetry == len(classes)
@@ -49,7 +49,7 @@ def test_counts_past_64_bits_stay_exact():
         return Layer(np.array([moves], np.int32), zeros, zeros, one, np.array([outcome]))
 
     graph = [layer(moves, 2 if moves == 1 else -1) for moves in range(25, 0, -1)]
-    assert list(_endings_from(graph, 0)) == [(25, "draw", math.factorial(24), 1)]
+    assert list(_endings_from(graph, 0)) == [(0, 25, "draw", math.factorial(24), 1, None)]
 
 
 def test_a_game_past_the_budget_is_refused():

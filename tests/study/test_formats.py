@@ -28,7 +28,9 @@ def test_format_1_opens_whole(name):
     for table, stored in result.manifest.tables.items():
         assert contents_digest(result.table(table)) == stored.contents
     estimated = firstmove.load(name, results=FORMAT_1, estimates=True)
-    assert list(estimated) == list(result.manifest.tables)
+    assert [it for it in estimated if it not in ("means", "differences")] == list(
+        result.manifest.tables
+    )
     assert findings_of(all_runs(result)[0])[0].answers
 
 

@@ -54,7 +54,8 @@ def test_a_second_run_rests_and_a_cold_one_reproduces(tmp_path):
     published = snapshot(tmp_path / "results")
     assert "Nothing to do" in firstmove("run", cwd=tmp_path).stdout
     shutil.rmtree(tmp_path / work.WORK / "report")
-    assert "Claims: " in firstmove("run", cwd=tmp_path).stdout
+    assert "Nothing to do" not in firstmove("run", cwd=tmp_path).stdout
+    assert any((tmp_path / work.WORK / "report").iterdir())
     shutil.rmtree(tmp_path / work.WORK)
     assert " reproduced " in firstmove("run", cwd=tmp_path).stdout
     assert snapshot(tmp_path / "results") == published

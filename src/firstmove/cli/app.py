@@ -22,7 +22,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 COMMANDS: list[Callable[..., None]] = [study.init, study.run, replay, verify, study.prune]
-for command in [*COMMANDS, study.schema, browse.show, browse.claims, dashboard, browse.report]:
+COMMANDS += [study.schema, browse.show, browse.plot, browse.diff, browse.export, browse.claims]
+COMMANDS += [dashboard, browse.report]
+for command in COMMANDS:
     app.command()(command)
 for module in modules("commands"):
     module.add_commands(app)

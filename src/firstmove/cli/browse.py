@@ -6,15 +6,34 @@ from typing import Annotated
 import polars as pl
 import typer
 
+from firstmove import api
 from firstmove.basics.errors import UserError
 from firstmove.basics.files import write_atomically
+from firstmove.basics.text import plain_text
 from firstmove.present.charts import go_faster
+from firstmove.present.exports import figures
 from firstmove.present.ledger import ledger, tally_sentence
 from firstmove.present.report import is_report, report_page
-from firstmove.present.stored import describe, with_estimates
-from firstmove.present.terminal import Format, FormatOption, current_results, print_data, print_rows
-from firstmove.study.direct import ResultsOption
-from firstmove.study.results import Results, listing
+from firstmove.present.stored import (
+    describe,
+    plain_table,
+    table_called,
+    table_names,
+    with_estimates,
+    with_numbers,
+)
+from firstmove.present.terminal import (
+    Format,
+    FormatOption,
+    current_results,
+    print_data,
+    print_findings,
+    print_json,
+    print_rows,
+)
+from firstmove.present.versions import comparison, two_sides
+from firstmove.study.direct import JsonOption, ResultsOption
+from firstmove.study.results import Result, Results, listing
 
 
 def show(
@@ -34,19 +53,33 @@ def show(
     result = Results(results).open(experiment)
     if table is None:
         tables = [
-            {"table": name, "rows": stored.rows}
+            {
+                "table": name,
+                "rows": stored.rows if (stored := result.manifest.tables.get(name)) else None,
+            }
             | ({"basis": it.basis, "about": it.about} if (it := describe(result, name)) else {})
-            for name, stored in result.manifest.tables.items()
+            for name in table_names(result)
         ]
         print_data(pl.DataFrame(tables), form)
+        _print_notes(result, form)
         return
-    table = result.table_name(table)
+    table = table_called(result, table)
     for_people = form == Format.table
-    data = with_estimates(result, table) if estimates or for_people else result.table(table)
+    data = (
+        with_estimates(result, table)
+        if estimates or for_people
+        else with_numbers(plain_table(result, table))
+    )
     if for_people and (about := describe(result, table)):
         interval = "; low and high bound a 95% interval" if "low" in data.columns else ""
         print(f"{about.about} ({about.basis.title()}{interval}.)\n")
     print_data(data, form)
+    _print_notes(result, form)
+
+
+def _print_notes(result: Result, form: Format) -> None:
+    if form == Format.table and (notes := result.notes()):
+        print("", *map(plain_text, notes), sep="\n")
 
 
 def claims(results: ResultsOption = Path("results"), form: FormatOption = Format.table) -> None:
@@ -81,3 +114,53 @@ def report(
     go_faster()
     write_atomically(output, report_page(found))
     print(f"Wrote {output}. Open it in any browser.")
+
+
+def plot(
+    experiment: str,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Ending in .svg, .png or .pdf.")
+    ] = None,
+    form: Annotated[str | None, typer.Option("--format", help="svg, png or pdf.")] = None,
+    figure: Annotated[int, typer.Option(help="Which of its figures, from 1.")] = 1,
+    arm: Annotated[int | None, typer.Option(help="Which arm of a sweep, from 1.")] = None,
+    listing: Annotated[bool, typer.Option("--list", help="Only list its figures.")] = False,
+    results: ResultsOption = Path("results"),
+) -> None:
+    """Write one of an experiment's figures, with its title, games, seed and version."""
+    go_faster()
+    if listing:
+        found = figures(Results(results).open(experiment), arm)
+        print_rows(["figure", "shows"], [(n, it.question) for n, (it, _) in enumerate(found, 1)])
+    else:
+        print(
+            "Wrote "
+            f"{api.plot(experiment, output, form=form, figure=figure, arm=arm, results=results)}."
+        )
+
+
+Side = Annotated[str, typer.Argument(metavar="EXPERIMENT[@VERSION][:ARM]")]
+
+
+def diff(
+    this: Side,
+    other: Annotated[str | None, typer.Argument(help="By default, its version before.")] = None,
+    results: ResultsOption = Path("results"),
+    as_json: JsonOption = False,
+) -> None:
+    """Say what differs between two versions, experiments or arms."""
+    if as_json:
+        print_json(
+            {name: it.to_dicts() for name, it in api.diff(this, other, results=results).items()}
+        )
+    else:
+        print_findings(comparison(*two_sides(Results(results), this, other)))
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if need be.")],
+    form: Annotated[str, typer.Option("--format", help="csv, parquet or both.")] = "both",
+    results: ResultsOption = Path("results"),
+) -> None:
+    """Write the current tables as flat files."""
+    print(f"Wrote {len(api.export(folder, form=form, results=results)):,} files to {folder}.")

@@ -153,6 +153,7 @@ def replay_result(name: str, arms: list[Arm], results: Results) -> int:
     result.check()
     if result.unknown:
         raise UserError(result.unknown)
+    arms = [arm.sized() for arm in arms]
     draft = make_order(name, arms, results.folder).draft
     if result.manifest.definition != draft.definition:
         raise UserError(f"The result {name} is not of the config's experiment. Run it again.")

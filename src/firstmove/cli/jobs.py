@@ -147,16 +147,19 @@ def write_claims(plan: Plan, output: str) -> None:
 
 def draw_figures(plan: Plan) -> Iterator[tuple[str, str, str]]:
     """The main charts of each current result: a file, its experiment, and its question."""
-    from firstmove.present.charts import go_faster, spec_of, to_svg
+    from firstmove.present.charts import go_faster, spec_of
+    from firstmove.present.exports import standing_alone
     from firstmove.present.overview import main_findings
 
     go_faster()
     for result in plan.results.current()[0]:
-        charts = ((it.question, chart) for it in main_findings(result) for chart in it.charts)
-        for number, (question, chart) in enumerate(charts, 1):
+        charts = ((it, chart) for it in main_findings(result) for chart in it.charts)
+        for number, (finding, chart) in enumerate(charts, 1):
             file = work.FIGURE.format(experiment=result.name, number=number)
-            write_atomically(Path(file), to_svg(spec_of(chart)))
-            yield file, result.name, question
+            write_atomically(
+                Path(file), standing_alone(spec_of(chart), finding.question, finding.runs)
+            )
+            yield file, result.name, finding.question
 
 
 JOBS: dict[str, Callable[[Plan, str], None]] = {

@@ -20,10 +20,12 @@ from firstmove.games.variants.unbounded import Unbounded
 from firstmove.kinds.contest import first_games
 from firstmove.kinds.games import ENGINE
 from firstmove.kinds.match import GameContest
+from firstmove.kinds.simulation import MEANS, PRECISION, sums_of
 from firstmove.kinds.solve import Solve
 from firstmove.kinds.tournament import MAX_PLAYERS
 from firstmove.players.base import Entry, Player
 from firstmove.players.contest import Games, GamesOfMoves, contest_of
+from firstmove.present.means import MARGIN, PLIES, figure_name
 from firstmove.study.experiment import JOB_SECONDS, MAX_GAMES, Shard, Table, Tables, frame, stack
 
 LEVELS = "random", {"name": "mcts", "simulations": 10}, {"name": "mcts", "simulations": 100}
@@ -60,6 +62,8 @@ class Balance(GameContest):
             for name, it in zip(SOLVED, Solve.tables.values(), strict=False)
         },
         "engine": ENGINE,
+        **MEANS,
+        **PRECISION,
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {
         **dict.fromkeys(("outcomes", "lengths", "margins", "openings"), ("games",)),
@@ -89,7 +93,15 @@ class Balance(GameContest):
         with suppress(ValueError):  # its own field reports a fault
             game = read_game(typed.get("game"))
             if isinstance(game, OwnRules) and game.is_at_hand and game.is_too_large:
-                return IN_PYTHON | typed
+                return (
+                    IN_PYTHON
+                    | typed
+                    | (
+                        {"max_games": typed.get("max_games", typed.get("games"))}
+                        if typed.get("precision")
+                        else {}
+                    )
+                )
         return typed
 
     @model_validator(mode="after")
@@ -115,7 +127,7 @@ class Balance(GameContest):
         return super().seconds_for(shard)
 
     def unused_by(self, part: str) -> set[str]:
-        return {"games", "seed", "sample"} if part == "exact" else {"games", "max_nodes"}
+        return super().unused_by(part) | ({"seed", "sample"} if part == "exact" else {"max_nodes"})
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         if shard.part == "games":
@@ -182,6 +194,10 @@ class Balance(GameContest):
             "margins": frame(counted(games.margins), player=str, margin=int, games=int),
             "branching": frame(branching, player=str, game=int, choices=int, moves=int),
             "records": first_games(contest, games, self.sample, player=name),
+            **sums_of(
+                {figure_name(PLIES, name): games.plies, figure_name(MARGIN, name): games.margins},
+                numbers,
+            ),
             **self.effort(contest),
         }
 

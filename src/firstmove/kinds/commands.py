@@ -22,7 +22,7 @@ from firstmove.games.own.rules import OwnRules
 from firstmove.games.rules import BUILT_IN, FAMILIES
 from firstmove.kinds.balance import Balance
 from firstmove.kinds.balance_report import Report, balance_answer, fairest_setting
-from firstmove.kinds.count import Count, count_answer
+from firstmove.kinds.count import Count, count_answer, means_sentence, players_sentence
 from firstmove.kinds.match import Match
 from firstmove.kinds.prove import Prove, proof_sentences
 from firstmove.kinds.solve import (
@@ -65,6 +65,12 @@ from firstmove.study.writing import typed_values
 PlayersOption = Annotated[
     str | None, typer.Option(metavar="P,P", help="One for each seat, or one for them all.")
 ]
+StartOption = Annotated[
+    str | None, typer.Option(metavar="BOARD", help="A position, as in X.O/.X./...")
+]
+MovesOption = Annotated[
+    str | None, typer.Option(metavar="M,M", help="Moves already made, as in 5,2.")
+]
 SeedOption = Annotated[str | None, typer.Option(metavar="N", help="By default, 0.")]
 
 
@@ -87,10 +93,15 @@ def count(
     max_positions: Annotated[
         str | None, typer.Option(metavar="N", help="Give up past this many, up to symmetry.")
     ] = None,
+    start: StartOption = None,
+    moves: MovesOption = None,
+    players: PlayersOption = None,
 ) -> None:
     """Count a game's positions and games, and its exact odds under random play."""
-    typed = {"game": typed_game(game), "max_positions": max_positions}
-    experiment = checked(Count, typed)
+    typed = {"game": _varied(typed_game(game), start=start, moves=moves)}
+    experiment = checked(
+        Count, typed | {"max_positions": max_positions, "players": _typed_players(players)}
+    )
     with searching(None) if experiment.code() else nullcontext():
         tables = experiment.run(Shard("exact"), {})
     if as_json:
@@ -106,17 +117,16 @@ def count(
     ]
     headings = ["outcome", "games", "chance under random play", "about"]
     print_rows(headings, rows, right=headings[1:])
+    print(f"\n{means_sentence(tables)}")
+    if experiment.players:
+        print(players_sentence(experiment, tables["players"]))
 
 
 def solve(
     game: GameArgument,
     as_json: JsonOption = False,
-    start: Annotated[
-        str | None, typer.Option(metavar="BOARD", help="A position, as in X.O/.X./...")
-    ] = None,
-    moves: Annotated[
-        str | None, typer.Option(metavar="M,M", help="Moves already made, as in 5,2.")
-    ] = None,
+    start: StartOption = None,
+    moves: MovesOption = None,
     search_openings: Annotated[
         bool, typer.Option("--search-openings", help="Value every move on a large board too.")
     ] = False,
@@ -298,6 +308,9 @@ def balance(
         typer.Option(metavar="'RULE: [V, V]'", help="Values of a rule to compare."),
     ] = None,
     seed: SeedOption = None,
+    precision: Annotated[
+        str | None, typer.Option(metavar="SHARE", help="In place of --games, as in 0.01.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say how fair a game is, on one page."""
@@ -307,7 +320,7 @@ def balance(
         "players": _typed_players(players),
         "seed": seed,
     }
-    swept = {}
+    typed["precision"], swept = precision and parse(precision, "--precision").data, {}
     for text in sweep or ():
         rule, values = ([*re.split(r"\s*[:=]\s*", text.strip(), maxsplit=1), ""])[:2]
         swept[rule if rule.startswith("game") else f"game.{rule}"] = typed_values(values, rule)

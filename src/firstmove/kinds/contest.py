@@ -4,15 +4,19 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
+import numpy as np
 import polars as pl
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError
 from firstmove.games.outcomes import SEATS
+from firstmove.kinds.precision import Seen
 from firstmove.kinds.simulation import Simulation
 from firstmove.players.contest import Contest, Games
+from firstmove.present.figures import Share
+from firstmove.present.means import margins_in
 from firstmove.study.experiment import Shard, Tables, frame
 from firstmove.study.results import Run
 
@@ -22,6 +26,8 @@ Seating = Callable[..., Contest]
 
 class Contested(Simulation):
     """A subclass has a `roster`, and the field `players`."""
+
+    has_margins: ClassVar[bool] = True
 
     @property
     def line_up(self) -> list[Any]:
@@ -52,6 +58,19 @@ class Contested(Simulation):
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         return self.play(range(shard.start, shard.stop), inputs)
+
+    def seen(self, tables: Tables) -> Seen:
+        margins = [{m: n for m, n, _ in it if n} for it in margins_in(tables).values()]
+        if "outcomes" in tables:
+            return Seen(
+                [Share(games, self.games) for games in tables["outcomes"]["games"]], margins
+            )
+        ends = (
+            sum(n for m, n in it.items() if np.sign(m + self.komi) == sign)
+            for it in margins
+            for sign in (1, 0, -1)
+        )
+        return Seen([Share(games, self.games) for games in ends], margins)
 
     def effort(self, contest: Any) -> Tables:
         """Any tables of what its players did to choose their moves."""

@@ -11,6 +11,8 @@ from firstmove.games.outcomes import ALL_OUTCOME_EVENTS
 from firstmove.kinds.simulation import Simulation
 from firstmove.present import alt
 from firstmove.present.charts import (
+    NEUTRAL,
+    dashed_rule,
     event_colour,
     games_axis,
     share_tips,
@@ -20,6 +22,8 @@ from firstmove.present.charts import (
 from firstmove.present.figures import (
     CONFIDENCE,
     Exact,
+    Mean,
+    Points,
     Share,
     percentage,
     share_columns,
@@ -32,12 +36,14 @@ from firstmove.present.findings import (
     Odds,
     deep_notes,
 )
+from firstmove.present.means import means_of, running_sums
 from firstmove.present.stored import as_float
 from firstmove.present.tables import Cell, Sheet, sheet, sheet_of
 from firstmove.study.experiment import Experiment
 from firstmove.study.results import Result, Run, runs
 
 DRAWN_POINTS = 120  # of one curve; more would be slow to draw, and zooming shows them
+MOST_MEANS = 2
 PRECISIONS = (0.05, 0.02, 0.01, 0.005, 0.001, 0.0005, 0.0001)
 
 
@@ -349,7 +355,46 @@ def settling(
         [running_chart(curves, events, log=log, band=band, exact=exact)] if len(curves) else [],
         sheet_of(rows),
         [*notes, *deep_notes(found)],
+        runs=found,
     )
+
+
+def means_settling(run: Run[Any]) -> Finding | None:
+    if (sums := running_sums(run)).is_empty():
+        return None
+    known, charts, said = means_of(run), [], []
+    for own in sums.partition_by("figure")[:MOST_MEANS]:
+        mean, exact = known[figure := own["figure"][0]]
+        curve = own.with_columns(run=pl.lit(""), event="figure").filter(
+            pl.col("games") >= min(10, run.parameters.games)
+        )
+        means = [Mean(*row) for row in thinned(curve, log=True)["games", "total", "squares"].rows()]
+        charts.append(mean_chart(means, figure, exact))
+        said.append(
+            f"{figure}: {mean} on average"
+            + f"; exactly {Points(str(exact or 0))}" * (exact is not None)
+            + "."
+        )
+    return Finding(
+        "How do the means settle?",
+        said,
+        charts,
+        notes=["The bands are 95% intervals. A dashed line is the exact value."],
+        runs=[run],
+    )
+
+
+def mean_chart(means: Sequence[Mean], figure: str, exact: Fraction | None) -> "alt.LayerChart":
+    rows = [(it.games, it.value, *it.interval, str(it)) for it in means]
+    table = pl.DataFrame(rows, ["games", "mean", "low", "high", "figure"], orient="row")
+    base = alt.Chart(table).encode(x=games_axis(means[-1].games, log=True, least=means[0].games))
+    y = alt.Y("mean:Q", title=f"{figure}, on average").scale(zero=False)
+    layers = [
+        base.mark_area(opacity=0.2, color=NEUTRAL).encode(y=alt.Y("low:Q"), y2=alt.Y2("high:Q")),
+        base.mark_line(color=NEUTRAL).encode(y=y, tooltip=[alt.Tooltip("figure:N", title=figure)]),
+        *([] if exact is None else [dashed_rule(y=alt.YDatum(float(exact)))]),
+    ]
+    return alt.LayerChart(layer=layers, height=300)
 
 
 def errors(run: Run[Simulation], events: list[str]) -> Finding | None:
@@ -394,7 +439,7 @@ class SimulationFindings(Findings[Any]):
     kind: ClassVar[type[Experiment]] = Simulation
 
     def of(self, run: Run[Any]) -> list[Finding | None]:
-        return [settling([run], main_events(run))] if settles(run) else []
+        return [settling([run], main_events(run)), means_settling(run)] if settles(run) else []
 
     def key_figures(self, run: Run[Any]) -> dict[str, Any]:
         shares = event_shares(run) if settles(run) else {}

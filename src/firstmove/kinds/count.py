@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self, cast
 
 import polars as pl
 from markupsafe import Markup
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError, Whole
@@ -20,18 +20,20 @@ from firstmove.games.own.engine import GraphGame
 from firstmove.games.own.rules import OwnRules
 from firstmove.games.own.walk import MAX_PLIES, Walked
 from firstmove.games.sets import SetRules
-from firstmove.kinds.games import ENGINE, GameExperiment
+from firstmove.kinds.games import ENGINE, GameExperiment, one_for_each_seat
+from firstmove.players.base import ROSTER, Entry, Player, Roster
 from firstmove.players.contest import habits_of
 from firstmove.players.random_play import Random
 from firstmove.present import alt
 from firstmove.present.charts import outcome_colour
-from firstmove.present.figures import Exact, Share
+from firstmove.present.figures import Exact, Points, Share
 from firstmove.present.findings import (
     Finding,
     Findings,
     Odds,
 )
 from firstmove.present.markup import parts
+from firstmove.present.means import counts_in, exact_mean
 from firstmove.present.stored import as_float
 from firstmove.present.tables import Cell, Sheet, sheet
 from firstmove.solvers.census import Census, take_census
@@ -51,8 +53,15 @@ class Count(GameExperiment):
         "openings": Table("The same, given the opening move.", "exact"),
         "totals": Table("Positions, games, winning sets and symmetries.", "exact"),
         "drawn_boards": Table("Every drawn board, by symmetry class.", "exact"),
+        "margins": Table(
+            "In a user's game: games and chances by first's lead.", "exact", is_optional=True
+        ),
+        "players": Table(
+            "The chance of each outcome between the players.", "exact", is_optional=True
+        ),
         "engine": ENGINE,
     }
+    roster: ClassVar[Roster[Player]] = ROSTER
 
     max_positions: Whole = Field(
         MAX_POSITIONS,
@@ -60,6 +69,21 @@ class Count(GameExperiment):
         le=200_000_000,
         description="Give up past this many positions, up to symmetry. Each takes 0.1 to 1 kB.",
     )
+
+    players: tuple[Entry, ...] = Field(
+        (), description="For their odds too: one for each seat, or one for all."
+    )
+
+    @field_validator("players", mode="wrap")
+    @classmethod
+    def _can_be_foreseen(cls, typed: Any, read: Any, info: ValidationInfo) -> Any:
+        players = one_for_each_seat(typed, read, info) if typed else ()
+        for player in map(ROSTER.read, players):
+            if not player.is_predictable:
+                raise ValueError(
+                    f"the odds with {player} can't be counted. A match estimates them."
+                )
+        return players
 
     @model_validator(mode="after")
     def _positions_can_be_listed(self) -> Self:
@@ -88,6 +112,13 @@ class Count(GameExperiment):
             raise UserError(_ENDLESS.format(rules))
         return game
 
+    def _between_players(self, game: Engine) -> Tables:
+        if not self.players:
+            return {}
+        habits = habits_of(list(map(ROSTER.read, self.players)), self.game, game)
+        odds = odds_tables(take_census(game, self.max_positions, habits), self.game.seats)
+        return {"players": odds["outcomes"].drop("games")}
+
     def seconds_for(self, shard: Shard) -> float:
         return 0.2 if self.game.is_tiny else JOB_SECONDS
 
@@ -102,6 +133,7 @@ class Count(GameExperiment):
             game = self._whole(rules) if isinstance(rules, OwnRules) else rules.engine(group.listed)
             habits = habits_of([Random()] * rules.seats, rules, game)
             census = take_census(game, self.max_positions, habits, wider)
+            between = self._between_players(game)
         except GaveUpError as error:
             raise UserError(
                 f"The counts for {rules} are open: its symmetries could not all be found."
@@ -128,13 +160,14 @@ class Count(GameExperiment):
         return {
             **self.engine_table(is_compiled=True),
             **odds_tables(census, rules.seats),
+            **between,
             "totals": frame(totals.items(), figure=str, count=int),
             "drawn_boards": _drawn_boards(rules, group.listed, census.drawn_keys),
         }
 
 
 def odds_tables(census: Census, seats: int = 2) -> Tables:
-    """The tables `outcomes`, `lengths` and `openings`."""
+    """The tables `outcomes`, `lengths` and `openings`; and with scores, `margins`."""
     names = outcomes(seats)
 
     def rows(keys: Iterable[tuple[Any, ...]], *fields: str) -> list[Any]:
@@ -154,7 +187,14 @@ def odds_tables(census: Census, seats: int = 2) -> Tables:
         for move, outcome, games, chance in rows(openings, "opening", "outcome")
     )
     columns: dict[str, Any] = {"outcome": str, "games": int, "chance": str}
+    leads = sorted({(it.margin,) for it in census.endings if it.margin is not None})
+    margins = (
+        {"margins": frame(rows(leads, "margin"), margin=int, games=int, chance=str)}
+        if leads
+        else {}
+    )
     return {
+        **margins,
         "outcomes": frame(rows([(outcome,) for outcome in names], "outcome"), **columns),
         "lengths": frame(rows(lengths, "plies", "outcome"), plies=int, **columns),
         "openings": frame(by_opening, opening=int, **columns),
@@ -193,6 +233,25 @@ def count_sentence(run: Run[Count]) -> str:
     return f"In {run.parameters.game}, first wins exactly {first}, {others}and {draw} are drawn."
 
 
+def means_sentence(tables: Tables) -> str:
+    plies, margin = (Points(str(exact_mean(it))) for it in counts_in(tables).values())
+    return (
+        f"At random, a game lasts exactly {plies} plies on average, and first's mean lead is "
+        f"{margin}."
+    )
+
+
+def players_sentence(count: Count, table: pl.DataFrame) -> str:
+    odds = ", ".join(f"{outcome} {Exact(Fraction(chance))}" for outcome, chance in table.rows())
+    return f"With {ROSTER.line_up_name(count.players)}, the exact chances are: {odds}."
+
+
+def _between_players(run: Run[Count]) -> list[str]:
+    return (
+        [players_sentence(run.parameters, run.table("players"))] if run.parameters.players else []
+    )
+
+
 SHOWN_CLASSES = 6
 
 
@@ -204,7 +263,12 @@ def at_random(run: Run[Count]) -> Finding:
     )
     return Finding(
         AT_RANDOM,
-        [count_sentence(run), f"{totals.capitalize()}."],
+        [
+            count_sentence(run),
+            *_between_players(run),
+            means_sentence(run.tables()),
+            f"{totals.capitalize()}.",
+        ],
         [ending_chart(endings(run))],
         by_opening(run),
         [note],
@@ -270,7 +334,10 @@ def drawn_classes(run: Run[Count]) -> list[list[str]]:
 def count_answer(tables: Tables) -> dict[str, Any]:
     totals = dict(tables["totals"].iter_rows())
     odds = dict(tables["outcomes"].select("outcome", "chance").iter_rows())
-    return {"positions": int(totals["positions"]), "games": int(totals["games"]), "random": odds}
+    plies, margin = (str(exact_mean(it)) for it in counts_in(tables).values())
+    answer = {"positions": int(totals["positions"]), "games": int(totals["games"]), "random": odds}
+    players = {"players": dict(tables["players"].rows())} if "players" in tables else {}
+    return answer | {"means": {"plies": plies, "margin": margin}} | players
 
 
 def ending_chart(table: pl.DataFrame) -> "alt.Chart":

@@ -2,17 +2,41 @@
 
 from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
 from firstmove.basics.fields import BadKeyError, key_name
 from firstmove.games.base import Rules
 from firstmove.games.own.rules import OwnRules
 from firstmove.games.rules import FAMILIES, TIC_TAC_TOE, Game
+from firstmove.players.base import Player, read_player, seated
 from firstmove.study.experiment import Experiment, Table, Tables, frame
 
 ENGINE = Table(
     "For a user's game: whether it ran compiled, or interpreted.", "record", is_optional=True
 )
+
+
+BOTH_RANDOM = ("random", "random")
+
+
+def one_for_each_seat(typed: Any, read: Any, info: ValidationInfo) -> Any:
+    if (game := info.data.get("game")) is None:  # its own fault is the one to report
+        return BOTH_RANDOM
+    if isinstance(typed, str | dict | Player):
+        typed = [read_player(typed)] * game.seats
+    players = read(typed)
+    if players == BOTH_RANDOM:
+        return ("random",) * game.seats
+    if len(players) != game.seats:
+        raise ValueError(
+            f"{game} has {game.seats} seats, not {len(players)}. "
+            "Give one entry for each side, or one player without square brackets."
+        )
+    for seat, player in enumerate(map(read_player, players)):
+        player.check_suits(game)
+        player.check_seat(game, seat)
+    seated(list(map(read_player, players)))
+    return players
 
 
 class GameExperiment(Experiment):

@@ -229,4 +229,5 @@ def fair_komi(
         [komi_chart(curves(drawn, usual), usual)],
         summary(levels, usual),
         [note, *deep_notes(level.run for level in levels if level.run)],
+        runs=[level.run for level in drawn if level.run],
     )

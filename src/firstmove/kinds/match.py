@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, field_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.games.base import Rules
@@ -29,9 +29,11 @@ from firstmove.kinds.count import (
     odds_in,
     odds_tables,
 )
-from firstmove.kinds.games import ENGINE, GameExperiment
+from firstmove.kinds.games import BOTH_RANDOM, ENGINE, GameExperiment, one_for_each_seat
 from firstmove.kinds.komi import Level, fair_komi, has_scores
 from firstmove.kinds.simulation import (
+    MEANS,
+    PRECISION,
     REPLICATES,
     TABLES,
     CheckedSimulation,
@@ -39,6 +41,8 @@ from firstmove.kinds.simulation import (
     replicate,
     replicates_table,
     running_tables,
+    segments,
+    sums_table,
 )
 from firstmove.kinds.solve import limit_notes, openings
 from firstmove.players.base import (
@@ -50,7 +54,7 @@ from firstmove.players.base import (
     Player,
     PythonPlayer,
     Roster,
-    read_player,
+    seated,
 )
 from firstmove.players.contest import (
     EngineContest,
@@ -61,7 +65,7 @@ from firstmove.players.contest import (
     wants_an_engine,
 )
 from firstmove.present.charts import OUTCOME_COLOURS, intervals
-from firstmove.present.figures import Exact, Mean, Share, rounds_to_an_end
+from firstmove.present.figures import Exact, Mean, Points, Share, rounds_to_an_end
 from firstmove.present.findings import (
     MOST_RUNS,
     Finding,
@@ -69,6 +73,7 @@ from firstmove.present.findings import (
     odds_chart,
     odds_finding,
 )
+from firstmove.present.means import MARGIN, PLIES, means_of
 from firstmove.present.stored import for_people
 from firstmove.present.tables import Cell, sheet, sheet_of
 from firstmove.solvers.census import take_census
@@ -83,7 +88,6 @@ POSITIONS = Table(
     "record",
     is_optional=True,
 )
-BOTH_RANDOM = ("random", "random")
 MOST_TRACKED_PLIES = 300  # of an endless game: each length has a curve for each outcome
 
 # Each breakdown's column, and how its events are named.
@@ -111,6 +115,7 @@ class GameContest(GameExperiment, Contested):
             try:
                 player.check_suits(self.game)
                 player.check_seat(self.game, seat)
+                seated([player] * self.game.seats)
             except ValueError as error:
                 raise BadKeyError("players", str(error)) from error
 
@@ -154,6 +159,8 @@ class Match(GameContest, CheckedSimulation):
         "records": Table("The first games, with their scores.", "record", is_optional=True),
         "positions": POSITIONS,
         "engine": ENGINE,
+        **MEANS,
+        **PRECISION,
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {
         **CheckedSimulation.counts,
@@ -173,25 +180,7 @@ class Match(GameContest, CheckedSimulation):
         description="The first games to keep. By default, 10 if it has a user's code.",
     )
 
-    @field_validator("players", mode="wrap")
-    @classmethod
-    def _one_for_each_seat(cls, typed: Any, read: Any, info: ValidationInfo) -> Any:
-        if (game := info.data.get("game")) is None:  # its own fault is the one to report
-            return BOTH_RANDOM
-        if isinstance(typed, str | dict | Player):
-            typed = [read_player(typed)] * game.seats
-        players = read(typed)
-        if players == BOTH_RANDOM:
-            return ("random",) * game.seats
-        if len(players) != game.seats:
-            raise ValueError(
-                f"{game} has {game.seats} seats, not {len(players)}. "
-                "Give one entry for each side, or one player without square brackets."
-            )
-        for seat, player in enumerate(map(read_player, players)):
-            player.check_suits(game)
-            player.check_seat(game, seat)
-        return players
+    _one_for_each_seat = field_validator("players", mode="wrap")(one_for_each_seat)
 
     def check_ahead(self) -> None:
         super().check_ahead()
@@ -277,9 +266,16 @@ class Match(GameContest, CheckedSimulation):
         if self.track_breakdowns:
             events += [_event(name, *key) for name in BREAKDOWNS for key in keys[name]]
 
+        sums: list[Any] = []
+
         def count_events(start: int, stop: int) -> tuple[Any, Any]:
             all_openings, lengths, margins = tally(start, stop)
             by_margin.update(margins)
+            ended = lengths.sum(axis=1)
+            plies = {int(it): int(ended[it]) for it in np.flatnonzero(ended)}
+            for figure, counts in ((PLIES, plies), (MARGIN, margins)):
+                totals = (sum(n * it**power for it, n in counts.items()) for power in (1, 2))
+                sums.append((figure, next(segments(start, stop))[2], *totals))
             openings = all_openings[legal]
             by_opening[:] += openings
             by_length[:] += lengths
@@ -290,7 +286,7 @@ class Match(GameContest, CheckedSimulation):
             trials[-openings.size :] = np.repeat(openings.sum(axis=1), len(names))
             return hits, trials
 
-        tables = {"convergence": increments(events, count_events, numbers)}
+        tables = {"convergence": increments(events, count_events, numbers)} | sums_table(sums)
         for name, counts in (("lengths", by_length), ("openings", by_opening)):
             rows = ((*key, n) for key, n in zip(keys[name], counts.ravel().tolist(), strict=True))
             columns: dict[str, Any] = {BREAKDOWNS[name][0]: int, "outcome": str, "games": int}
@@ -312,6 +308,12 @@ class Match(GameContest, CheckedSimulation):
         }
         possible = (pl.col("games") > 0) | (pl.col("exact").fill_null("0") != "0")
         published["lengths"] = published["lengths"].filter(possible)
+        if "margins" in tables:
+            known = tables.get("exact_margins", frame([], margin=int, chance=str))
+            both = tables["margins"].join(
+                known.rename({"chance": "exact"}), on="margin", how="full", coalesce=True
+            )
+            published["margins"] = both.with_columns(pl.col("games").fill_null(0)).sort("margin")
         events = outcome_events(self.game.seats)
         exact = {events[name]: chance for name, _, chance in published["outcomes"].rows()}
         for name in BREAKDOWNS if self.track_breakdowns else ():
@@ -508,14 +510,21 @@ def _row(run: Run[Match], seats: int) -> dict[str, Any]:
     for outcome, games, exact in run.table("outcomes").rows():
         notes = [f"exact: {Exact(Fraction(exact)).briefly()}"] if exact else []
         row[events[outcome]] = Cell(Share(games, run.parameters.games), notes)
-    margins = scored_margins(run)
+    margins, (_, plies) = scored_margins(run), means_of(run)[PLIES]
     lead = {"First's mean lead": Mean.of(margins.items()) if margins else None}
-    return row | {"First's edge": edge(run), "Mean plies": mean_length(run)} | lead
+    return (
+        row
+        | {
+            "First's edge": edge(run),
+            "Mean plies": Cell(mean_length(run), [f"exact: {Points(str(plies))}"] if plies else []),
+        }
+        | lead
+    )
 
 
 def scored_margins(run: Run[Match]) -> dict[int, int]:
     """Games by first's lead; or none, unless some were won by more than a point."""
-    margins = dict(run.optional("margins").rows())
+    margins = {margin: games for margin, games, _ in run.optional("margins").rows() if games}
     return margins if has_scores(margins) else {}
 
 
@@ -534,6 +543,7 @@ def _matches(found: Sequence[Run[Match]], heading: str, names: list[str]) -> Fin
     return Finding(
         "",
         charts=odds_chart((name, odds_in(run.table("outcomes"))) for name, run in named),
+        runs=found,
         sheet=sheet_of({heading: name} | _row(run, most) for name, run in named),
         notes=[
             _EDGE,
@@ -591,6 +601,7 @@ def skill(found: Sequence[Run[Match]]) -> Finding:
         [edges, *finding.charts],
         finding.sheet,
         [note, *finding.notes],
+        runs=found,
     )
 
 

@@ -1,15 +1,19 @@
 """What the seeded kinds share: shards of games, and running counts of events."""
 
 import bisect
+import itertools
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError, Seed, Whole
+from firstmove.kinds.precision import Asked, Seen, games_for, is_met
+from firstmove.present.figures import Share
 from firstmove.study.experiment import (
     JOB_SECONDS,
     MAX_GAMES,
@@ -21,7 +25,9 @@ from firstmove.study.experiment import (
     add_up,
     frame,
     in_order,
+    narrowed,
 )
+from firstmove.study.shards import fold
 
 # Twenty to a decade, evenly spaced on a log scale (the Renard series).
 _STEPS = [112, 125, 140, 160, 180, 200, 224, 250, 280, 315]
@@ -35,10 +41,20 @@ TABLES = {
     "events": Table("How often each event happened, and its exact chance if known.", "estimated"),
     "convergence": Table("Each event's running count, by the games played so far.", "estimated"),
 }
+MEANS = {
+    "running_means": Table(
+        "Each mean's running sums, by the games played so far.", "estimated", is_optional=True
+    )
+}
+PRECISION = {
+    "precision": Table(
+        "If one was asked for: whether it was met, capped or missed.", "record", is_optional=True
+    )
+}
 REPLICATES = Table("How many independent runs had each count of an event.", "estimated")
 
 
-def _segments(start: int, stop: int) -> Iterator[tuple[int, int, int]]:
+def segments(start: int, stop: int) -> Iterator[tuple[int, int, int]]:
     """A range cut at the checkpoints, with the checkpoint that each piece counts towards."""
     while start < stop:
         checkpoint = CHECKPOINTS[bisect.bisect_right(CHECKPOINTS, start)]
@@ -48,7 +64,7 @@ def _segments(start: int, stop: int) -> Iterator[tuple[int, int, int]]:
 
 def increments(events: Sequence[str], count: CountEvents, games: range | Shard) -> pl.DataFrame:
     """What a shard adds to each checkpoint."""
-    pieces = list(_segments(games.start, games.stop))
+    pieces = list(segments(games.start, games.stop))
     counts = np.array([np.broadcast_arrays(*count(start, stop)) for start, stop, _ in pieces])
     return pl.DataFrame(
         {
@@ -58,6 +74,26 @@ def increments(events: Sequence[str], count: CountEvents, games: range | Shard) 
             "trials": counts[:, 1].ravel(),
         }
     ).with_columns(pl.exclude("event").cast(pl.Int64))
+
+
+def sums_table(rows: Iterable[tuple[str, int, int, int]]) -> Tables:
+    """What a shard adds to each checkpoint: a figure's total, and its sum of squares."""
+    schema = {"figure": pl.String, "games": pl.Int64, "total": pl.Int128, "squares": pl.Int128}
+    return {"running_means": pl.DataFrame(list(rows), schema, orient="row")}
+
+
+def sums_of(figures: Mapping[str, Any], numbers: range) -> Tables:
+    """The same, from each figure's value in each game."""
+    starts, _, checkpoints = zip(*segments(numbers.start, numbers.stop), strict=True)
+    rows: list[Any] = []
+    for name, values in figures.items():
+        own = values.astype(object if abs(values).max() >= 2**16 else np.int64)
+        sums = (
+            np.add.reduceat(it, np.subtract(starts, numbers.start)).tolist()
+            for it in (own, own * own)
+        )
+        rows += [(name, *row) for row in zip(checkpoints, *sums, strict=True)]
+    return sums_table(rows)
 
 
 def running_tables(
@@ -109,12 +145,84 @@ class Simulation(Experiment):
         "convergence": ("hits", "trials"),
         "replicates": ("replicates",),
     }
+    has_margins: ClassVar[bool] = False
 
     games: Whole = Field(10_000, ge=1, le=MAX_GAMES, description="How many games or boards.")
     seed: Seed = Field(0, description="By default, the seed at the top of the config.")
     shard_size: Whole | None = Field(
         None, ge=1, exclude=True, description="Games to a job. It changes no result."
     )
+
+    precision: Asked = Field(
+        None, description="Play until the 95% intervals are this near: 0.005, or {margin: 0.05}."
+    )
+    max_games: Whole | None = Field(
+        None,
+        ge=1,
+        le=MAX_GAMES,
+        description="With a precision: the most to play. games does as well.",
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _games_are_a_cap(cls, typed: Any) -> Any:
+        if isinstance(typed, dict) and typed.get("precision") and "max_games" not in typed:
+            return typed | {"max_games": typed.get("games")}
+        return typed
+
+    @model_validator(mode="after")
+    def _precision_suits(self) -> Self:
+        if self.max_games and not self.precision:
+            raise BadKeyError("max_games", "this needs a precision. Write games instead.")
+        if self.precision and self.precision.margin and not self.has_margins:
+            raise BadKeyError(
+                "precision", f"{self.kind} has no margin. Give a share, such as 0.005."
+            )
+        return self
+
+    def seen(self, tables: Tables) -> Seen:
+        """From its finished tables."""
+        events = tables["events"].filter(trials=self.games)
+        return Seen([Share(*it) for it in events["hits", "trials"].rows()], [])
+
+    def sized(self, play: Callable[[Shard], Tables]) -> Self:
+        if not self.precision:
+            return self
+        played, tables = 0, Tables()
+
+        def after(games: int) -> Seen:
+            nonlocal played, tables
+            pilot, size = self.model_copy(update={"games": games}), self.games_per_shard
+            cuts = [played, *range(played - played % size + size, games, size), games]
+            pieces = (play(Shard("games", *ends)) for ends in itertools.pairwise(cuts))
+            played, tables = games, fold(self, itertools.chain([tables], pieces))
+            return pilot.seen(pilot.finish(tables))
+
+        most = min(self.max_games or MAX_GAMES, MAX_SHARDS * self.games_per_shard + 1)
+        sized = self.model_copy(update={"games": games_for(self.precision, most, after)})
+        if sized.games > MAX_SHARDS * self.games_per_shard:
+            raise UserError(
+                f"precision: {self.precision} would take over {MAX_SHARDS:,} jobs. Ask for less, "
+                "or cap it with games."
+            )
+        return sized
+
+    def remarks(self, tables: Tables) -> Tables:
+        found = {}
+        if "running_means" in tables:
+            sums, games = pl.col("total", "squares").cum_sum().over("figure"), pl.col("games")
+            steps = tables["running_means"].with_columns(games.clip(upper_bound=self.games), sums)
+            found["running_means"] = narrowed(steps)
+        if asked := self.precision:
+            verdict, note = "met", f"Reached {asked} in {self.games:,} games."
+            if not is_met(asked, self.seen(tables)):
+                verdict = "capped" if self.games == self.max_games else "missed"
+                why = "hit its cap" if verdict == "capped" else "was misled by its pilot"
+                note = f"It {why}, and stopped at {self.games:,} games, short of {asked}."
+            found["precision"] = frame(
+                [(self.games, verdict, note)], played=int, verdict=str, note=str
+            )
+        return found
 
     @abstractmethod
     def games_in_ten_seconds(self) -> int:
@@ -152,9 +260,11 @@ class Simulation(Experiment):
         return JOB_SECONDS * (shard.stop - shard.start) / self.games_per_shard
 
     def unused_by(self, part: str) -> set[str]:
-        return {"games"}
+        return {"games", "precision", "max_games"}
 
     def combine(self, tables: Tables) -> Tables:
+        if "running_means" in tables:
+            tables = tables | {"running_means": add_up(tables["running_means"], "total", "squares")}
         if "engine" in tables:
             tables = tables | {"engine": tables["engine"].unique().sort("note")}
         return {
@@ -191,4 +301,4 @@ class CheckedSimulation(Simulation):
 
     def unused_by(self, part: str) -> set[str]:
         also = {"games": {"replicate_games"}, "exact": {"replicate_games", "seed"}}
-        return {"games", "replicates", *also.get(part, ())}
+        return {*super().unused_by(part), "replicates", *also.get(part, ())}

@@ -14,6 +14,7 @@ from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.kinds.contest import Contested, cut_short, first_games
 from firstmove.kinds.games import ENGINE
 from firstmove.kinds.match import GameContest
+from firstmove.kinds.simulation import MEANS, PRECISION, sums_of
 from firstmove.players.base import Entry
 from firstmove.present import alt
 from firstmove.present.charts import IS_NARROW
@@ -23,12 +24,14 @@ from firstmove.present.findings import (
     Findings,
     deep_notes,
 )
+from firstmove.present.means import figure_name
 from firstmove.present.tables import Sheet, sheet
 from firstmove.study.experiment import Experiment, Table, Tables, frame, stack
 from firstmove.study.results import Run
 
 MAX_PLAYERS = 16
 MOST_MOVES = 10**7  # of one pairing, to hold in memory at once
+DUEL = "Lead over two games, seats swapped"
 PAIRING = ("first_player", "second_player")
 
 
@@ -45,6 +48,8 @@ class RoundRobin(Contested):
             "estimated",
         ),
         "records": Table("The first games of each pairing.", "record"),
+        **MEANS,
+        **PRECISION,
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {"margins": ("games",), "duels": ("duels",)}
 
@@ -68,14 +73,15 @@ class RoundRobin(Contested):
                     **self.effort(contest),
                 }
             )
-        duels = []
+        duels, sums = [], {}
         for player, opponent in itertools.combinations(names, 2):
             both = np.array([leads[player, opponent], leads[opponent, player]])
+            sums[figure_name(DUEL, player, opponent)] = both[0] - both[1]
             wins = np.sign(both + self.komi).astype(int)
             results = zip((both[0] - both[1]).tolist(), (wins[0] - wins[1]).tolist(), strict=True)
             duels += [(player, opponent, *result, n) for result, n in Counter(results).items()]
         table = frame(duels, player=str, opponent=str, lead=int, net_wins=int, duels=int)
-        return stack([*found, {"duels": table}])
+        return stack([*found, {"duels": table}, sums_of(sums, numbers)])
 
     def finish(self, tables: Tables) -> Tables:
         return {**tables, "records": tables["records"].sort(*PAIRING, "game")}

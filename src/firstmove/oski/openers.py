@@ -10,6 +10,7 @@ from pydantic import Field
 
 from firstmove.basics.fields import Whole
 from firstmove.kinds.contest import cut_short, first_games
+from firstmove.kinds.simulation import PRECISION
 from firstmove.oski.contest import OskiContest
 from firstmove.oski.experiment import (
     LEAD,
@@ -41,6 +42,7 @@ class OskiOpeners(OskiGames):
         ),
         "records": Table("The first games.", "record"),
         "searches": SEARCHES,
+        **PRECISION,
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {**OskiGames.counts, "margins": ("games",)}
 

@@ -11,7 +11,14 @@ from pydantic import Field
 
 from firstmove.games.outcomes import OUTCOME_EVENTS, OUTCOMES
 from firstmove.kinds import simulation
-from firstmove.kinds.simulation import Simulation, increments, running_tables
+from firstmove.kinds.simulation import (
+    MEANS,
+    PRECISION,
+    Simulation,
+    increments,
+    running_tables,
+    sums_of,
+)
 from firstmove.oski import hexagon
 from firstmove.oski.contest import (
     EVENTS,
@@ -26,6 +33,7 @@ from firstmove.oski.experiment import SEARCHES, OskiGames, Pair
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.rules import OPENER_LENGTH, OskiRules
 from firstmove.players.contest import Games
+from firstmove.present.means import MARGIN, PLIES
 from firstmove.study.experiment import Table, Tables, add_up, frame, in_order
 
 SAMPLE = "sample"
@@ -45,6 +53,8 @@ class OskiSelfplay(OskiGames):
         "plays": Table("Every play of those games.", "record"),
         **simulation.TABLES,
         "searches": SEARCHES,
+        **MEANS,
+        **PRECISION,
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {
         **Simulation.counts,
@@ -76,6 +86,7 @@ class OskiSelfplay(OskiGames):
             **self.effort(contest),
             "vocabulary": frame(vocabulary.items(), figure=str, count=int),
             "convergence": increments(EVENTS, count_events, numbers),
+            **sums_of({PLIES: played.plies, MARGIN: played.margins}, numbers),
         }
 
     def sample_of(self, table: Callable[[str], pl.DataFrame]) -> pl.DataFrame:

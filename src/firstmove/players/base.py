@@ -53,6 +53,10 @@ class Player(Model):
         """The same choices, in a user's game that is too large to compile."""
         raise UserError(f"{self} plays compiled games only, and {rules} has too many positions.")
 
+    def facing(self, players: Sequence["Player"], seat: int) -> "Player":
+        """Itself, knowing who has each seat. A `ValueError`, if it can't play them."""
+        return self
+
     def check_suits(self, rules: Rules) -> None:
         """Raise a `ValueError` if it can't play this game."""
 
@@ -73,6 +77,10 @@ class Player(Model):
         if self.error_rate:
             phrases.append(f"{self.error_rate * 100:g}% errors")
         return f"{self.name} ({', '.join(phrases)})" if phrases else self.name
+
+
+def seated(players: Sequence[Player]) -> list[Player]:
+    return [player.facing(players, seat) for seat, player in enumerate(players)]
 
 
 class PythonPlayer(Player):

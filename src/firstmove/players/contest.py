@@ -17,7 +17,7 @@ from firstmove.games.own.rules import OwnRules
 from firstmove.games.own.walk import MAX_PLIES, never_ends
 from firstmove.jit.compile import Array, kernel
 from firstmove.jit.streams import below, stream_of
-from firstmove.players.base import Chooser, Player, PythonPlayer, Turn
+from firstmove.players.base import Chooser, Player, PythonPlayer, Turn, seated
 from firstmove.players.random_play import Random, RandomGames
 from firstmove.players.turns import Sitting, at_random, in_game, new_turn
 from firstmove.solvers.census import Habits
@@ -82,7 +82,8 @@ class GamesOfMoves(Contest):
         self, rules: Rules, players: Sequence[Player], seed: int, random_plies: int = 0
     ) -> None:
         """The players take over after `random_plies`."""
-        self.rules, self.players, self.seed, self.random_plies = rules, players, seed, random_plies
+        self.rules, self.players = rules, seated(players)
+        self.seed, self.random_plies = seed, random_plies
         self._errors = [player.error_fraction.as_integer_ratio() for player in players]
         self._ready = range(0)
 
@@ -273,6 +274,7 @@ def habits_of(players: Sequence[Player], rules: Rules, game: Engine) -> Habits |
     """None, if every move is as likely as the next."""
     if all(it == Random() for it in players) and not getattr(game, "has_chance", False):
         return None
+    players = seated(players)
 
     def favourites(graph: Graph) -> Array:
         marked, block = np.zeros(len(graph.moves), bool), new_turn(game)

@@ -156,7 +156,7 @@ class Share(Estimate):
 
 
 @lru_cache
-def _student(freedom: int, among: int) -> float:
+def student(freedom: int, among: int) -> float:
     from scipy.special import stdtrit  # slow to import
 
     return float(stdtrit(freedom, 1 - (1 - CONFIDENCE) / (2 * among)))
@@ -173,8 +173,7 @@ class Mean(Estimate):
         # As if one more game were a point away: a few equal games don't make the mean certain.
         self.variance = (squares - total * total / games + 1) / max(games - 1, 1)
         self.variance_of_value = self.variance / games
-        student = _student(max(games - 1, 1), among)
-        reach = student * math.sqrt(self.variance_of_value)
+        reach = student(max(games - 1, 1), among) * math.sqrt(self.variance_of_value)
         self.interval = self.value - reach, self.value + reach
 
     @classmethod
@@ -193,9 +192,13 @@ class Mean(Estimate):
         return other
 
     def texts(self) -> tuple[str, str]:
-        low, high = self.interval
-        places, dash = _places(high - low, 2), " to " if low < 0 else "–"
-        return f"{self.value:.{places}f}", f"{low:.{places}f}{dash}{high:.{places}f}"
+        return decimals(self)
+
+
+def decimals(mean: Estimate, sign: str = "") -> tuple[str, str]:
+    low, high = mean.interval
+    form, dash = f"{sign}.{_places(high - low, 2)}f", " to " if low < 0 or sign else "–"
+    return f"{mean.value:{form}}", f"{low:{form}}{dash}{high:{form}}"
 
 
 def figure_json(figure: Any) -> dict[str, Any] | None:

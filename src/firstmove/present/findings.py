@@ -1,5 +1,6 @@
 """A finding is a question with its answer, charts and table. Each kind brings its own."""
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -9,8 +10,9 @@ from markupsafe import Markup
 
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS
 from firstmove.present.charts import Chart, outcome_bars
+from firstmove.present.differences import Difference, differences_sheet
 from firstmove.present.figures import Estimate, Exact
-from firstmove.present.tables import Cell, Sheet, sheet_of
+from firstmove.present.tables import MOST_ROWS, Cell, Sheet, sheet_of
 from firstmove.study.experiment import Experiment
 from firstmove.study.results import Result, Run, heading
 from firstmove.subjects import classes
@@ -34,6 +36,7 @@ class Finding(NamedTuple):
     notes: Sequence[str] = ()
     drawing: Markup = Markup()
     link: Link | None = None  # where there is more
+    runs: Sequence[Run[Any]] = ()  # that it comes from, to say so on a figure
 
 
 class Findings(Generic[Kind]):
@@ -92,7 +95,25 @@ def told(run: Run[Any]) -> Findings[Any]:
 
 
 def findings_of(run: Run[Any]) -> list[Finding]:
-    return list(filter(None, told(run).of(run))) or [tables_alone(run.result)]
+    first, *rest = list(filter(None, told(run).of(run))) or [tables_alone(run.result)]
+    first = first._replace(
+        answers=[*first.answers, *run.optional("precision").get_column("note", default=[])]
+    )
+    return [it._replace(runs=it.runs or [run]) for it in (first, *rest)]
+
+
+def paired(differences: Iterable[Difference]) -> Finding | None:
+    if not (found := list(itertools.islice(differences, MOST_ROWS))):
+        return None
+    clear = sum(it.mean.interval[0] > 0 or it.mean.interval[1] < 0 for it in found)
+    said = (
+        f"Differences with a 95% interval clear of zero: {clear} of {len(found)}. By luck alone, "
+        "about one in twenty would be."
+    )
+    note = "Games of one number meet the same random stream, so they are compared in pairs."
+    return Finding(
+        "How large are the differences?", [said], sheet=differences_sheet(found), notes=[note]
+    )
 
 
 def tables_alone(result: Result) -> Finding:
@@ -127,18 +148,26 @@ def odds_finding(question: str, answers: Sequence[str], found: Sequence[Run[Any]
         {"Setting": name} | {ALL_OUTCOME_EVENTS[k]: Cell(it, form="line") for k, it in odds.items()}
         for name, odds in settings
     )
-    return Finding(question, answers, odds_chart(settings), sheet_of(rows), deep_notes(found))
+    return Finding(
+        question,
+        answers,
+        odds_chart(settings),
+        sheet_of(rows),
+        deep_notes(found),
+        runs=found[:MOST_RUNS],
+    )
 
 
 def side_by_side(arms: Sequence[Run[Any]]) -> Finding:
     """The arms of one experiment."""
     own, drawn = told(arms[0]), arms if len(arms) <= MOST_RUNS else []
     if found := own.across(arms):
-        return found
+        return found._replace(runs=arms)
     cut = f"These are the first {MOST_SETTINGS} of {len(arms):,} settings."
     return Finding(
         "How do the settings compare?",
         charts=odds_chart((run.label, own.odds(run)) for run in drawn),
         sheet=sheet_of({"Setting": it.label, **own.key_figures(it)} for it in arms[:MOST_SETTINGS]),
         notes=[cut] * (len(arms) > MOST_SETTINGS),
+        runs=arms,
     )

@@ -116,6 +116,12 @@ Linker = Callable[[str, Sequence[Run[Any]]], str]
 _ledger = remembered(ledger_with_evidence)
 
 
+def bears_on(results: Sequence[Result]) -> bool:
+    """Whether these results test most of the published figures, as a user's study does not."""
+    verdicts = _ledger(results)[0]["verdict"]
+    return bool(2 * (verdicts == NOT_RUN).sum() < len(verdicts))
+
+
 def claims_tally(results: Sequence[Result]) -> str:
     return tally_sentence(_ledger(results)[0])
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from firstmove.present import ledger
+from firstmove.present.differences import between_arms
 from firstmove.present.findings import (
     Finding,
     Link,
     all_findings,
     findings_of,
+    paired,
     side_by_side,
     tables_alone,
     told,
@@ -27,7 +29,8 @@ def overview(results: Sequence[Result]) -> list[Finding]:
     return [
         Finding(QUESTION, [said or plain], notes=[KEY]),
         *(it for each in all_findings() for it in each.headlines(results) if it.answers),
-        Finding(ledger.QUESTION, [ledger.claims_tally(results)], link=claims),
+        *[Finding(ledger.QUESTION, [ledger.claims_tally(results)], link=claims)]
+        * ledger.bears_on(results),
     ]
 
 
@@ -37,4 +40,5 @@ def main_findings(result: Result) -> list[Finding]:
         return [tables_alone(result)]
     main = findings_of(run := told(arms[0]).leading(arms))[0]
     main = main._replace(question=f"{main.question} ({run.setting})".removesuffix(" ()"))
-    return [main, *([side_by_side(arms)] if arms[1:] else [])]
+    across = [side_by_side(arms), paired(between_arms(arms))] if arms[1:] else []
+    return [main, *filter(None, across)]

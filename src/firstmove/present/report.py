@@ -4,6 +4,7 @@ import base64
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from firstmove.present import ledger
 from firstmove.present.charts import WIDTH, spec_of, to_svg
 from firstmove.present.findings import Finding, all_findings
 from firstmove.present.ledger import claims_finding
@@ -26,12 +27,18 @@ def is_report(file: Path) -> bool:
 
 
 def report_page(results: Sequence[Result]) -> str:
-    summary, *headlines, _ = overview(results)
+    summary, *headlines = (it for it in overview(results) if it.question != ledger.QUESTION)
     comparisons = [it for each in all_findings() for it in each.comparisons(results)]
     chapters = [
         ("summary", "Summary", headlines),
         ("comparisons", "Across the experiments", comparisons),
-        ("claims", "Published figures", [claims_finding(results, lambda name, _: f"#of-{name}")]),
+        (
+            "claims",
+            "Published figures",
+            [claims_finding(results, lambda name, _: f"#of-{name}")]
+            if ledger.bears_on(results)
+            else [],
+        ),
         *((f"of-{it.name}", it.name, main_findings(it)) for it in results),
         ("versions", "Provenance", [every_result(results)]),
     ]

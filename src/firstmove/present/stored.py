@@ -1,17 +1,69 @@
 """Stored tables for people: with the estimates that they leave out, and with headings."""
 
 from fractions import Fraction
+from itertools import chain
 
 import polars as pl
 
+from firstmove.basics.errors import UserError, known_name, suggest
+from firstmove.present.differences import between_arms, between_seats, differences_table
 from firstmove.present.figures import Mean, share_columns
+from firstmove.present.means import means_table
 from firstmove.study.experiment import KINDS, Table
 from firstmove.study.results import Result, all_runs, heading
+from firstmove.study.shards import join_arms
 
 
 def describe(result: Result, name: str) -> Table | None:
     """What a table is, unless it comes from a later release."""
+    if name not in result.manifest.tables:
+        return DERIVED.get(name)
     return KINDS[result.kind].tables.get(name) if result.kind in KINDS else None
+
+
+# They are worked out on reading, so older results have them too.
+DERIVED = {
+    "means": Table("Mean length and margin, and the exact value if known.", "estimated"),
+    "differences": Table("This less the other, over games that are paired by number.", "estimated"),
+}
+
+
+def table_names(result: Result) -> list[str]:
+    stored = list(result.manifest.tables)
+    has_games = not result.unknown and bool({"outcomes", "margins"} & set(stored))
+    is_sample = not result.unknown and "games" in result.manifest.arms[0].parameters
+    is_comparable = {"outcomes", "duels"} & set(stored) or (
+        "events" in stored and result.manifest.arms[1:]
+    )
+    return stored + ["means"] * has_games + ["differences"] * bool(is_sample and is_comparable)
+
+
+def table_called(result: Result, typed: str) -> str:
+    if (name := known_name(typed, names := table_names(result))) is None:
+        raise UserError(f"{result.name} has no table called '{typed}'. {suggest(typed, names)}")
+    return name
+
+
+def plain_table(result: Result, name: str) -> pl.DataFrame:
+    """Stored, or derived."""
+    if name in result.manifest.tables:
+        return result.table(name)
+    arms = all_runs(result)
+    if name == "differences":
+        return differences_table([*between_arms(arms), *chain(*map(between_seats, arms))])
+    return join_arms(result.manifest.arms, [{name: means_table(run)} for run in arms])[1][name]
+
+
+def with_numbers(table: pl.DataFrame) -> pl.DataFrame:
+    """After each column of fractions, the same as numbers."""
+    for name in _FRACTIONS:
+        if table.schema.get(name) == pl.String and table[name].str.contains(r"^-?[\d./]+$").all():
+            number = table.select(as_float(name).alias(f"{name}_number")).to_series()
+            table = table.clone().insert_column(table.columns.index(name) + 1, number)
+    return table
+
+
+_FRACTIONS = "chance", "exact", "against_random", "margin", "first", "second", "draw"
 
 
 def as_float(column: str) -> pl.Expr:
@@ -32,13 +84,13 @@ def _with_move_names(result: Result, table: pl.DataFrame) -> pl.DataFrame:
 
 def with_estimates(result: Result, name: str) -> pl.DataFrame:
     """A table with each row's share or mean, and the `low` and `high` of its 95% interval."""
-    table, about = result.table(name), describe(result, name)
+    table, about = with_numbers(plain_table(result, name)), describe(result, name)
     if name == "openings" and "move" not in table.columns:
         table = _with_move_names(result, table)
     if {"hits", "trials"} <= set(table.columns):
         return table.with_columns(**share_columns(pl.col("hits"), pl.col("trials")))
     if {"games", "total", "squares"} <= set(table.columns):
-        means = [Mean(*row) for row in table.select("games", "total", "squares").iter_rows()]
+        means = [Mean(*map(int, row)) for row in table["games", "total", "squares"].iter_rows()]
         rows = [(mean.value, *mean.interval) for mean in means]
         schema = dict.fromkeys(("mean", "low", "high"), pl.Float64)
         return table.hstack(pl.DataFrame(rows, schema, orient="row"))
@@ -58,6 +110,8 @@ _HEADINGS = {
     "at_least": "Moves, at least",
     "at_most": "Moves, at most",
     "chance": "Exact chance",
+    "chance_number": "As a number",
+    "exact_number": "As a number",
     "exact": "Exact chance",
     "first": "First's score",
     "high": "95% interval to",

@@ -18,6 +18,21 @@ MOST_ROWS = 400  # on a page
 TALL_ROWS = 40  # past this, a table scrolls by itself
 _LOOKS_LIKE_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _MARKDOWN = re.compile(r"[][\\`*_<>|&~$]")
+_LOOKS_LIKE_DATE = r"^\d+[/-]\d+$"
+_LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "×": r"$\times$",
+    "−": "$-$",
+    "±": r"$\pm$",
+    "–": "--",
+}
 _IS_NUMBER = r"^[+-]?\d+(\.\d+)?$"
 
 
@@ -100,6 +115,18 @@ class Sheet:
         )
         return "".join(f"| {' | '.join(row)} |\n" for row in (head, ["---"] * len(head), *rows))
 
+    def latex(self) -> str:
+        """A tabular that needs no package."""
+        escapes = str.maketrans(_LATEX)
+        head, *rows = (
+            " & ".join(" ".join(it.split()).translate(escapes) for it in row) + r" \\"
+            for row in self.texts()
+        )
+        columns = zip(self.headings, *self.rows, strict=True)
+        sides = "".join("lr"[any(it.number is not None for it in cells)] for _, *cells in columns)
+        lines = rf"\begin{{tabular}}{{{sides}}}", r"\hline", head, r"\hline", *rows, r"\hline"
+        return "\n".join([*lines, r"\end{tabular}", ""])
+
     def frame(self) -> pl.DataFrame:
         """For spreadsheets: after a column of figures come their notes, numbers and intervals."""
         columns: dict[str, list[Any]] = {}
@@ -138,9 +165,10 @@ def sheet_of(rows: Iterable[Mapping[str, Any]], **look: Any) -> Sheet | None:
 
 
 def to_csv(table: pl.DataFrame) -> str:
-    """CSV in which text stays text: an apostrophe keeps a spreadsheet from running it."""
+    """CSV in which text stays text: an apostrophe keeps a spreadsheet from running or dating it."""
     text = pl.col(pl.String)
     risky = text.str.contains(_LOOKS_LIKE_FORMULA) & ~text.str.contains(_IS_NUMBER)
+    risky |= text.str.contains(_LOOKS_LIKE_DATE)
     table = table.with_columns(pl.when(risky).then("'" + text).otherwise(text).name.keep())
     table.columns = ["'" * bool(re.search(_LOOKS_LIKE_FORMULA, it)) + it for it in table.columns]
     return table.write_csv()

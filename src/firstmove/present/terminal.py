@@ -30,6 +30,7 @@ class Format(StrEnum):
     csv = "csv"
     json = "json"
     markdown = "markdown"
+    latex = "latex"
 
 
 FormatOption = Annotated[
@@ -46,9 +47,10 @@ def print_data(table: pl.DataFrame, form: Format) -> None:
         print_json(table.to_dicts())
     elif form == Format.csv:
         sys.stdout.write(to_csv(table))
-    elif form == Format.markdown:
+    elif form in (Format.markdown, Format.latex):
         rows = [list(map(Cell, row)) for row in table.rows()]
-        sys.stdout.write(plain_text(Sheet(list(map(Cell, table.columns)), rows).markdown()))
+        sheet = Sheet(list(map(Cell, table.columns)), rows)
+        sys.stdout.write(plain_text(sheet.latex() if form == Format.latex else sheet.markdown()))
     else:
         numeric = [name for name, dtype in table.schema.items() if dtype.is_numeric()]
         print_rows(table.columns, table.rows(), right=numeric)

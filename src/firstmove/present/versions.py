@@ -1,17 +1,22 @@
 """Where a result came from, how to make it again, and what changed between two."""
 
+import itertools
+import re
 import shlex
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import polars as pl
 
+from firstmove.basics.errors import UserError
 from firstmove.present.charts import bars
-from firstmove.present.findings import MOST_SETTINGS, Finding, deep_notes, told
+from firstmove.present.differences import Difference, between, differences_table
+from firstmove.present.findings import MOST_SETTINGS, Finding, deep_notes, paired, told
 from firstmove.present.tables import Cell, as_cell, sheet
-from firstmove.study.results import Result, all_runs, heading, swept_path
+from firstmove.study.experiment import frame
+from firstmove.study.results import Result, Results, all_runs, heading, swept_path
 from firstmove.study.writing import as_typed, definition_of, experiment_yaml, one_line
 
 QUESTION = "Where does a result come from?"
@@ -87,7 +92,7 @@ def _provenance(result: Result) -> dict[str, Any]:
 
 
 def _headings(*results: Result) -> list[str]:
-    return [f"{result.name} {result.version}" for result in results]
+    return [f"{it.name} {it.version}{f', {it.runs[0].setting}' * it.is_one_arm}" for it in results]
 
 
 def provenance(result: Result, other: Result | None = None) -> Finding:
@@ -125,7 +130,7 @@ def _parameters(result: Result) -> dict[str, str]:
 
 def _figures(result: Result) -> dict[str, Any]:
     return {
-        ": ".join(filter(None, (run.setting, name))): figure
+        ": ".join(filter(None, (run.setting * bool(result.runs[1:]), name))): figure
         for run in all_runs(result)[:MOST_SETTINGS]
         for name, figure in told(run).key_figures(run).items()
     }
@@ -147,12 +152,58 @@ def _change(this: Any, other: Any) -> str:
     return "same" if (one.number, one.lines) == (two.number, two.lines) else CHANGED
 
 
+def _side(results: Results, typed: str) -> Result:
+    if not (parts := re.fullmatch(r"([^@:]+)(?:@([^:]+))?(?::(\d{1,6}))?", typed)):
+        raise UserError(f"'{typed}' is not EXPERIMENT, EXPERIMENT@VERSION or EXPERIMENT:ARM.")
+    result = results.as_typed(parts[1], parts[2])
+    return result.arm(int(parts[3])) if parts[3] else result
+
+
+def two_sides(results: Results, this: str, other: str | None) -> tuple[Result, Result]:
+    first = _side(results, this)
+    if other:
+        return first, _side(results, other)
+    if not (rest := [it for it in results.versions(first.name) if it.version != first.version]):
+        raise UserError(f"{first.name} has only one version. Name another experiment to compare.")
+    earlier = (it for it in rest if it.manifest.published <= first.manifest.published)
+    return first, next(earlier, rest[-1])
+
+
+def _paired(this: Result, other: Result) -> Iterator[Difference]:
+    """Between arms of the same setting; or if one side has just one, between that and each."""
+    ours, theirs = all_runs(this)[:MOST_SETTINGS], all_runs(other)[:MOST_SETTINGS]
+    for a, b in itertools.product(ours, theirs):
+        if a.setting == b.setting or 1 in (len(ours), len(theirs)):
+            is_one = (this.name, a.setting) == (other.name, b.setting)
+            yield from between(
+                a, b, [f"{it.title}{f' @{it.result.version}' * is_one}" for it in (a, b)]
+            )
+
+
+def comparison_tables(this: Result, other: Result) -> dict[str, pl.DataFrame]:
+    def texts(rows: Iterable[Sequence[Any]], *columns: str) -> pl.DataFrame:
+        return frame(
+            ([str(as_cell(it)) for it in row] for row in rows), **dict.fromkeys(columns, str)
+        )
+
+    figures = _beside(_figures(this), _figures(other))
+    return {
+        "definition": texts(
+            _differing(_parameters(this), _parameters(other)), "parameter", "this", "other"
+        ),
+        "figures": texts(
+            ((*it, _change(*it[1:])) for it in figures), "figure", "this", "other", "change"
+        ),
+        "differences": differences_table(_paired(this, other)),
+    }
+
+
 def comparison(this: Result, other: Result) -> list[Finding]:
     """What changed in the definition, and then in the figures."""
     sides = _headings(this, other)
     parameters = _differing(_parameters(this), _parameters(other))
     software = _differing(this.manifest.software, other.manifest.software)
-    if this.manifest.definition == other.manifest.definition:
+    if this.manifest.definition == other.manifest.definition and not parameters:
         said = "The definitions are the same, so any change in the figures comes from the code."
     else:
         names = ", ".join(name.lower() for name, *_ in parameters) or "the sweep's order or labels"
@@ -178,4 +229,5 @@ def comparison(this: Result, other: Result) -> list[Finding]:
             sheet=sheet(rows, "Figure", *sides, "Change"),
             notes=["Under an estimate is its 95% interval."],
         ),
+        *filter(None, [paired(_paired(this, other))]),
     ]

@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
@@ -76,9 +76,12 @@ def family_lines(shape: grid.Point, length: int, family: str) -> list[grid.Line]
 EMPTY, X, O = range(3)  # noqa: E741
 
 
+COIN = -1
+
+
 class Fill(NamedTuple):
     cells: int
-    xs: int
+    xs: int  # this and the next are COIN if a coin is tossed for each cell
     os: int
     lines: Array  # a row of cells for each line, family by family
     lines_from: Array  # where each family's lines begin
@@ -93,12 +96,24 @@ def compile_fill(
     events: Sequence[Event] = (),
 ) -> Fill:
     lines = [family_lines(shape, length, family) for family in families]
+    return fill_of(math.prod(shape), pieces, dict(zip(families, lines, strict=True)), events)
+
+
+def fill_of(
+    cells: int,
+    pieces: tuple[int, int],
+    by_family: Mapping[str, Sequence[grid.Line]],
+    events: Sequence[Event],
+) -> Fill:
+    """A short set repeats a cell, so that all are of one length."""
+    families, lines = list(by_family), list(itertools.chain(*by_family.values()))
+    length = max(map(len, lines), default=1)
     rows = [(families.index(event.lines), *bounds(event.x), *bounds(event.o)) for event in events]
     return Fill(
-        math.prod(shape),
+        cells,
         *pieces,
-        lines=np.array(list(itertools.chain(*lines)), np.int64).reshape(-1, length),
-        lines_from=np.cumsum([0, *map(len, lines)], dtype=np.int64),
+        lines=np.array([(it * length)[:length] for it in lines], np.int64).reshape(-1, length),
+        lines_from=np.cumsum([0, *map(len, by_family.values())], dtype=np.int64),
         events=np.array(rows, np.int16).reshape(-1, 5),
     )
 
@@ -132,7 +147,7 @@ class RandomFills:
         self.fill, self.seed = fill, seed
         self.line_bits: Array | None = None
         if fill.xs + fill.os == fill.cells <= 64:
-            self.line_bits = (np.uint64(1) << fill.lines.astype(np.uint64)).sum(axis=1)
+            self.line_bits = np.bitwise_or.reduce(np.uint64(1) << fill.lines.astype(np.uint64), 1)
 
     def tally(self, start: int, stop: int) -> Array:
         """On how many of these boards each event holds."""
@@ -171,10 +186,15 @@ def _fill_cells(
     fill: Fill, seed: int, start: int, stop: int, marks: Array, free: Array, hits: Array
 ) -> None:
     for number in range(start, stop):
-        for cell in range(fill.cells):
-            marks[cell] = EMPTY
-        stream = _scatter(marks, free, O, fill.os, stream_of(seed, number))
-        _scatter(marks, free, X, fill.xs, stream)
+        stream = stream_of(seed, number)
+        if fill.xs == COIN:
+            for cell in range(fill.cells):
+                stream, toss = below(stream, 2)
+                marks[cell] = X + toss
+        else:
+            for cell in range(fill.cells):
+                marks[cell] = EMPTY
+            _scatter(marks, free, X, fill.xs, _scatter(marks, free, O, fill.os, stream))
         for family in range(len(fill.lines_from) - 1):
             x_lines, o_lines = count_lines(fill, marks, family)
             for event in range(len(hits)):
@@ -221,6 +241,9 @@ def _fill_bitboards(
 
 def count_fills(fill: Fill) -> list[Array]:
     """For each family of lines, the number of boards by [X's lines, O's lines]."""
+    if fill.xs == COIN:
+        splits = (fill._replace(xs=xs, os=fill.cells - xs) for xs in range(fill.cells + 1))
+        return [np.sum(boards, axis=0) for boards in zip(*map(count_fills, splits), strict=True)]
     sides = np.diff(fill.lines_from) + 1
     counts = [np.zeros((side, side), np.int64) for side in sides]
     for family, boards in enumerate(counts):

@@ -4,17 +4,21 @@ import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 import polars as pl
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from firstmove.basics.fields import Model, Positive, Whole
+from firstmove.basics.fields import BadKeyError, Model, Positive, Whole, choice_name
 from firstmove.games import grid
+from firstmove.games.base import EMPTY
 from firstmove.games.grid import shape_name
+from firstmove.games.rules import Game
+from firstmove.games.sets import SetRules
 from firstmove.kinds.convergence import SimulationFindings, event_shares, exact_chances, settling
 from firstmove.kinds.simulation import (
+    PRECISION,
     REPLICATES,
     TABLES,
     CheckedSimulation,
@@ -24,7 +28,16 @@ from firstmove.kinds.simulation import (
     running_tables,
 )
 from firstmove.present.findings import MOST_RUNS, Finding, Link
-from firstmove.puzzles.fills import UNBOUNDED, Event, Fill, RandomFills, compile_fill, count_fills
+from firstmove.puzzles.fills import (
+    COIN,
+    UNBOUNDED,
+    Event,
+    Fill,
+    RandomFills,
+    compile_fill,
+    count_fills,
+    fill_of,
+)
 from firstmove.study.experiment import Shard, Table, Tables, frame
 from firstmove.study.results import Result, Run, runs
 
@@ -40,18 +53,31 @@ class Pieces(Model):
     o: Whole = Field(ge=0)
 
 
+def _pieces(typed: Any) -> Any:
+    if not isinstance(typed, str):
+        return typed and Pieces.model_validate(typed)
+    if choice_name(typed) != "coin":
+        raise ValueError(f"give coin, or the pieces, as in {{x: 5, o: 4}}; not '{typed}'.")
+    return "coin"
+
+
 class RandomFill(CheckedSimulation):
     kind: ClassVar[str] = "random_fill"
     tables: ClassVar[dict[str, Table]] = {
         **TABLES,
         "line_counts": Table("All possible boards, by the lines that each side holds.", "exact"),
         "replicates": REPLICATES,
+        **PRECISION,
     }
 
     board: grid.Shape = Field((3, 3), description="The length of each side: rows, then columns.")
     in_a_row: Positive = Field(3, description="The cells in a line.")
-    pieces: Pieces | None = Field(
-        None, description="By default a full board, X having any odd one."
+    game: Game | None = Field(None, description="In place of those two: any game of winning sets.")
+    pieces: Annotated[Pieces | Literal["coin"] | None, BeforeValidator(_pieces)] = Field(
+        None,
+        description=(
+            "By default a full board, X having any odd one. Or coin, for a toss on each cell."
+        ),
     )
     events: dict[EventName, Event] = Field(
         {
@@ -68,6 +94,17 @@ class RandomFill(CheckedSimulation):
     @model_validator(mode="after")
     def _everything_fits(self) -> Self:
         grid.check_line_fits(self.board, self.in_a_row)
+        if game := self.game:
+            if (self.board, self.in_a_row, self.families) != ((3, 3), 3, ["all"]):
+                raise BadKeyError(
+                    "game", "it has its own sets. Remove board, in_a_row and any event's lines."
+                )
+            if not isinstance(game, SetRules) or game.sets_by_seat()[1:] or not game.starts_empty:
+                raise BadKeyError(
+                    "game", "a fill needs an empty board, and the same winning sets for all."
+                )
+            if len(game.winning_sets()) >= UNBOUNDED:
+                raise BadKeyError("game", f"it has too many sets; the limit is {UNBOUNDED - 1:,}.")
         if len(self.board) > 3 and len(grid.lines(self.board, self.in_a_row)) >= UNBOUNDED:
             raise ValueError(f"it has too many lines; the limit is {UNBOUNDED - 1:,}.")
         if sum(self.piece_counts) > self.cells:
@@ -79,13 +116,13 @@ class RandomFill(CheckedSimulation):
 
     @property
     def cells(self) -> int:
-        return math.prod(self.board)
+        return self.game.marks_after().count(EMPTY) if self.game else math.prod(self.board)
 
     @property
     def piece_counts(self) -> tuple[int, int]:
         if self.pieces is None:
             return (self.cells + 1) // 2, self.cells // 2
-        return self.pieces.x, self.pieces.o
+        return (self.pieces.x, self.pieces.o) if isinstance(self.pieces, Pieces) else (COIN, COIN)
 
     @property
     def families(self) -> list[str]:
@@ -96,12 +133,11 @@ class RandomFill(CheckedSimulation):
         return (2 * 10**10 if on_bitboards else 5 * 10**8) // self.cells
 
     def seconds_for(self, shard: Shard) -> float:
-        is_quick = shard.part == "exact" and not self.shard_size and math.prod(self.board) <= 16
+        is_quick = shard.part == "exact" and not self.shard_size and self.cells <= 16
         return 0.1 if is_quick else super().seconds_for(shard)
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
-        names, events = list(self.events), list(self.events.values())
-        fill = compile_fill(self.board, self.in_a_row, self.piece_counts, self.families, events)
+        names, fill = list(self.events), self._fill()
         if shard.part == "exact":
             return self._enumerate(fill)
         tally = RandomFills(fill, self.seed).tally
@@ -110,9 +146,22 @@ class RandomFill(CheckedSimulation):
         steps = increments(names, lambda a, b: (tally(a, b), b - a), shard)
         return {"convergence": steps}
 
+    def _fill(self) -> Fill:
+        events = list(self.events.values())
+        if not isinstance(self.game, SetRules):
+            return compile_fill(self.board, self.in_a_row, self.piece_counts, self.families, events)
+        free = (cell for cell, mark in enumerate(self.game.marks_after()) if mark == EMPTY)
+        numbers = {cell: number for number, cell in enumerate(free)}
+        sets = [tuple(numbers[cell] for cell in it) for it in self.game.winning_sets()]
+        return fill_of(self.cells, self.piece_counts, {"all": sets}, events)
+
     def _enumerate(self, fill: Fill) -> Tables:
         xs, os = self.piece_counts
-        boards = math.comb(self.cells, xs) * math.comb(self.cells - xs, os)
+        boards = (
+            2**self.cells
+            if xs == COIN
+            else math.comb(self.cells, xs) * math.comb(self.cells - xs, os)
+        )
         rows, most_lines = [], max(np.diff(fill.lines_from))
         if boards * fill.lines.size <= EXACT_BUDGET and most_lines <= EXACT_LINES:
             for family, counts in zip(self.families, count_fills(fill), strict=True):
@@ -120,7 +169,8 @@ class RandomFill(CheckedSimulation):
         return {"line_counts": frame(rows, lines=str, x_lines=int, o_lines=int, boards=int)}
 
     def finish(self, tables: Tables) -> Tables:
-        line_counts, names = tables["line_counts"], list(self.events)
+        none = frame([], lines=str, x_lines=int, o_lines=int, boards=int)
+        line_counts, names = tables.get("line_counts", none), list(self.events)
         chances = {name: exact_chance(event, line_counts) for name, event in self.events.items()}
         return {
             **running_tables(tables["convergence"], names, self.games, chances),
@@ -145,9 +195,12 @@ PUT_DOWN = "What if the pieces are put down at random?"
 def fill_sentence(run: Run[RandomFill]) -> str:
     event, share = next(iter(event_shares(run).items()))
     exact, (xs, os) = exact_chances(run).get(event), run.parameters.piece_counts
+    pieces = "a coin for each cell" if xs == COIN else f"{xs} X and {os} O"
+    game = run.parameters.game
+    where = f"in {game}" if game else f"on a {shape_name(run.parameters.board)} board"
     known = f"has a chance of exactly {exact}" if exact else "has no exact figure here"
     return (
-        f"With {xs} X and {os} O on a {shape_name(run.parameters.board)} board, “{event}” "
+        f"With {pieces} {where}, “{event}” "
         f"{known}. Filling {run.parameters.games:,} boards gives {share}."
     )
 

@@ -34,6 +34,7 @@ class Ending(NamedTuple):
     outcome: str
     games: int
     chance: Fraction
+    margin: int | None = None  # if the game has scores
 
 
 @dataclass
@@ -97,15 +98,17 @@ def take_census(
             for ply, step in enumerate(steps)
         ]
     # Openings that are images of each other lead to the same key, and share their figures.
-    openings = layers[0]
-    endings = [list(_endings_from(layers, n, seats, chances)) for n in range(len(openings.keys))]
+    openings, margins = layers[0], getattr(game, "margins", None)
+    endings = [
+        list(_endings_from(layers, n, seats, chances, margins)) for n in range(len(openings.keys))
+    ]
     first = chances[0] if chances else Chances(np.ones_like(openings.moves), len(openings.moves))
     for move, start, weight in zip(
         *(it.tolist() for it in (openings.moves, openings.targets, first.weights)), strict=True
     ):
         share = Fraction(weight, first.denominator)
         census.endings += [
-            Ending(move, plies, end, n, p * share) for plies, end, n, p in endings[start]
+            it._replace(opening=move, chance=it.chance * share) for it in endings[start]
         ]
     return census
 
@@ -143,9 +146,16 @@ def _chances(step: Step, graph: Graph, favourites: Array, rates: Sequence[Fracti
 
 
 def _endings_from(
-    graph: list[Layer], start: int, seats: int = 2, chances: Sequence[Chances] | None = None
-) -> Iterable[tuple[int, str, int, Fraction]]:
-    """Push games, and their chances given one opening, down through the layers."""
+    graph: list[Layer],
+    start: int,
+    seats: int = 2,
+    chances: Sequence[Chances] | None = None,
+    margins: Array | None = None,
+) -> Iterable[Ending]:
+    """Push games, and their chances given one opening, down through the layers.
+
+    `margins` are by key.
+    """
     games = (np.arange(len(graph[0].keys)) == start).astype(np.int64)
     weights, denominator = games, 1
     for plies, layer in enumerate(graph, 1):
@@ -161,8 +171,12 @@ def _endings_from(
             weights = _push(weights, layer)
         for code, outcome in enumerate(outcomes(seats)):
             ended = layer.outcomes == code
-            if count := int(games[ended].sum()):
-                yield plies, outcome, count, Fraction(int(weights[ended].sum()), denominator)
+            leads = None if margins is None else margins[layer.keys]
+            for lead in [None] if leads is None else np.unique(leads[ended]).tolist():
+                own = ended if lead is None else ended & (leads == lead)
+                if count := int(games[own].sum()):
+                    chance = Fraction(int(weights[own].sum()), denominator)
+                    yield Ending(start, plies, outcome, count, chance, lead)
 
 
 def _push(along_moves: Array, layer: Layer) -> Array:

@@ -33,9 +33,12 @@ class Choices(NamedTuple):
 class Values:
     """By position. `exact` is None if only the bounds are known."""
 
-    def __init__(self, choices: Choices, payoffs: Array) -> None:
-        """`payoffs` are whole numbers, and count only where the game is over."""
-        self.choices, order = choices, from_the_ends(choices.edges_from, choices.targets)
+    def __init__(self, choices: Choices, payoffs: Array, like: Choices | None = None) -> None:
+        """`payoffs` are whole numbers, and count only where the game is over.
+
+        If these choices leave some positions out of reach, `like` has those that reach them all.
+        """
+        self.choices, order = choices, from_the_ends(choices.edges_from, (like or choices).targets)
         self.exact = _exactly(choices, payoffs, order.positions) if order.longest else None
         if self.exact is None:
             self.low, self.high = _bounds(choices, payoffs, order.positions)

@@ -1,8 +1,8 @@
 """A config, checked whole before any job starts."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,7 +15,7 @@ from firstmove.basics.text import read_text
 from firstmove.games.own.code import CodeError, allowing
 from firstmove.study import sweep
 from firstmove.study.document import Document, Location, parse
-from firstmove.study.experiment import KINDS, Experiment, Input, retrieve
+from firstmove.study.experiment import KINDS, Experiment, Input, Shard, Tables, retrieve
 
 # A name becomes a folder and stands in commands, so it holds nothing that either would interpret.
 _SAFE_NAME = re.compile(r"[^\W_][\w-]{0,63}")
@@ -35,6 +35,16 @@ class Arm:
     swept: dict[str, sweep.Label]
     parameters: Experiment
     inputs: dict[str, Input]
+    pilot: Mapping[Shard, Tables] = field(default_factory=dict)  # if it is kept in memory
+
+    def sized(self, play: Callable[[Shard], Tables] | None = None) -> Self:
+        """With its number of games settled. By default, any pilot is played here and kept."""
+        pilot: dict[Shard, Tables] = {}
+
+        def play_here(shard: Shard) -> Tables:
+            return pilot.setdefault(shard, self.parameters.run(shard, self.files()))
+
+        return replace(self, parameters=self.parameters.sized(play or play_here), pilot=pilot)
 
     def files(self) -> dict[str, Path]:
         """Where its inputs are, outside a run. A built-in list is downloaded if need be."""
@@ -136,6 +146,8 @@ class _ExperimentReader:
             self.document.fail((*self.here, error.key), str(error))
         kind = self._kind(parameters.pop("kind", None))
         axes, choices = self._sweep(parameters.pop("sweep", None) or {})
+        if any(re.match(r"players\.\d", path) for path in axes) and "players" in kind.model_fields:
+            parameters.setdefault("players", kind.model_fields["players"].default)
         if "seed" in kind.model_fields:
             parameters.setdefault("seed", seed)
         arms = [self._arm(kind, parameters, axes, choice) for choice in choices]

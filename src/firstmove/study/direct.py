@@ -83,7 +83,7 @@ def arms_of(kind: str, parameters: Mapping[str, Any]) -> list[Arm]:
         parameters = {**parameters, "game": parse(game, "game").data}
     with allowing(Path()):
         _, study = single_study(NAME, {"kind": kind, **parameters}, Path())
-    return warned_of(study).experiments[NAME]
+    return [arm.sized() for arm in warned_of(study).experiments[NAME]]
 
 
 def only_arm(kind: str, parameters: Mapping[str, Any]) -> Arm:
@@ -93,7 +93,7 @@ def only_arm(kind: str, parameters: Mapping[str, Any]) -> Arm:
 
 
 def tables_of(arm: Arm) -> Tables:
-    return merge(arm.parameters, computed(arm.parameters, arm.files()))
+    return merge(arm.parameters, computed(arm.parameters, arm.files(), arm.pilot))
 
 
 NodesOption = Annotated[

@@ -1,9 +1,9 @@
 """What an experiment kind provides."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import polars as pl
 
@@ -92,6 +92,14 @@ class Experiment(Model):
         """For a table whose column `opening` numbers moves from 1."""
         return None
 
+    def sized(self, play: Callable[[Shard], Tables]) -> Self:
+        """With its number of games settled, if that takes a pilot. `play` computes a shard."""
+        return self
+
+    def remarks(self, tables: Tables) -> Tables:
+        """Any tables about the finished ones, each with a `note` for the run to print."""
+        return {}
+
     def shards(self) -> list[Shard]:
         return [Shard("exact")]
 
@@ -134,6 +142,14 @@ def frame(rows: Iterable[Sequence[Any]], **columns: type[int] | type[str]) -> pl
         else:
             series.append(pl.Series(name, [v if v is None else str(v) for v in values], pl.String))
     return pl.DataFrame(series)
+
+
+def narrowed(table: pl.DataFrame) -> pl.DataFrame:
+    """Sums of 128 bits, as `frame` would hold them."""
+    wide = (it for it in table if it.dtype == pl.Int128)
+    return table.with_columns(
+        it.cast(pl.Int64 if (it.abs() < 2**63).all() else pl.String) for it in wide
+    )
 
 
 def add_up(table: pl.DataFrame, *counts: str) -> pl.DataFrame:

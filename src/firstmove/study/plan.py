@@ -2,6 +2,7 @@
 
 import pickle
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,12 +22,20 @@ from firstmove.study.experiment import (
     Demand,
     Experiment,
     Shard,
+    Tables,
     built_in_inputs,
     retrieve,
 )
 from firstmove.study.publishing import Draft, Publication
-from firstmove.study.results import DEEP, ArmRecord, Results, UnreadableError, definition_digest
-from firstmove.study.shards import is_whole
+from firstmove.study.results import (
+    DEEP,
+    ArmRecord,
+    Cost,
+    Results,
+    UnreadableError,
+    definition_digest,
+)
+from firstmove.study.shards import is_whole, read_shard, write_shard
 from firstmove.subjects import MODULES
 
 LEAST_SECONDS = 0.05  # to set a shard up and to save it
@@ -113,18 +122,40 @@ def modules_of(experiment: Experiment) -> list[str]:
     return sorted(found)
 
 
+def _key(experiment: Experiment, part: str, inputs: dict[str, str]) -> str:
+    source = source_digest("firstmove.study.shards", *modules_of(experiment))
+    # As text, because the order of a user's events or records is part of the result.
+    parameters = experiment.model_dump_json(exclude=experiment.unused_by(part))
+    return f"{experiment.kind}-{digest(part, parameters, inputs, source)}"
+
+
+def _sized(arm: Arm, root: Path) -> Arm:
+    """A pilot is saved as shards, so that later plans read it, and the jobs go on from it."""
+
+    def play(shard: Shard) -> Tables:
+        key = _key(arm.parameters, shard.part, {name: it.sha256 for name, it in arm.inputs.items()})
+        if not is_whole(file := root / work.SHARD.format(key=key, **shard._asdict())):
+            began, tables = time.process_time(), arm.parameters.run(shard, arm.files())
+            work.prepare(root)
+            write_shard(
+                file,
+                tables,
+                Cost(shards=1, cpu_seconds=time.process_time() - began, peak_memory_mb=0),
+            )
+        return read_shard(file)[0]
+
+    return arm.sized(play)
+
+
 def _tasks(index: int, arm: Arm, stored: ArmRecord) -> Iterator[tuple[str, Task]]:
     experiment, keys = arm.parameters, {}
-    source = source_digest("firstmove.study.shards", *modules_of(experiment))
     inputs = {
         key: (str(it.path or work.INPUT.format(name=it.name)), it.file_sha256 or it.sha256)
         for key, it in arm.inputs.items()
     }
     for shard in experiment.shards():
         if (part := shard.part) not in keys:
-            # As text, because the order of a user's events or records is part of the result.
-            parameters = experiment.model_dump_json(exclude=experiment.unused_by(part))
-            keys[part] = f"{experiment.kind}-{digest(part, parameters, stored.inputs, source)}"
+            keys[part] = _key(experiment, part, stored.inputs)
         seconds = experiment.seconds_for(shard) + LEAST_SECONDS
         task = Task(index, shard, inputs, seconds, experiment.demand(shard))
         yield work.SHARD.format(key=keys[part], **shard._asdict()), task
@@ -149,7 +180,7 @@ class Plan:
     def __init__(
         self, study: Study, results: Path, root: Path, *, recheck: bool = True, new: bool = False
     ) -> None:
-        """`root` is the folder that Snakemake runs in. Planning writes nothing.
+        """`root` is the folder that Snakemake runs in. Planning writes nothing but pilots.
 
         With `recheck`, the certificates of deep results that the study leaves alone are checked.
         With `new`, they are not, and an intact current result of the same definition is kept.
@@ -157,7 +188,7 @@ class Plan:
         self.root, self.results, self._only_new = root, Results(results.resolve()), new
         self._config = work.UsedConfig(str(study.path.absolute()), study.seed)
         self.orders = {
-            name: make_order(name, arms, self.results.folder)
+            name: make_order(name, [_sized(arm, root) for arm in arms], self.results.folder)
             for name, arms in study.experiments.items()
         }
         stamps = [order.stamp for order in self.orders.values()]

@@ -121,22 +121,19 @@ def summary(plan: Plan) -> list[str]:
         note
         for order in plan.pending
         if plan.publication(order)
-        for note in _ways(plan, order.name)
+        for note in _notes(plan, order.name)
     ]
     if (claims := plan.root / plan.claims).exists():
         with claims.open(encoding="utf-8", newline="") as file:
             verdicts = Counter(row["verdict"] for row in csv.DictReader(file))
-        lines += ["", "Claims: " + ", ".join(f"{n} {name}" for name, n in verdicts.most_common())]
+        if 2 * verdicts["not run"] < verdicts.total():  # or the study is about something else
+            lines += ["", "Claims: " + ", ".join(f"{n} {it}" for it, n in verdicts.most_common())]
     return lines
 
 
-def _ways(plan: Plan, name: str) -> list[str]:
-    """How its users' games were played."""
-    if "engine" not in (result := plan.results.open(name)).manifest.tables:
-        return []
-    return [
-        f"{name}: {note}" for note in result.table("engine")["note"].unique(maintain_order=True)
-    ][:5]
+def _notes(plan: Plan, name: str) -> list[str]:
+    """How its users' games were played, and whether it reached its precision."""
+    return [f"{name}: {note}" for note in plan.results.open(name).notes()]
 
 
 def _detail(publication: Publication) -> str:

@@ -111,6 +111,7 @@ class Result:
     name: str
     folder: Path
     manifest: Manifest
+    is_one_arm: bool = False  # of a sweep that has more
 
     def __hash__(self) -> int:
         return hash(self.folder)
@@ -140,6 +141,21 @@ class Result:
         name = self.table_name(name)
         path, stored = table_file(self.folder, name), self.manifest.tables[name]
         return _read(path, stored.sha256, stored.contents, stored.rows).clone()
+
+    def arm(self, number: int) -> "Result":
+        """With only that one among its runs, counting from 1."""
+        if not 1 <= number <= len(arms := self.manifest.arms):
+            raise UserError(f"{self.name} has no arm {number}. They run from 1 to {len(arms)}.")
+        manifest = self.manifest.model_copy(update={"arms": [arms[number - 1]]})
+        return Result(self.name, self.folder, manifest, is_one_arm=len(arms) > 1)
+
+    def notes(self) -> list[str]:
+        """What its run had to say of itself. Of a long sweep's, only some."""
+        tables = (self.table(it) for it in ("precision", "engine") if it in self.manifest.tables)
+        ranked = (
+            it.sort(pl.col("note").str.starts_with("Reached"), maintain_order=True) for it in tables
+        )
+        return [note for it in ranked for note in it["note"].unique(maintain_order=True).head(5)]
 
     def table_name(self, typed: str) -> str:
         """As it is stored, whatever the case that it was typed in."""
@@ -327,6 +343,14 @@ class Results:
             raise UserError(f"{self.folder} has no result called '{typed}'. {advice}")
         return name
 
+    def as_typed(self, experiment: str, version: str | None) -> Result:
+        """As `open`, for a version that a user has named."""
+        name = self.name_of(experiment)
+        known = [path.name for path in self.version_folders(name)]
+        if version is not None and version not in known:
+            raise UserError(f"{name} has no version '{version}'. Choose from: {', '.join(known)}.")
+        return self.open(name, version)
+
     def open(self, name: str, version: str | None = None) -> Result:
         """A version of an experiment: by default, the current one."""
         name = name if version else self.name_of(name)
@@ -406,6 +430,8 @@ def all_runs(result: Result) -> list[Run[Any]]:
 def parameter_name(path: str, among: Iterable[str] = ()) -> str:
     """For people: `rules.word_ban` is Word ban, unless that would name two of these."""
     outer, _, name = swept_path(path).rpartition(".")
+    if seat := re.fullmatch(r"players\.(\d+)(?:\.(.*))?", swept_path(path)):
+        return heading(" of ".join(filter(None, (seat[2], f"player {int(seat[1]) + 1}"))))
     if outer and sum(swept_path(other).rpartition(".")[2] == name for other in among) > 1:
         name = f"{name} of the {outer}"
     return heading(name)

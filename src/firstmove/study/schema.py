@@ -37,6 +37,8 @@ class _AsTyped(GenerateJsonSchema):
         if reader is read_game:
             return _ref("Game")
         inner = super().function_before_schema(schema)
+        if reader.__name__ == "_spelt_out":  # a precision
+            return {"anyOf": [inner, {"type": ["number", "string"]}]}
         if reader is choice_name or isinstance(getattr(reader, "__self__", None), type):
             return inner
         if reader is whole_number:

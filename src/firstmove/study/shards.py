@@ -14,8 +14,6 @@ from firstmove.basics.files import write_atomically
 from firstmove.study.experiment import Experiment, Shard, Tables, stack
 from firstmove.study.results import ArmRecord, Cost
 
-Finished = Mapping[Shard, Path]
-
 
 def finished_within(shard: Shard, folder: Path) -> dict[Shard, Path]:
     """The smaller shards of this folder's key that lie inside this one."""
@@ -28,7 +26,7 @@ def finished_within(shard: Shard, folder: Path) -> dict[Shard, Path]:
     return {piece: file for piece, file in found.items() if is_whole(file)}
 
 
-def pieces(experiment: Experiment, shard: Shard, finished: Finished) -> Iterator[Shard]:
+def pieces(experiment: Experiment, shard: Shard, finished: Iterable[Shard]) -> Iterator[Shard]:
     """A cover of the shard, in order, that takes a finished piece wherever one begins."""
     if (size := experiment.piece_size(shard.part)) is None:
         yield shard
@@ -41,10 +39,18 @@ def pieces(experiment: Experiment, shard: Shard, finished: Finished) -> Iterator
         start = piece.stop
 
 
-def computed(experiment: Experiment, inputs: Mapping[str, Path]) -> Iterator[Tables]:
+def computed(
+    experiment: Experiment, inputs: Mapping[str, Path], done: Mapping[Shard, Tables] = {}
+) -> Iterator[Tables]:
     """All of an experiment's pieces, in this process."""
     for shard in experiment.shards():
-        yield from (experiment.run(piece, inputs) for piece in pieces(experiment, shard, {}))
+        own = [
+            it
+            for it in done
+            if it.part == shard.part and shard.start <= it.start < it.stop <= shard.stop
+        ]
+        for piece in pieces(experiment, shard, own):
+            yield done.get(piece) or experiment.run(piece, inputs)
 
 
 _COST = "cost.json"
@@ -98,6 +104,7 @@ def fold(experiment: Experiment, shards: Iterable[Tables]) -> Tables:
 def merge(experiment: Experiment, shards: Iterable[Tables]) -> Tables:
     """One arm's tables."""
     finished = experiment.finish(fold(experiment, shards))
+    finished = finished | experiment.remarks(finished)
     listed = experiment.tables.items()
     return {name: finished[name] for name, it in listed if name in finished or not it.is_optional}
 

@@ -9,7 +9,6 @@ from typing import Any
 from pydantic import BaseModel
 
 from firstmove.basics.fields import BadKeyError, key_name, respell_keys
-from firstmove.games.base import Rules
 from firstmove.games.grid import shape_name
 from firstmove.games.own.code import Coded
 from firstmove.study.document import check_no_decimal_commas
@@ -43,16 +42,32 @@ def combinations(swept: dict[str, list[Any]]) -> list[dict[str, int]]:
 
 
 def with_value(parameters: dict[str, Any], path: str, value: Any) -> dict[str, Any]:
-    """A copy with one parameter set."""
-    key, _, inner = path.partition(".")
-    if inner:
-        outer = parameters.get(key) or {}
-        if key in _NAMED_BY and isinstance(outer, str):
-            outer = {_NAMED_BY[key]: outer}
-        if not isinstance(outer, dict):
-            raise BadKeyError(key, f"to sweep {path}, write {key} as keys with values.")
-        value = with_value({key_name(name): part for name, part in outer.items()}, inner, value)
-    return parameters | {key: value}
+    """A copy with one parameter set. In a list, entries count from 0."""
+    return dict(_set(parameters, "", path.split("."), value))
+
+
+def _set(outer: Any, name: str, keys: list[str], value: Any) -> Any:
+    """`name` is that of the parameter that holds `outer`."""
+    if not keys:
+        return value
+    key, *inner = keys
+    if key.isdecimal() and (name == "players" or isinstance(outer, list | tuple)):
+        entries = list(outer) if isinstance(outer, list | tuple) else [outer, outer]
+        if (index := int(key)) >= len(entries):
+            raise BadKeyError(name, f"to sweep its entry {key}, list that many: they count from 0.")
+        entries[index] = _set(entries[index], name, inner, value)
+        return entries
+    if name in _NAMED_BY and isinstance(outer, str):
+        outer = {_NAMED_BY[name]: outer}
+    if not isinstance(outer := outer or {}, dict):
+        advice = (
+            f"say which entry, as in {name}.0.{key}"
+            if isinstance(outer, list)
+            else f"write {name} as keys with values"
+        )
+        raise BadKeyError(name, f"to sweep {key}, {advice}.")
+    key = next((own for own in outer if key_name(own) == key), key)
+    return outer | {key: _set(outer.get(key), key_name(key), inner, value)}
 
 
 def keys_of(model: BaseModel) -> dict[str, Any]:
@@ -63,22 +78,42 @@ def keys_of(model: BaseModel) -> dict[str, Any]:
     return written | ({"size": written["board"]} if "board" in written else {})
 
 
-def label(experiment: Experiment, path: str, typed: Sequence[Any] = ()) -> Label:
-    """A swept value as it stands in the tables: a whole number, text, or null for none."""
+def value_at(experiment: Experiment, path: str) -> tuple[Any, Any]:
+    """A parameter, and the same as JSON."""
     value: Any = experiment
     written: Any = None
-    keys = path.split(".")
-    if (roster := experiment.roster) and keys[0] == "players":
-        if not keys[1:]:
-            return roster.line_up_name(value.players)
-        # Only one player for both seats is written as keys with values, so the first will do.
-        value, keys = roster.read(value.players[0]), keys[1:]
-    for key in keys:
+    for depth, key in enumerate(keys := path.split(".")):
+        is_setting = keys[0] == "players" and depth and not key.isdecimal()
+        if is_setting and experiment.roster and depth == 1 + keys[1].isdecimal():
+            # One player for all seats is the same as the first.
+            value = experiment.roster.read(value[0] if depth == 1 else value)
         written = keys_of(value) if isinstance(value, BaseModel) else written
-        if not isinstance(value, BaseModel) or key not in written:
+        names = (
+            written
+            if isinstance(written, dict)
+            else range(len(written))
+            if isinstance(written, list)
+            else ()
+        )
+        if (name := next((it for it in names if key_name(it) == key), None)) is None:
             raise BadKeyError(path, "this cannot be swept. Set it outside the sweep.")
-        is_own = isinstance(value, Coded) or not hasattr(value, key)
-        value, written = written[key] if is_own else getattr(value, key), written[key]
+        written = written[name]
+        if isinstance(value, BaseModel):
+            value = (
+                written
+                if isinstance(value, Coded) or not hasattr(value, key)
+                else getattr(value, key)
+            )
+        else:
+            value = value[name]
+    return value, written
+
+
+def label(experiment: Experiment, path: str, typed: Sequence[Any] = ()) -> Label:
+    """A swept value as it stands in the tables: a whole number, text, or null for none."""
+    if (roster := experiment.roster) and path == "players":
+        return roster.line_up_name(vars(experiment)["players"])
+    value, written = value_at(experiment, path)
     match value:
         case bool():
             return str(value).lower()
@@ -90,7 +125,7 @@ def label(experiment: Experiment, path: str, typed: Sequence[Any] = ()) -> Label
             except ValueError as error:
                 raise BadKeyError(path, str(error)) from error
             return f"{value:g}"
-        case Rules():
+        case BaseModel() if type(value).__str__ is not BaseModel.__str__:
             return str(value)
         case (int(), *_) if path.endswith(("board", "game.size")):
             return shape_name(value)

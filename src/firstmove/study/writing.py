@@ -21,7 +21,7 @@ from firstmove.games.rules import BUILT_IN
 from firstmove.study.config import Study, read_study
 from firstmove.study.document import MAX_VALUES, check_no_decimal_commas, parse, two_readings
 from firstmove.study.experiment import KINDS, Experiment
-from firstmove.study.sweep import Label, keys_of, with_value
+from firstmove.study.sweep import Label, value_at, with_value
 
 BASES_TRIED = 8  # of a sweep's arms, to take the shared parameters from
 
@@ -126,22 +126,17 @@ def definition_of(arms: Sequence[SweptArm]) -> dict[str, Any] | None:
 
 
 def _value_at(experiment: Experiment, path: str) -> Any:
-    key, *inner = path.split(".")
-    if not inner:
-        return as_typed(experiment, defaults=True)[key]
-    outer = getattr(experiment, key)
-    if key == "players" and experiment.roster:
-        outer = experiment.roster.read(outer[0])
-    value = keys_of(outer) if isinstance(outer, BaseModel) else outer
-    for step in inner:
-        value = value[step]
-    return value
+    if "." not in path:
+        return as_typed(experiment, defaults=True)[path]
+    value, written = value_at(experiment, path)
+    return value.as_typed() if isinstance(value, Coded) else written
 
 
 def _without(typed: dict[str, Any], paths: Sequence[str]) -> dict[str, Any]:
     kept = {}
     for key, value in typed.items():
         inner = [path.removeprefix(f"{key}.") for path in paths if path.startswith(f"{key}.")]
+        inner = [path for path in inner if not path[0].isdecimal()]
         if inner and key == "players" and isinstance(value, str):
             value = {"name": value}
         if inner and isinstance(value, dict):

@@ -1,0 +1,95 @@
+"""How many games a precision needs. docs/methods.md has the reasoning."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from firstmove.basics.fields import Model, percentage
+from firstmove.present.figures import Mean, Share, Z
+
+FIRST_LOOK = 30  # games
+LEAST_PILOT = 100  # to trust a guess at the spread of far more games
+SAFE = 3.5  # standard errors, so that about one run in thousands falls short
+WASTE = 1.3  # the pilot goes on until being safe costs no more than this
+
+
+class Precision(Model):
+    share: Annotated[float, BeforeValidator(percentage), Field(ge=1e-6, lt=0.5)] | None = Field(
+        None, description="How near each outcome's share must be, as 0.005 or 0.5%."
+    )
+    margin: float | None = Field(
+        None, ge=1e-6, le=1e6, description="The same for the mean margin, in points."
+    )
+
+    @model_validator(mode="after")
+    def _asks_for_something(self) -> Self:
+        if not self.share and not self.margin:
+            raise ValueError("give a share, such as 0.005, or {margin: 0.05}.")
+        return self
+
+    def __str__(self) -> str:
+        phrases = [
+            self.share and f"shares to ±{self.share:g}",
+            self.margin and f"margin to ±{self.margin:g}",
+        ]
+        return " and ".join(phrase for phrase in phrases if phrase)
+
+
+def _spelt_out(typed: Any) -> Any:
+    return typed if typed is None or isinstance(typed, dict | Precision) else {"share": typed}
+
+
+Asked = Annotated[Precision | None, BeforeValidator(_spelt_out)]
+
+
+class Seen(NamedTuple):
+    """What some games showed, of the figures that a precision speaks of."""
+
+    shares: Sequence[Share]
+    margins: Sequence[Mapping[int, int]]  # each has games by margin
+
+
+def _reach(figure: Share | Mean) -> float:
+    return max(abs(end - figure.value) for end in figure.interval)
+
+
+def needed(precision: Precision, seen: Seen, caution: float = 0) -> float:
+    """The games that it takes, if each spread is `caution` standard errors more than was seen."""
+    found = [0.0]
+    for share in seen.shares if precision.share else ():
+        near, doubt = min(share.value, 1 - share.value), caution**2 / share.trials
+        near += doubt + math.sqrt(doubt * near * (1 - near))
+        end = min(near + (precision.share or 0), 0.5)  # Wilson's further end, once it is met
+        found.append(Z * Z * end * (1 - end) / (precision.share or 1) ** 2)
+    for margins in seen.margins if precision.margin else ():
+        mean = Mean.of(margins.items())
+        fourth = sum(n * (it - mean.value) ** 4 for it, n in margins.items()) / mean.games
+        doubt = caution**2 * max(fourth / mean.variance**2 - 1, 2) / mean.games
+        found.append(
+            mean.games
+            * (_reach(mean) / (precision.margin or 1)) ** 2
+            * (1 + doubt + math.sqrt(doubt))
+        )
+    return max(found)
+
+
+def is_met(precision: Precision, seen: Seen) -> bool:
+    shares = (_reach(it) <= (precision.share or 1) for it in seen.shares)
+    margins = (_reach(Mean.of(it.items())) <= (precision.margin or math.inf) for it in seen.margins)
+    return all(shares) and all(margins)
+
+
+def games_for(precision: Precision, cap: int, after: Callable[[int], Seen]) -> int:
+    """`after` plays a pilot on to so many games. They are the run's own first ones."""
+    games = min(FIRST_LOOK, cap)
+    while games < cap:
+        seen = after(games)
+        likely, safe = needed(precision, seen), needed(precision, seen, SAFE)
+        if games >= 1.1 * likely:
+            break
+        if games >= LEAST_PILOT and (safe <= WASTE * likely or likely > 4 * cap):
+            return min(max(games, math.ceil(safe) + 1), cap)
+        games = min(2 * games, math.ceil(1.2 * likely), cap)
+    return games
