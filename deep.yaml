@@ -82,3 +82,52 @@ experiments:
       rules.radius: [2, 3]
       rules.min_neighbours: [2, 1]
       rules.word_ban: [both, containing, repeats]
+
+  # The weights of the player `search`. The package has a copy, which a test holds against these.
+  deep_oski_evaluation:
+    kind: oski_evaluation
+    games: 10_000
+    shard_size: 5_000
+    sample: 10
+    players: {name: look-ahead, endgame: 4}
+
+  # Does more thought make a stronger player?
+  deep_oski_ladder:
+    kind: oski_tournament
+    games: 100
+    shard_size: 10
+    sample: 1
+    pairings: ladder
+    players: [{nodes: 50}, {nodes: 500}, {nodes: 5_000}, {nodes: 50_000}]
+
+  # Its top rung, against the best player that has no evaluation.
+  deep_oski_champion:
+    kind: oski_tournament
+    games: 50
+    shard_size: 5
+    sample: 1
+    pairings: ladder
+    players: [{name: look-ahead, depth: 4, endgame: 5}, {nodes: 50_000}]
+
+  # What komi is fair along that ladder? Each rung has the games that time allows.
+  deep_oski_komi_low:
+    kind: oski_selfplay
+    games: 1_000
+    shard_size: 500
+    sample: 3
+    sweep:
+      players: [{nodes: 50}, {nodes: 500}]
+
+  deep_oski_komi_high:
+    kind: oski_selfplay
+    games: 300
+    shard_size: 100
+    sample: 2
+    players: {nodes: 5_000}
+
+  deep_oski_komi_top:
+    kind: oski_selfplay
+    games: 100
+    shard_size: 5
+    sample: 1
+    players: {nodes: 50_000}

@@ -3,10 +3,12 @@
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from statistics import median
 from typing import Any
 
 import numpy as np
 
+from benchmarks.targets import verdict
 from firstmove.oski import hexagon
 from firstmove.oski.analysis import Analyst
 from firstmove.oski.contest import OskiContest
@@ -28,10 +30,12 @@ SEARCHES = {
 }
 
 
-def _positions(lexicon: Lexicon, plies: int) -> Iterator[tuple[str, Sequence[str]]]:
+def _positions(
+    lexicon: Lexicon, plies: int, count: int = POSITIONS
+) -> Iterator[tuple[str, Sequence[str]]]:
     """From greedy games, whose boards are richer in words than those of better players."""
     seats = [Seat(OskiPlayer(), np.ones(len(lexicon), bool))] * 2
-    games = OskiContest(lexicon, OskiRules(), seats, 0).play(range(POSITIONS)).record
+    games = OskiContest(lexicon, OskiRules(), seats, 0).play(range(count)).record
     for row, opener in enumerate(games.openers):
         board = hexagon.opening_board(lexicon.word(opener), 2)
         for cell, letter in zip(games.cells[row, :plies], games.letters[row], strict=False):
@@ -56,6 +60,47 @@ def rows() -> Iterator[list[Any]]:
             theirs = (time.process_time() - began) / POSITIONS
             row[3:] = f"{theirs:.2g}", f"{theirs / ours:.0f}×"
         yield row
+
+
+SOLVER_HEADINGS = [
+    "OSKI, solved",
+    "positions",
+    "median nodes",
+    "median seconds",
+    "slowest",
+    "target",
+]
+SOLVED = {6: 15, 7: 15, 8: 7}  # positions, by the plies left
+PEER_GAMES, MINUTE = 8_000, 60
+
+
+def solver_rows(peer_rate: float | None) -> Iterator[list[Any]]:
+    """`peer_rate` is the greedy games that an outside program plays in a second."""
+    lexicon = Lexicon.load(retrieve("sowpods"))
+    analyst = Analyst(lexicon, OskiRules())
+    analyst.solve(*next(_positions(lexicon, 13)), PLENTY)  # compile first
+    for left, count in SOLVED.items():
+        nodes, seconds = [], []
+        for position in _positions(lexicon, OskiRules().plies - left, count):
+            began = time.process_time()
+            nodes.append(analyst.solve(*position, PLENTY).nodes)
+            seconds.append(time.process_time() - began)
+        middle, target = median(seconds), ""
+        if left == 7 and peer_rate:
+            games = middle * peer_rate
+            target = f"{games:,.0f} of the peer's games; " + verdict(
+                games <= PEER_GAMES, f"{PEER_GAMES:,}"
+            )
+        elif left == 8:
+            target = verdict(middle <= MINUTE, f"{MINUTE} s")
+        yield [
+            f"The last {left}",
+            count,
+            median(nodes),
+            f"{middle:.2g}",
+            f"{max(seconds):.2g}",
+            target,
+        ]
 
 
 def load_seconds() -> float:

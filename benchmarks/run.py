@@ -90,7 +90,7 @@ def races(oski_peer: Path | None) -> Iterator[Race]:
             greedy,
             oski_peer.name,
             partial(peers.outside_oski_rate, oski_peer, sowpods, 3_000),
-            2,
+            6,
         )
 
 
@@ -140,6 +140,9 @@ def time_engines(oski_peer: Path | None, qubic: bool) -> None:
     print_rows(proving.HEADINGS, list(proving.rows(qubic)), right=proving.NUMBERS)
     print()
     print_rows(oski.HEADINGS, list(oski.rows()), right=oski.NUMBERS)
+    print()
+    rate = peers.outside_oski_rate(oski_peer, retrieve("sowpods"), 3_000) if oski_peer else None
+    print_rows(oski.SOLVER_HEADINGS, list(oski.solver_rows(rate)), right=oski.SOLVER_HEADINGS[1:5])
     print(f"\nThe compiled SOWPODS opens in {oski.load_seconds():.3f} s; the aim is 0.2.")
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from firstmove.aliases import Aliases
 from firstmove.basics.errors import UserError
-from firstmove.subjects import FUNCTIONS
+from firstmove.subjects import FUNCTIONS, PACKAGES
 
 if TYPE_CHECKING:
     from firstmove.api import (
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
         solve,
     )
     from firstmove.games.own.game import CHANCE, Game
-    from firstmove.oski.commands import play_oski
+    from firstmove.oski.tools import play_oski
 
 sys.meta_path.insert(0, Aliases())
 
@@ -52,6 +52,8 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """Imported on first use, since every job imports this package."""
+    if name in PACKAGES:
+        return importlib.import_module(f"firstmove.{name}")
     if name not in __all__:
         raise AttributeError(f"module 'firstmove' has no attribute '{name}'")
     return getattr(importlib.import_module(f"firstmove.{FUNCTIONS.get(name, 'api')}"), name)

@@ -48,6 +48,7 @@ MODULES = {
         "oski.tournament",
         "oski.openers",
         "oski.replay",
+        "oski.fitting",
     ],
     # Findings that span several kinds, or are too long for their kind's module.
     "findings": [
@@ -71,7 +72,8 @@ MODULES = {
     "play": ["kinds.explorer", "oski.play"],
 }
 # What the package offers by name, besides the functions of api.py.
-FUNCTIONS = {"Game": "games.own.game", "CHANCE": "games.own.game", "play_oski": "oski.commands"}
+FUNCTIONS = {"Game": "games.own.game", "CHANCE": "games.own.game", "play_oski": "oski.tools"}
+PACKAGES = ["oski"]
 # The form for a new experiment opens on this one.
 USUAL_KIND = "oski_selfplay"
 

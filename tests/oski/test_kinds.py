@@ -6,6 +6,7 @@ from polars.testing import assert_frame_equal
 from firstmove.basics.errors import UserError
 from firstmove.cli.checking import replay_result
 from firstmove.oski.openers import OskiOpeners
+from firstmove.oski.players import read_player
 from firstmove.oski.rules import is_opener
 from firstmove.oski.selfplay import OskiSelfplay
 from firstmove.oski.tournament import OskiTournament
@@ -103,3 +104,12 @@ def test_players_lists_share_one_limit_of_letters(tmp_path):
     text = "experiments: {a: {kind: oski_selfplay, players: [greedy, {lexicon: own.txt}]}}"
     with pytest.raises(UserError, match="65 letters in all"):
         load_study(write_config(tmp_path, text))
+
+
+def test_a_ladder_meets_neighbours_only(word_file):
+    ladder, everyone = (
+        compute(OskiTournament(games=9, players=PLAYERS, pairings=it), lexicon=word_file)["duels"]
+        for it in ("ladder", "all")
+    )
+    ends = {"player": str(read_player(PLAYERS[0])), "opponent": str(read_player(PLAYERS[-1]))}
+    assert everyone.join(ladder, on=ladder.columns, how="anti").equals(everyone.filter(**ends))

@@ -1,7 +1,8 @@
 import pytest
 
 from firstmove.basics.errors import UserError
-from firstmove.oski.analysis import Analyst, answer
+from firstmove.oski.analysis import Analyst
+from firstmove.oski.answers import answer
 from firstmove.oski.contest import OskiContest
 from firstmove.oski.games import games_by_lead, runs_with_games, stored_games
 from firstmove.oski.hexagon import Choice

@@ -102,3 +102,24 @@ def select(bits: Bits, index: int) -> int:
     for _ in range(index):
         bits = without_lowest(bits)
     return lowest(bits)
+
+
+@instruction
+def prefetch(_context: Any, array: Any, _index: Any) -> Any:
+    """Start loading an entry of a contiguous array into the cache. No index is out of bounds."""
+    from llvmlite import ir
+    from numba import int64, void
+    from numba.core import cgutils
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        start = context.make_array(array)(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(start, [args[1]]), cgutils.voidptr_t)
+        flags = [cgutils.int32_t(it) for it in (0, 3, 1)]
+        signature = ir.FunctionType(ir.VoidType(), [address.type, *(it.type for it in flags)])
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0"),
+            [address, *flags],
+        )
+        return context.get_dummy_value()
+
+    return void(array, int64), emit

@@ -1,5 +1,6 @@
 """What komi would be fair, at each level of skill, in any contest with scores."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -116,7 +117,8 @@ def levels_of(run: Run[Contested]) -> Iterator[Level]:
     if "first_player" in margins.columns:
         for player in line_up:
             own = margins.filter(first_player=str(player), second_player=str(player))
-            yield Level(player, dict(own["margin", "games"].rows()), run)
+            if own.height:
+                yield Level(player, dict(own["margin", "games"].rows()), run)
     elif line_up[0] == line_up[1]:
         yield Level(line_up[0], dict(margins.filter(stage="final")["margin", "games"].rows()), run)
 
@@ -180,6 +182,28 @@ def komi_sentence(levels: Sequence[Level], usual: Custom | None = None) -> str:
             f"{fairest[-1]:g}."
         )
     return f"{sentence} {cut_short(*(level.run for level in levels if level.run))}".strip()
+
+
+SETTLED = 0.25  # points: half the step between two komis
+
+
+def settling(ladder: Sequence[Level]) -> str:
+    """Whether more skill still moves second's lead. The last step is taken as unpaired."""
+    if len(ladder) < 2:
+        return ""
+    below, top = (level.seconds_lead for level in ladder[-2:])
+    step = top.value - below.value
+    reach = math.hypot(*((it.interval[1] - it.interval[0]) / 2 for it in (below, top)))
+    verdict = "Whether it has settled is open"
+    if abs(step) + reach < SETTLED:
+        verdict = f"It has settled to within {SETTLED:g} of a point a step"
+    elif abs(step) > reach:
+        verdict = "It has not settled"
+    leads = ", ".join(f"{level.seconds_lead.value:.2f}" for level in ladder)
+    return (
+        f"Up the ladder from {ladder[0].player}, second's mean lead goes {leads}. {verdict}: the "
+        f"last step is {step:+.2f} ({step - reach:+.2f} to {step + reach:+.2f})."
+    )
 
 
 def komi_chart(table: pl.DataFrame, usual: Custom | None = None) -> "alt.LayerChart":

@@ -4,13 +4,13 @@ import itertools
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 import polars as pl
 from pydantic import Field, model_validator
 
-from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.basics.fields import AnyCase, BadKeyError, Whole
 from firstmove.kinds.contest import Contested, cut_short, first_games
 from firstmove.kinds.games import ENGINE
 from firstmove.kinds.match import GameContest
@@ -53,6 +53,15 @@ class RoundRobin(Contested):
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {"margins": ("games",), "duels": ("duels",)}
 
+    pairings: Annotated[Literal["all", "ladder"], AnyCase] = Field(
+        "all", description="ladder: each plays only those next to it in the list."
+    )
+
+    def meetings(self) -> list[tuple[int, int]]:
+        """The places in the line-up of each first and second player."""
+        pairs = itertools.product(range(len(self.line_up)), repeat=2)
+        return [(a, b) for a, b in pairs if self.pairings == "all" or abs(a - b) == 1]
+
     @model_validator(mode="after")
     def _players_differ(self) -> Self:
         self.check_players_differ()
@@ -61,7 +70,7 @@ class RoundRobin(Contested):
     def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:
         seat, names = self.seating(inputs), list(map(str, self.line_up))
         found, leads = [], {}
-        for first, second in itertools.product(range(len(names)), repeat=2):
+        for first, second in self.meetings():
             games = (contest := seat(first, second)).play(numbers)
             leads[pair := (names[first], names[second])] = games.margins
             margins = ((*pair, *row) for row in Counter(games.margins.tolist()).items())
@@ -74,7 +83,7 @@ class RoundRobin(Contested):
                 }
             )
         duels, sums = [], {}
-        for player, opponent in itertools.combinations(names, 2):
+        for player, opponent in ((names[a], names[b]) for a, b in self.meetings() if a < b):
             both = np.array([leads[player, opponent], leads[opponent, player]])
             sums[figure_name(DUEL, player, opponent)] = both[0] - both[1]
             wins = np.sign(both + self.komi).astype(int)
@@ -105,7 +114,7 @@ class Tournament(GameContest, RoundRobin):
 
     def games_in_ten_seconds(self) -> int:
         at_once = MOST_MOVES // (self.game.ply_limit or self.game.cells + self.game.typical_plies)
-        return min(super().games_in_ten_seconds() // len(self.players) ** 2, at_once)
+        return min(super().games_in_ten_seconds() // len(self.meetings()), at_once)
 
 
 # How its results are told. An edit from here on recomputes nothing.
@@ -127,8 +136,10 @@ def leads(run: Run[RoundRobin]) -> dict[tuple[str, str], Mean]:
 
 
 def ranking(run: Run[RoundRobin]) -> list[str]:
-    """By the sum of each player's leads, the largest first."""
+    """By the sum of each player's leads, the largest first. A ladder is given from the top."""
     totals = dict.fromkeys(map(str, run.parameters.line_up), 0.0)
+    if run.parameters.pairings == "ladder":
+        return list(reversed(totals))
     for (player, _), lead in sorted(leads(run).items()):
         totals[player] += lead.value
     return sorted(totals, key=lambda player: -totals[player])
@@ -137,7 +148,7 @@ def ranking(run: Run[RoundRobin]) -> list[str]:
 def lead_grid(run: Run[RoundRobin]) -> pl.DataFrame:
     """player, opponent, lead, figure; in the order of the ranking."""
     found, pairs = leads(run), itertools.permutations(ranking(run), 2)
-    rows = [(*pair, found[pair].value, str(found[pair])) for pair in pairs]
+    rows = [(*pair, found[pair].value, str(found[pair])) for pair in pairs if pair in found]
     return pl.DataFrame(rows, ["player", "opponent", "lead", "figure"], orient="row")
 
 
@@ -151,7 +162,8 @@ def seat_table(run: Run[RoundRobin]) -> Sheet | None:
     """A row for each pairing, in each order."""
     margins, lead, rows = run.table("margins"), pl.col("margin") + run.parameters.komi, []
     for first, second in itertools.product(ranking(run), repeat=2):
-        own = margins.filter(first_player=first, second_player=second)
+        if (own := margins.filter(first_player=first, second_player=second)).is_empty():
+            continue
         won = (sum(own.filter(it)["games"]) for it in (lead > 0, lead == 0, lead < 0))
         shares = (Share(games, run.parameters.games) for games in won)
         rows.append((first, second, *shares, Mean.of(own["margin", "games"].rows())))
@@ -160,6 +172,17 @@ def seat_table(run: Run[RoundRobin]) -> Sheet | None:
 
 def tournament_sentence(run: Run[RoundRobin]) -> str:
     found, (best, *others) = leads(run), ranking(run)
+    if run.parameters.pairings == "ladder":
+        steps = {pair: found[pair] for pair in itertools.pairwise(ranking(run))}
+        clear = sum(lead.interval[0] > 0 for lead in steps.values())
+        each = "; ".join(
+            f"{upper} over {lower}, {it}" for (upper, lower), it in reversed(steps.items())
+        )
+        return (
+            f"Steps up the ladder that clearly gain: {clear} of {len(steps)}. In points a "
+            "game, over "
+            f"{run.parameters.games:,} games in each seat: {each}. {cut_short(run)}"
+        ).strip()
     gaps = " and ".join(
         f"leads {other} by {found[best, other]}"
         if found[best, other].value >= 0
@@ -224,4 +247,7 @@ class TournamentFindings(Findings[RoundRobin]):
 
     def key_figures(self, run: Run[RoundRobin]) -> dict[str, Mean]:
         found, (best, *others) = leads(run), ranking(run)
-        return {f"Lead of {best} over {other}": found[best, other] for other in others}
+        pairs = [(best, other) for other in others]
+        if run.parameters.pairings == "ladder":
+            pairs = list(itertools.pairwise([best, *others]))
+        return {f"Lead of {one} over {other}": found[one, other] for one, other in pairs}

@@ -1,34 +1,32 @@
-"""`firstmove oski`, and `firstmove.play_oski`."""
+"""`firstmove oski`."""
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
-import polars as pl
 import typer
 
 from firstmove.basics.errors import UserError
-from firstmove.basics.fields import BadKeyError
 from firstmove.basics.text import as_text, read_text
 from firstmove.games.outcomes import SEATS
-from firstmove.kinds.komi import komi_sentence, summary
-from firstmove.oski import hexagon
-from firstmove.oski.analysis import Advice, Analyst, Review, review
+from firstmove.kinds.komi import summary
+from firstmove.oski import hexagon, tools
 from firstmove.oski.hexagon import Choice
-from firstmove.oski.komi import LITTLE_GOLEM, by_setting
-from firstmove.oski.lexicon import Lexicon
-from firstmove.oski.players import OskiPlayer
-from firstmove.oski.position import check_position, legal_plays, unlisted_note
-from firstmove.oski.posted import parts, posted_games
-from firstmove.oski.rules import OskiRules, split_words
-from firstmove.oski.selfplay import OskiSelfplay
-from firstmove.oski.transcript import IllegalGameError, horizon, result_phrase, score_phrase
+from firstmove.oski.komi import LITTLE_GOLEM, by_setting, komi_answer, left_out
+from firstmove.oski.posted import posted_games
+from firstmove.oski.reviewing import Review
+from firstmove.oski.rules import OskiRules
+from firstmove.oski.tools import MAX_NODES, SOLVER_NODES
+from firstmove.oski.transcript import horizon, result_phrase, score_phrase
 from firstmove.oski.wordlists import BUILT_IN, retrieve
 from firstmove.present.terminal import current_results, print_json, print_rows, print_sheet
-from firstmove.study.direct import JsonOption, ResultsOption, checked, one_game, only_arm
-from firstmove.study.experiment import frame
+from firstmove.study.direct import JsonOption, ResultsOption
 
-MAX_NODES = 5_000_000  # about half a minute
+BoardOption = Annotated[
+    str, typer.Option(help="19 characters in reading order, with . for an empty cell.")
+]
+PlayedOption = Annotated[str, typer.Option(help="The words so far, opener included: SAW,WASP")]
+KomiOption = Annotated[float, typer.Option(help="Added to first's final score.")]
 
 MaxWordLengthOption = Annotated[int | None, typer.Option(help="By default, any length.")]
 LexiconOption = Annotated[str, typer.Option(help="sowpods, twl06, or a file.")]
@@ -40,18 +38,10 @@ WordBanOption = Annotated[str, typer.Option(help="repeats, containing or both.")
 MinWordLengthOption = Annotated[int, typer.Option(help="The shortest word allowed.")]
 
 
-def words_and_rules(
-    lexicon: str, max_word_length: int | None, skip_names: bool, **rules: Any
-) -> tuple[Lexicon, OskiRules]:
-    typed = {"lexicon": lexicon, "max_word_length": max_word_length, "rules": rules}
-    setting = checked(OskiSelfplay, typed | {"skip_names": skip_names})
-    try:
-        source = setting.inputs(Path())["lexicon"]
-    except BadKeyError as error:
-        raise UserError(f"--lexicon: {error}") from error
-    if source.warning:
-        print(f"Warning: {source.warning}", file=sys.stderr)
-    return setting.load_lexicon({"lexicon": source.path or retrieve(source.name)}), setting.rules
+def _setting(options: dict[str, Any]) -> dict[str, Any]:
+    """A command's options for the words and the rules."""
+    names = "lexicon", "skip_names", "max_word_length", *OskiRules.model_fields
+    return {name: options[name] for name in names if name in options}
 
 
 def print_board(letters: str, radius: int) -> None:
@@ -69,10 +59,8 @@ def fetch() -> None:
 
 
 def plays(
-    board: Annotated[
-        str, typer.Option(help="19 characters in reading order, with . for an empty cell.")
-    ],
-    played: Annotated[str, typer.Option(help="The words so far, opener included: SAW,WASP")] = "",
+    board: BoardOption,
+    played: PlayedOption = "",
     max_word_length: MaxWordLengthOption = None,
     lexicon: LexiconOption = "sowpods",
     skip_names: SkipNamesOption = False,
@@ -92,47 +80,15 @@ def plays(
 ) -> None:
     """List every legal play in a position, or rank them."""
 
-    (letters, radius), words = (
-        hexagon.read_board(board, "--board"),
-        [parts(play)[0] for play in split_words(played)],
-    )
-    for word in words:
-        if not word.isalpha():
-            raise UserError(f"--played: '{word}' is not a word. Part the words with commas.")
-    if exact and depth is not None:
-        raise UserError("Give --depth or --exact, but not both.")
-    checked(OskiPlayer, {"name": "look-ahead", "depth": depth, "max_nodes": max_nodes})
-    vocabulary, rules = words_and_rules(
-        lexicon,
-        max_word_length,
-        skip_names,
-        radius=radius,
-        min_neighbours=min_neighbours,
-        word_ban=word_ban,
-        min_word_length=min_word_length,
-    )
-    check_position(vocabulary, rules, letters, words)
-    if note := unlisted_note(letters, words):
-        print(f"Warning: {note}", file=sys.stderr)
-    left = letters.count(hexagon.EMPTY)
-    plies = left if exact else min(depth or 0, left)
-    found: list[dict[str, Any]]
-    if plies:
-        basis = "exact" if plies == left else "look-ahead"
-        found = [
-            play._asdict()
-            | {"value": gain, "plies": plies, "basis": "open" if gain is None else basis}
-            for play, gain in Analyst(vocabulary, rules).rank(letters, words, plies, max_nodes)
-        ]
-    else:
-        found = [play._asdict() for play in legal_plays(vocabulary, rules, letters, words)]
-    found = [play | {"cell": play["cell"] + 1} for play in found]
+    setting = _setting(locals())
+    found = tools.plays(board, played, depth=depth, exact=exact, max_nodes=max_nodes, **setting)
     if as_json:
         print_json(found)
         return
-    print_board(letters, rules.radius)
+    print_board(*hexagon.read_board(board))
     print(f"\nLegal plays: {len(found):,}, by {sum(play['paths'] for play in found):,} paths.")
-    if found and plies:
+    if found and (plies := found[0].get("plies")):
+        left = hexagon.read_board(board)[0].count(hexagon.EMPTY)
         _print_ranked(found, horizon(plies, is_exact=plies == left))
     elif found:
         rows = [_row(play) for play in sorted(found, key=lambda play: -len(play["word"]))]
@@ -158,6 +114,78 @@ def _print_ranked(found: list[dict[str, Any]], reach: str) -> None:
     print_rows(["value", *_HEADINGS], rows, _NUMBERS)
 
 
+def _choice(play: dict[str, Any]) -> Choice:
+    return Choice(play["cell"] - 1, play["letter"], play["word"])
+
+
+def solve(
+    board: BoardOption,
+    played: PlayedOption = "",
+    max_nodes: Annotated[
+        int, typer.Option(help="Past this many positions, it gives bounds.")
+    ] = SOLVER_NODES,
+    max_word_length: MaxWordLengthOption = None,
+    lexicon: LexiconOption = "sowpods",
+    skip_names: SkipNamesOption = False,
+    min_neighbours: MinNeighboursOption = 2,
+    word_ban: WordBanOption = "both",
+    min_word_length: MinWordLengthOption = 3,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the best play and its margin, with perfect play to the end."""
+    found = tools.solve(board, played, max_nodes=max_nodes, **_setting(locals()))
+    if as_json:
+        print_json(found)
+        return
+    print_board(*hexagon.read_board(board))
+    play, gains = found["play"] and _choice(found["play"]), "The side to move gains"
+    if found["margin"] is None:
+        print(
+            f"\nThe margin is open. {gains} from {found['low']:+} to {found['high']:+} on the "
+            "other (proved)."
+        )
+        print(f"{play} gains at least {found['low']:+}. " * bool(play) + "Raise --max-nodes.")
+    elif play:
+        print(f"\n{gains} {found['margin']:+} on the other from here, komi aside (exact).")
+        print(f"Play {play}.")
+    else:
+        print("\nThere is no legal play: the game is over.")
+
+
+def puzzle(
+    count: Annotated[int, typer.Option(help="How many.")] = 1,
+    empty: Annotated[int, typer.Option(help="The cells left, from 2 to 7.")] = 4,
+    komi: KomiOption = 2.5,
+    seed: Annotated[int, typer.Option(help="Another gives other puzzles.")] = 0,
+    games: Annotated[int, typer.Option(help="The most games to look through.")] = 2_000,
+    max_word_length: MaxWordLengthOption = None,
+    lexicon: LexiconOption = "sowpods",
+    skip_names: SkipNamesOption = False,
+    min_neighbours: MinNeighboursOption = 2,
+    word_ban: WordBanOption = "both",
+    min_word_length: MinWordLengthOption = 3,
+    as_json: JsonOption = False,
+) -> None:
+    """Find positions in which just one play wins."""
+    found = tools.puzzles(count, empty=empty, seed=seed, games=games, **_setting(locals()))
+    if as_json:
+        print_json(found)
+        return
+    for number, it in enumerate(found, 1):
+        score = score_phrase((it["first"], it["second"]), komi)
+        print(
+            f"Puzzle {number}. At {score}, {it['to_play']} has {it['plays']:,} plays. One wins.\n"
+        )
+        print_board(*hexagon.read_board(it["board"]))
+        print(f"\nPlayed: {' '.join(it['played'])}\n")
+    for number, it in enumerate(found, 1):
+        print(f"Answer {number}: {_choice(it['play'])} (proved).")
+    if len(found) < count:
+        print(
+            f"{games:,} games held {len(found)} of {count:,}. Raise --games, or try another --komi."
+        )
+
+
 MEGABYTES = 1
 
 
@@ -174,7 +202,7 @@ def review_command(
         int, typer.Option(help="The most positions to try for one ply.")
     ] = MAX_NODES,
     way: Annotated[int, typer.Option(help="Which placement, if the words allow several.")] = 1,
-    komi: Annotated[float, typer.Option(help="Added to first's final score.")] = 0,
+    komi: KomiOption = 0,
     radius: Annotated[int, typer.Option(help="2 is 19 cells, 3 is 37.")] = 2,
     max_word_length: MaxWordLengthOption = None,
     lexicon: LexiconOption = "sowpods",
@@ -186,25 +214,9 @@ def review_command(
 ) -> None:
     """Rebuild a game from its words, and say what each play cost."""
     plays = _chosen(posted_games(_text(words, file)), game)
-    search = {"depth": depth, "endgame": endgame, "max_nodes": max_nodes}
-    judge = checked(OskiPlayer, {"name": "look-ahead", **search})
-    vocabulary, rules = words_and_rules(
-        lexicon,
-        max_word_length,
-        skip_names,
-        komi=komi,
-        radius=radius,
-        min_neighbours=min_neighbours,
-        word_ban=word_ban,
-        min_word_length=min_word_length,
-    )
-
-    try:
-        found = review(plays, vocabulary, rules, judge, way)
-    except IllegalGameError as fault:
-        raise UserError(f"{fault} {fault.rule}".strip()) from fault
+    found = tools.reviewed(plays, depth, endgame, max_nodes, way, **_setting(locals()))
     if as_json:
-        print_json(_as_json(found, way, komi))
+        print_json(tools.review_json(found, way, komi))
         return
     print_board(found.board, radius)
     if found.comments:
@@ -212,6 +224,7 @@ def review_command(
     print()
     _print_placement(found, way)
     _print_standing(found, komi)
+    _print_turning_points(found, komi)
 
 
 def _text(words: list[str] | None, file: Path | None) -> str:
@@ -277,61 +290,48 @@ def _print_standing(found: Review, komi: float) -> None:
     if advice.is_exact:
         lead = first - second + (-advice.gain if seat else advice.gain)
         print(f"With best play, {result_phrase(lead)}.")
+    print(f"At a komi of {komi:g}, {SEATS[seat]}'s chance of winning is then {found.chance}.")
 
 
-def _play_json(play: Choice) -> dict[str, Any]:
-    return play._asdict() | {"cell": play.cell + 1}
-
-
-def _advice_json(advice: Advice) -> dict[str, Any]:
-    basis = "exact" if advice.is_exact else "look-ahead"
-    return _play_json(advice.best) | {"value": advice.gain, "plies": advice.plies, "basis": basis}
-
-
-def _as_json(found: Review, way: int, komi: float) -> dict[str, Any]:
-    plies = [
-        {"ply": ply, **_play_json(play), "cost": cost, "best": _advice_json(advice)}
-        | {"others": [{"cell": cell + 1, "letter": letter} for cell, letter in others]}
-        for ply, (play, others, advice, cost) in enumerate(found.comments, 1)
-    ]
-    return {
-        "board": found.board,
-        "way": way,
-        "ways": found.ways,
-        **dict(zip(SEATS, found.scores, strict=False)),
-        "komi": komi,
-        "plies": plies,
-        "next": _advice_json(found.next_play) if found.next_play else None,
-    }
+def _print_turning_points(found: Review, komi: float) -> None:
+    if ply := found.costliest:
+        play, _, advice, cost = found.comments[ply - 1]
+        print(f"The costliest play was {play.word}, at ply {ply}: {cost} ({advice.how_known}).")
+    if not (loss := found.loss(komi)):
+        return
+    side = SEATS[loss.seat]
+    if loss.ply:
+        play, _, advice, _ = found.comments[loss.ply - 1]
+        print(
+            f"{play.word}, at ply {loss.ply}, lost the game for {side} (exact). {advice.best} "
+            "would not have."
+        )
+    else:
+        print(
+            f"Which play lost the game is open: {side} was lost before ply {loss.by_ply}. A "
+            "larger --endgame looks further back."
+        )
 
 
 def komi_command(results: ResultsOption = Path("results")) -> None:
     """Give the fairest komi at each level of skill, from the results."""
-
-    settings = by_setting(current_results(results))
-    if not settings:
+    found = current_results(results)
+    if not (settings := by_setting(found)):
         raise UserError(f"No result in {results} has one OSKI player in both seats.")
-    setting, levels = next(iter(settings.items()))
-    print(f"{setting}\n")
-    print_sheet(summary(levels, LITTLE_GOLEM))
-    print(f"\n{komi_sentence(levels, LITTLE_GOLEM)}")
+    for setting, levels in settings.items():
+        print(f"{setting}\n")
+        print_sheet(summary(levels, LITTLE_GOLEM))
+        print(f"\n{komi_answer(levels)}\n")
+    for reason, names in left_out(found).items():
+        print(f"Not above, since {reason}: {'; '.join(names)}.")
 
 
 def add_commands(app: typer.Typer) -> None:
     oski = typer.Typer(help="The word game OSKI.", no_args_is_help=True, rich_markup_mode=None)
     oski.command()(plays)
+    oski.command()(solve)
+    oski.command()(puzzle)
     oski.command("review")(review_command)
     oski.command("komi")(komi_command)
     oski.command()(fetch)
     app.add_typer(oski, name="oski")
-
-
-def play_oski(players: Any = "greedy", *, number: int = 0, **parameters: Any) -> pl.DataFrame:
-    """The plays of one game of `oski_selfplay`, after its opener at ply 0."""
-    arm = only_arm("oski_selfplay", {"players": players, **parameters})
-    numbers = one_game(number)
-    contest = cast(OskiSelfplay, arm.parameters).model_copy(update={"sample": numbers.stop})
-    tables = contest.play(numbers, arm.files())
-    opener = frame([(0, tables["records"]["words"][0].split()[0])], ply=int, word=str)
-    plays = tables["plays"].drop("game").unique().sort("ply")
-    return pl.concat([opener, plays], how="diagonal")

@@ -9,19 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firstmove.games.outcomes import DRAW, FIRST, OUTCOME_EVENTS, SECOND
-from firstmove.jit.compile import Array, as_int, inline, kernel
+from firstmove.jit.bits import has
+from firstmove.jit.compile import Array, as_index, as_int, inline, kernel
 from firstmove.jit.streams import below, scramble, stream_of
 from firstmove.oski import hexagon
-from firstmove.oski.analysis import Answer, answer
+from firstmove.oski.analysis import Analyst
+from firstmove.oski.answers import answer
 from firstmove.oski.bots import OskiGame, Position
-from firstmove.oski.greedy import NO_PLAY, choose, key_parts, letter_costs
-from firstmove.oski.lexicon import Lexicon, Trie, is_banned, spelt, word_length
+from firstmove.oski.greedy import NO_PLAY, choose, keep_long, key_parts, letter_costs, play_key
+from firstmove.oski.lexicon import Lexicon, Trie, bans, is_banned, spelt, word_length
 from firstmove.oski.line import Line, new_line
-from firstmove.oski.players import OskiBot, PlainPlayer, Seat
+from firstmove.oski.players import OskiBot, PlainPlayer, SearchPlayer, Seat
 from firstmove.oski.position import legal_plays
 from firstmove.oski.rules import PASS, WORD_BANS, OskiRules
 from firstmove.oski.search import NO_ROOM, look_ahead
-from firstmove.oski.trails import ROOM, STEP_ROOM, Board, advance, clear, new_board
+from firstmove.oski.thinking import Answer
+from firstmove.oski.trails import ROOM, STEP_ROOM, Board, advance, clear, new_board, try_letter
+from firstmove.oski.transcript import Transcript
 from firstmove.players.contest import Contest, Games
 from firstmove.players.turns import bot_rng, in_game
 
@@ -46,6 +50,13 @@ class Setup(NamedTuple):
     opener_cells: Array
     costs: Array  # a row for each seat
     count_paths: bool
+    given: Array  # the opener, and then the keys of the plays, that every game begins with
+
+
+class _Lists(NamedTuple):
+    ties: Array
+    long: Array  # of the board's plays
+    legal: Array  # a word and a cell for each path
 
 
 class _Sides(NamedTuple):
@@ -68,6 +79,7 @@ class OskiContest(Contest):
     seed: int
     count_paths: bool = False
     each_opener: bool = False
+    start: Transcript | None = None  # what every game begins with
 
     def __post_init__(self) -> None:
         # Counted by seat, plies aimed for and plies reached.
@@ -77,7 +89,8 @@ class OskiContest(Contest):
         self._passes = 1 if np.array_equal(*self._known) else 2
 
     def play(self, numbers: range) -> Games:
-        is_plain = any(isinstance(seat.player, PlainPlayer | OskiBot) for seat in self.seats)
+        in_python = PlainPlayer | OskiBot | SearchPlayer
+        is_plain = any(isinstance(seat.player, in_python) for seat in self.seats)
         plays = self.play_plainly(numbers) if is_plain else self._play_compiled(numbers)
         lead = margins_at("final", plays.lengths) + self.rules.komi
         outcomes = np.select([lead > 0, lead < 0], [FIRST, SECOND], DRAW)
@@ -90,6 +103,24 @@ class OskiContest(Contest):
         played = (word(plays.words[row, n]) if plays.lengths[row, n] else PASS for n in plies)
         return " ".join([word(plays.openers[row]), *played])
 
+    def transcript(self, games: Games, row: int) -> Transcript:
+        plays, word, letters = games.record, self.lexicon.word, self.lexicon.alphabet
+        made = (
+            hexagon.Choice(int(cell), letters[letter], word(number)) if length else None
+            for cell, letter, number, length in zip(*(it[row] for it in plays[1:5]), strict=True)
+        )
+        return Transcript(self.rules, word(plays.openers[row]), tuple(made)[: games.plies[row]])
+
+    def _given(self) -> Array:
+        if not self.start:
+            return np.zeros(0, np.int64)
+        number, key = self.lexicon.number, play_key.py_func  # type: ignore[attr-defined]
+        plays = filter(None, self.start.plays)
+        keys = (
+            key(cell, number(word), self.lexicon.alphabet.index(it)) for cell, it, word in plays
+        )
+        return np.array([number(self.start.opener), *keys], np.int64)
+
     def _blank(self, games: int) -> Plays:
         by_ply = np.zeros((5, games, self._passes * self.rules.plies), np.int64)
         by_ply[-1] = NOT_COUNTED
@@ -97,19 +128,21 @@ class OskiContest(Contest):
 
     def _play_compiled(self, numbers: range) -> Plays:
         lexicon, rules, seats, trie = self.lexicon, self.rules, self.seats, self.lexicon.trie
-        costs = np.array([letter_costs(it.name, lexicon, rules, known) for it, known in seats])
+        costs = np.array([letter_costs(it.name, lexicon, rules, known) for it, known, _ in seats])
         ban, centre = WORD_BANS.index(rules.word_ban), hexagon.opener_cells(rules.radius)
-        setup = Setup(self.seed, ban, np.array(centre), costs, self.count_paths)
-        styles = np.array([(p.plies_seen, p.endgame, p.max_nodes) for p, _ in seats], _STYLE)
+        setup = Setup(self.seed, ban, np.array(centre), costs, self.count_paths, self._given())
+        styles = np.array([(p.plies_seen, p.endgame, p.max_nodes) for p, *_ in seats], _STYLE)
         played, room = np.empty(rules.plies + 1, np.int64), ROOM
         while True:
             board, games = new_board(rules, room), self._blank(len(numbers))
             # Without a line, the search is not even compiled.
             line = new_line(rules, room) if any(seat.player.searches for seat in seats) else None
             most_ties = min(STEP_ROOM * len(board.plays), rules.cells * len(trie.spelling))
-            ties, searches = np.empty(most_ties, np.int64), np.zeros_like(self.searches)
+            legal = np.empty(STEP_ROOM * len(board.plays) * self.count_paths, np.int64)
+            lists = _Lists(np.empty(most_ties, np.int64), np.empty_like(board.plays), legal)
+            searches = np.zeros_like(self.searches)
             sides = _Sides(styles, self._known, searches, self._passes, self.each_opener)
-            if _play_all(setup, sides, line, board, trie, played, ties, numbers.start, games):
+            if _play_all(setup, sides, line, board, trie, played, lists, numbers.start, games):
                 self.searches += searches
                 return games
             room *= 4
@@ -119,8 +152,11 @@ class OskiContest(Contest):
         lexicon, rules, games = self.lexicon, self.rules, self._blank(len(numbers))
         players = enumerate(seat.player for seat in self.seats)
         bots = {seat: player.asker() for seat, player in players if isinstance(player, OskiBot)}
+        analysts = [Analyst(lexicon, rules, seat.weights) for seat in self.seats]
+        given, keys = self.start.plays if self.start else (), self._given()
         for row, number in enumerate(numbers):
-            games.openers[row] = _opener(lexicon.trie, self.seed, number, self.each_opener)
+            drawn = _opener(lexicon.trie, self.seed, number, self.each_opener)
+            games.openers[row] = keys[0] if self.start else drawn
             played, passes, in_vain = [lexicon.word(games.openers[row])], 0, 0
             board = hexagon.opening_board(played[0], rules.radius)
             game = OskiGame(lexicon, rules, list(self._known), played[0])
@@ -133,13 +169,19 @@ class OskiContest(Contest):
                     legal = legal_plays(lexicon, rules, board, played)
                     known = (it for it in legal if seat.known[lexicon.number(it.word)])
                     games.paths[row, ply] = sum(it.paths for it in known)
-                if ask := bots.get(ply % 2):
-                    first, second = (int(games.lengths[row, n::2].sum()) for n in (0, 1))
+                first, second = (int(games.lengths[row, n::2].sum()) for n in (0, 1))
+                if ply < len(given):
+                    found = Answer(given[ply])
+                elif ask := bots.get(ply % 2):
                     position = Position(board, tuple(played), (first, second), ply % 2)
                     with in_game(self.seed, number):
                         found = Answer(game.asked(ask, position, rngs[ply % 2]))
                 else:
-                    found = answer(lexicon, rules, seat, board, played, self.seed, number, in_vain)
+                    lead = (first + rules.komi - second) * (-1) ** ply
+                    where = board, played, self.seed, number, in_vain
+                    found = answer(
+                        lexicon, rules, seat, *where, lead=lead, analyst=analysts[ply % 2]
+                    )
                 play, *depths = found
                 self.searches[ply % 2, *depths] += depths[0] > 1
                 in_vain += depths[0] > 1 and not play
@@ -169,19 +211,25 @@ def _opener(trie: Trie, seed: int, number: int, in_turn: bool) -> int:
 
 
 @inline
-def _legal_paths(board: Board, trie: Trie, known: Array, ban: int, played: Array) -> int:
-    paths = 0
-    for play in board.plays[: board.state[0]["plays"]]:
-        entry, more = as_int(play["word"]), True
+def _legal_paths(
+    board: Board, trie: Trie, ban: int, played: Array, paths: Array, count: int, seen: int
+) -> int:
+    """Bring the list of legal paths up to date, after one more play. Returns its length."""
+    filled, kept = board.state[0]["filled"], 0
+    for path in paths[:count]:
+        paths[as_index(kept)] = path
+        kept += not (has(filled, path & 63) | bans(ban, played[-1], trie, path >> 6))
+    for play in board.plays[seen : board.state[0]["plays"]]:
+        entry, more = as_int(play["word"]), not has(filled, play["cell"])
         while more:
             word, _, entry = spelt(trie, entry, play["letter"])
-            more = entry != 0
-            paths += known[word] and not is_banned(ban, played, trie, word)
-    return paths
+            paths[as_index(kept)], more = word << 6 | play["cell"], entry != 0
+            kept += not is_banned(ban, played, trie, word)
+    return kept
 
 
 @inline
-def _set_out(board: Board, trie: Trie, opener: int, cells: Array) -> bool:
+def set_out(board: Board, trie: Trie, opener: int, cells: Array) -> bool:
     clear(board, trie)
     for index, cell in enumerate(cells):
         if not advance(board, trie, cell, trie.spelling[trie.spelling_from[opener] + index]):
@@ -197,7 +245,7 @@ def _play_all(
     board: Board,
     trie: Trie,
     played: Array,
-    ties: Array,
+    lists: _Lists,
     first: int,
     games: Plays,
 ) -> bool:
@@ -205,27 +253,46 @@ def _play_all(
     for row in range(len(games.openers)):
         stream = stream_of(setup.seed, first + row)
         opener = _opener(trie, setup.seed, first + row, sides.each_opener)
-        games.openers[row] = played[0] = opener
-        if not _set_out(board, trie, opener, setup.opener_cells):
+        games.openers[row] = played[0] = opener = setup.given[0] if len(setup.given) else opener
+        if not set_out(board, trie, opener, setup.opener_cells):
             return False
         ply, words, passes = 0, 1, 0
+        # Most plays are far too short to be chosen, so the long ones are kept apart.
+        long, legal, seen, shortest = 0, 0, 0, 0
         while words < len(played) and passes < sides.passes_to_end:
             seat, so_far, left = ply & 1, played[:words], len(played) - words
             style, known = sides.styles[seat], sides.known[seat]
             if setup.count_paths:
-                games.paths[row, ply] = _legal_paths(board, trie, known, setup.ban, so_far)
+                legal = _legal_paths(board, trie, setup.ban, so_far, lists.legal, legal, seen)
+                games.paths[row, ply] = 0
+                for path in lists.legal[:legal]:
+                    games.paths[row, ply] += known[as_index(path >> 6)]
+            total = board.state[0]["plays"]
+            long = keep_long(board, lists.long[:long], lists.long, as_int(0), shortest)
+            long, seen = (
+                keep_long(board, board.plays[seen:total], lists.long, long, shortest),
+                total,
+            )
             depth = left if left <= style["endgame"] else min(left, style["depth"])
-            if line is not None and depth > 1:
+            if ply + 1 < len(setup.given):
+                stream, key = below(stream, 1)[0], setup.given[ply + 1]
+            elif line is not None and depth > 1:
                 stream, _ = below(stream, 1)
-                key, _, seen = look_ahead(
+                key, _, reached = look_ahead(
                     line, board, trie, known, so_far, depth, style["max_nodes"], stream
                 )
-                if seen == NO_ROOM:
+                if reached == NO_ROOM:
                     return False
-                sides.searches[seat, depth, seen] += 1
+                sides.searches[seat, depth, reached] += 1
             else:
-                costs = setup.costs[seat]
-                stream, key = choose(board, trie, setup.ban, so_far, costs, ties, stream, known)
+                costs, ties = setup.costs[seat], lists.ties
+                while True:
+                    plays = lists.long[:long]
+                    stream, key = choose(plays, trie, setup.ban, so_far, costs, ties, stream, known)
+                    if key != NO_PLAY or not shortest:
+                        break
+                    shortest = 0
+                    long = keep_long(board, board.plays[:total], lists.long, as_int(0), shortest)
             passes += 1
             if key != NO_PLAY:
                 cell, word, letter = key_parts(key)
@@ -233,7 +300,11 @@ def _play_all(
                 games.words[row, ply] = played[words] = word
                 games.lengths[row, ply] = word_length(trie, word)
                 words, passes = words + 1, 0
-                if left > 1 and not advance(board, trie, cell, letter):
+                shortest = max(shortest, games.lengths[row, ply] - 1)
+                # The last letter but one needs no trails kept.
+                if left > 1 and not try_letter(
+                    board, trie, cell, letter, as_int(left == 2 and line is None)
+                ):
                     return False
             ply += 1
     return True

@@ -1,13 +1,14 @@
 """What OSKI's kinds share: a word list and the rules; and for those that play, the players."""
 
+import hashlib
 import string
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError, Whole, key_name
@@ -15,9 +16,19 @@ from firstmove.basics.files import checksum
 from firstmove.kinds.contest import Contested, Seating
 from firstmove.oski import wordlists
 from firstmove.oski.contest import OskiContest
+from firstmove.oski.evaluation import read_weights
 from firstmove.oski.lexicon import Lexicon
-from firstmove.oski.players import ROSTER, Entry, OskiPlayer, seat_players
+from firstmove.oski.players import (
+    EVALUATIONS,
+    ROSTER,
+    Entry,
+    OskiPlayer,
+    SearchPlayer,
+    seat_players,
+)
+from firstmove.oski.posted import parts, posted_game
 from firstmove.oski.rules import MaxWordLength, OskiRules
+from firstmove.oski.transcript import Transcript, only_way
 from firstmove.oski.wordlists import MAX_LETTERS
 from firstmove.players.base import Roster
 from firstmove.present.findings import Findings, Link
@@ -122,6 +133,27 @@ class OskiGames(OskiSetting, Contested):
     players: tuple[Entry, ...]
     sample: Whole = Field(100, ge=0, le=10_000, description="The first games to keep in full.")
 
+    start: str | None = Field(
+        None, description="An opener, or a game so far, for every game to go on from: SAW WASP:P5."
+    )
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _start_is_words(cls, typed: Any) -> Any:
+        text = " ".join(map(str, typed)) if isinstance(typed, list) else typed
+        return " ".join(posted_game(text)) if isinstance(text, str) else text
+
+    def check_ahead(self) -> None:
+        if self.start:
+            self._started([parts(it)[0] for it in self.start.split()])
+        super().check_ahead()
+
+    def _started(self, vocabulary: Container[str]) -> Transcript | None:
+        try:
+            return only_way(self.start.split(), vocabulary, self.rules) if self.start else None
+        except UserError as error:
+            raise BadKeyError("start", str(error)) from error
+
     @property
     def komi(self) -> float:
         return self.rules.komi
@@ -150,6 +182,9 @@ class OskiGames(OskiSetting, Contested):
             if len(letters) > MAX_LETTERS:
                 message = f"their lists use {len(letters)} letters in all; the limit is"
                 raise BadKeyError("players", f"{message} {MAX_LETTERS}.")
+        for index, player in enumerate(self.line_up):
+            if isinstance(player, SearchPlayer) and player.evaluation not in EVALUATIONS:
+                found[_own_weights(index)] = _weights_input(folder / player.evaluation)
         return found | Experiment.inputs(self, folder)
 
     def seating(self, inputs: Mapping[str, Path]) -> Seating:
@@ -158,7 +193,17 @@ class OskiGames(OskiSetting, Contested):
         lexicon, seats = seat_players(
             players, inputs["lexicon"], self.max_word_length, own, skip_names=self.skip_names
         )
-        return lambda *both: OskiContest(lexicon, self.rules, [seats[n] for n in both], self.seed)
+        seats = [
+            seat._replace(weights=inputs.get(_own_weights(n), seat.weights))
+            for n, seat in enumerate(seats)
+        ]
+        try:
+            start = self._started(lexicon)
+        except BadKeyError as error:
+            raise UserError(f"start: {error}") from error
+        return lambda *both: OskiContest(
+            lexicon, self.rules, [seats[n] for n in both], self.seed, start=start
+        )
 
     def effort(self, contest: OskiContest) -> Tables:
         """If neither player searches, there is no table."""
@@ -169,6 +214,24 @@ class OskiGames(OskiSetting, Contested):
         )
         table = frame(rows, player=str, aimed=int, reached=int, searches=int)
         return {"searches": table} if any(player.searches for player in players) else {}
+
+
+def _own_weights(index: int) -> str:
+    return f"players.{index + 1}.evaluation"
+
+
+def _weights_input(path: Path) -> Input:
+    try:
+        weights = read_weights(path)
+    except UserError as error:
+        raise BadKeyError("players", str(error)) from error
+    return Input(
+        path.name,
+        hashlib.sha256(str(weights.tolist()).encode()).hexdigest(),
+        path,
+        None,
+        checksum(path),
+    )
 
 
 def _own_list(index: int) -> str:

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from firstmove.games.outcomes import SEATS
-from firstmove.oski.analysis import Advice
 from firstmove.oski.contest import margins_at
 from firstmove.oski.experiment import OskiSetting
 from firstmove.oski.hexagon import Choice
 from firstmove.oski.play import Ranking
 from firstmove.oski.posted import parts
 from firstmove.oski.replay import OskiReplay
+from firstmove.oski.reviewing import Advice
 from firstmove.oski.rules import PASS
 from firstmove.oski.selfplay import SAMPLE, OskiSelfplay
 from firstmove.oski.transcript import Transcript, Ways, horizon, result_phrase

@@ -6,11 +6,12 @@ rare-letter  the same, among those whose new letter is the rarest in the vocabul
 
 import numpy as np
 
-from firstmove.jit.compile import Array, as_int, inline
+from firstmove.jit.bits import has
+from firstmove.jit.compile import Array, as_index, as_int, inline
 from firstmove.jit.streams import Stream, below
 from firstmove.oski.lexicon import Lexicon, Trie, is_banned, spelt
 from firstmove.oski.rules import OskiRules
-from firstmove.oski.trails import Board
+from firstmove.oski.trails import START, Board
 
 NO_PLAY = -1
 
@@ -50,8 +51,18 @@ def _insert(keys: Array, count: int, key: int) -> int:
 
 
 @inline
+def keep_long(board: Board, plays: Array, kept: Array, count: int, shortest: int) -> int:
+    """Add to `kept` those plays that are long enough and on empty cells. Returns the new count."""
+    filled = board.state[0]["filled"]
+    for play in plays:
+        kept[as_index(count)] = play
+        count += (play["length"] >= shortest) & ~has(filled, play["cell"])
+    return count
+
+
+@inline
 def choose(
-    board: Board,
+    plays: Array,
     trie: Trie,
     ban: int,
     played: Array,
@@ -61,11 +72,11 @@ def choose(
     known: Array | None = None,
 ) -> tuple[Stream, int]:
     """The key of the player's play after these words, or NO_PLAY. By default it knows them all."""
-    plays = board.plays[: board.state[0]["plays"]]
     length = cheapest = tied = 0
+    shortest = as_int(START)
     for play in plays:
-        length = max(length, play["length"])
-    while not tied and length >= board.min_word_length:
+        length, shortest = max(length, play["length"]), min(shortest, play["length"])
+    while not tied and length >= shortest:
         for play in plays:
             entry, more = as_int(play["word"]), play["length"] == length
             while more:

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, cast
 
-from firstmove.kinds.komi import Custom, Level, fair_komi, komi_sentence, levels_of
+from firstmove.kinds.komi import Custom, Level, fair_komi, komi_sentence, levels_of, settling
 from firstmove.oski.experiment import OskiGames, vocabulary_phrase
-from firstmove.oski.players import OskiPlayer
+from firstmove.oski.players import OskiPlayer, SearchPlayer
 from firstmove.oski.selfplay import OskiSelfplay
 from firstmove.oski.tournament import OskiTournament
 from firstmove.present.findings import Finding, Findings, Link, deep_notes
@@ -21,7 +21,7 @@ def setting_name(contest: OskiGames, player: OskiPlayer) -> str:
     limits = filter(None, (contest.max_word_length, player.max_word_length))
     phrases = [player.lexicon or contest.lexicon, vocabulary_phrase(min(limits, default=None))]
     changes = player.model_dump(include={"share", "share_seed"}, exclude_defaults=True)
-    changes |= contest.model_dump(include={"skip_names"}, exclude_defaults=True)
+    changes |= contest.model_dump(include={"skip_names", "start"}, exclude_defaults=True)
     changes |= contest.rules.model_dump(exclude={"komi"}, exclude_defaults=True)
     return ", ".join(phrases + [f"{key.replace('_', ' ')} {v}" for key, v in changes.items()])
 
@@ -36,27 +36,60 @@ def by_setting(results: Sequence[Result]) -> dict[str, list[Level]]:
     played: list[Run[Any]] = [*runs(results, OskiSelfplay), *runs(results, OskiTournament)]
     for level in sorted(itertools.chain(*map(levels_of, played)), key=lambda level: level.games):
         name = setting_name(cast(OskiGames, level.run.parameters), level.player)
+        # To a player who aims to win, each komi is another game.
+        if getattr(level.player, "aim", None) == "win":
+            name += f", playing to win at {level.run.parameters.komi:g}"
         found.setdefault(name, {})[level.player.model_copy(update=_WORDS)] = level
     ranked = sorted(found.items(), key=lambda item: (-len(item[1]), item[0]))
     return {name: sorted(same.values(), key=_strength) for name, same in ranked}
 
 
+def left_out(results: Sequence[Result]) -> dict[str, list[str]]:
+    """The arms that `by_setting` does not use, by the reason."""
+    used = {level.run for levels in by_setting(results).values() for level in levels}
+    found: dict[str, list[str]] = {}
+    for run in (it for it in runs(results, OskiGames) if it not in used):
+        reason = "another run of the same player has more games"
+        if not isinstance(run.parameters, OskiSelfplay | OskiTournament):
+            reason = "they are of another kind than oski_selfplay and oski_tournament"
+        elif not any(levels_of(run)):
+            reason = "no player meets itself there"
+        found.setdefault(reason, []).append(run.title)
+    return found
+
+
+def rungs(levels: Sequence[Level]) -> list[Level]:
+    """The ladder: those that differ from the plain player `search` in their nodes alone."""
+    return [
+        level
+        for level in levels
+        if isinstance(it := level.player, SearchPlayer)
+        and it.model_copy(update=_WORDS) == SearchPlayer(nodes=it.nodes)
+    ]
+
+
+def komi_answer(levels: Sequence[Level]) -> str:
+    return f"{komi_sentence(levels, LITTLE_GOLEM)} {settling(rungs(levels))}".strip()
+
+
 def _strength(level: Level) -> tuple[Any, ...]:
-    return level.player.plies_seen, level.player.endgame, str(level.player)
+    return level.player.strength, str(level.player)
 
 
 def one_for_each_depth(levels: Sequence[Level]) -> list[Level]:
     """That with most games; a chart of every level would be a tangle."""
-    depths = itertools.groupby(levels, key=lambda level: level.player.plies_seen)
-    return [max(reversed(list(same)), key=lambda level: level.games) for _, same in depths]
+    depths = itertools.groupby(levels, key=lambda level: level.player.strength[0])
+    found = [max(reversed(list(same)), key=lambda level: level.games) for _, same in depths]
+    return found + [it for it in levels[-1:] if it not in found]
 
 
 def oski_komi(levels: Sequence[Level], drawn: Sequence[Level] = ()) -> Finding:
     found = fair_komi(levels, drawn or one_for_each_depth(levels), LITTLE_GOLEM)
     note = (
-        "Look-ahead 4 weighs four plies, its own included; endgame 5 plays the last five exactly."
+        "Look-ahead 4 weighs four plies, its own included; endgame 5 plays the last five exactly. "
+        "Search 1,000 tries that many positions for each play."
     )
-    return found._replace(notes=[note, *found.notes])
+    return found._replace(answers=[komi_answer(levels)], notes=[note, *found.notes])
 
 
 class KomiFindings(Findings[Any]):
@@ -66,7 +99,7 @@ class KomiFindings(Findings[Any]):
         return [
             Finding(
                 "What komi would make OSKI fair?",
-                [komi_sentence(levels, LITTLE_GOLEM)],
+                [komi_answer(levels)],
                 notes=deep_notes(level.run for level in levels),
                 link=Link("komi", "See every komi"),
             )

@@ -5,6 +5,7 @@ import hashlib
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -182,7 +183,8 @@ class Lexicon:
         cached = cache_folder("lexicons") / f"{key}.npy"
         if arrays := read_arrays(cached):
             alphabet = "".join(map(chr, arrays.pop("alphabet")))
-            return cls(alphabet, Trie(**arrays))
+            # Unlike the mapped file, a copy can lie in huge pages, which makes walks quicker.
+            return cls(alphabet, Trie(**arrays | {"nodes": arrays["nodes"].copy()}))
         lists = (read_word_list(file, skip_names=skip_names) for file in files.values())
         words = {word for each in lists for word in each.words}
         lexicon = cls.from_words(sorted(words), max_word_length)
@@ -192,6 +194,10 @@ class Lexicon:
     @property
     def word_lengths(self) -> Array:
         return np.diff(self.trie.spelling_from)
+
+    @cached_property
+    def longest(self) -> int:
+        return int(self.word_lengths.max())
 
     def word(self, number: int) -> str:
         begin, end = self.trie.spelling_from[number : number + 2]

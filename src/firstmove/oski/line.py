@@ -129,7 +129,9 @@ FRAME = np.dtype(
         ("is_cited", np.uint8, (GUARDS,)),
     ]
 )
-FAILURE = np.dtype([("visit", np.int64), ("begin", np.int32), ("end", np.int32)])
+FAILURE = np.dtype(
+    [("visit", np.int64), ("begin", np.int32), ("end", np.int32), ("length", np.int64)]
+)
 
 
 class Line(NamedTuple):
@@ -163,6 +165,21 @@ def bind(line: Line, level: int, word: int) -> None:
     binding = line.progress[0]["binding"]
     line.played[level & 1, binding[level & 1]] = word
     binding[level & 1] += 1
+
+
+@kernel
+def begin_line(
+    line: Line, board: Board, trie: Trie, known: Array, played: Array, nodes: int, sifts: bool
+) -> bool:
+    """Make the board the root of a search. False if there was no room for its offers."""
+    progress, root = line.progress[0], as_int(0)
+    progress["status"], progress["nodes_left"], progress["needed"] = RUNNING, nodes, 0
+    for side in range(2):
+        progress["binding"][side] = 0
+        for word in played:
+            bind(line, side, word)
+    banning = played[: len(played) * sifts]
+    return stock(line.offers, root, board, trie, known, root, line.ban, banning)
 
 
 @inline

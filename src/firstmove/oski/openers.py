@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import polars as pl
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from firstmove.basics.fields import Whole
+from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.kinds.contest import cut_short, first_games
 from firstmove.kinds.simulation import PRECISION
 from firstmove.oski.contest import OskiContest
@@ -48,6 +48,12 @@ class OskiOpeners(OskiGames):
 
     games: Whole = Field(100, ge=1, le=10**6, description="How many games from each opener.")
     players: Pair = Field(("greedy", "greedy"), description="First, then second.")
+
+    @model_validator(mode="after")
+    def _has_no_start(self) -> Self:
+        if self.start:
+            raise BadKeyError("start", "this kind plays every opener. Use oski_selfplay for one.")
+        return self
 
     def game_seconds(self) -> float:
         return USUAL_OPENERS * super().game_seconds()

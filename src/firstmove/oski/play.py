@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from firstmove.basics.errors import UserError
-from firstmove.oski.analysis import Advice, Analyst, advise, answer, weigh
+from firstmove.oski.analysis import Analyst
+from firstmove.oski.answers import answer
 from firstmove.oski.experiment import OskiGames, OskiSetting, word_list_input
 from firstmove.oski.hexagon import Choice
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.players import ROSTER, OskiPlayer, Seat, read_player, seat_players
 from firstmove.oski.position import check_position, legal_plays, unlisted_note
+from firstmove.oski.reviewing import Advice, advise, weigh
 from firstmove.oski.rules import OskiRules
 from firstmove.oski.transcript import Transcript
 from firstmove.oski.wordlists import BUILT_IN, fetched
@@ -157,7 +159,7 @@ def opponents(results: Sequence[Result]) -> dict[str, OskiPlayer]:
     """The standard players, and every one that these results have, the weakest first."""
     found = {*map(read_player, ROSTER.classes), STRONGEST}
     found.update(player for run in runs(results, OskiGames) for player in run.parameters.line_up)
-    ranked = sorted(found, key=lambda it: (it.knows_all, it.plies_seen, it.endgame, str(it)))
+    ranked = sorted(found, key=lambda it: (it.knows_all, it.strength, str(it)))
     return {str(player): player for player in ranked}
 
 

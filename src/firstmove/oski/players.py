@@ -22,6 +22,7 @@ from firstmove.basics.fields import (
 )
 from firstmove.jit.compile import Array
 from firstmove.oski import hexagon
+from firstmove.oski.evaluation import FITTED
 from firstmove.oski.hexagon import Choice
 from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.rules import OPENER_LENGTH, MaxWordLength, OskiRules
@@ -53,7 +54,7 @@ class OskiPlayer(Model):
     @model_validator(mode="after")
     def _only_look_ahead_has_depth(self) -> Self:
         if "depth" in self.model_fields_set and self.name != "look-ahead":
-            raise BadKeyError("depth", f"{self.name} sees one ply only. Use name: look-ahead.")
+            raise BadKeyError("depth", f"{self.name} takes no depth. Use name: look-ahead.")
         return self
 
     @property
@@ -68,6 +69,11 @@ class OskiPlayer(Model):
     @property
     def searches(self) -> bool:
         return max(self.plies_seen, self.endgame) > 1
+
+    @property
+    def strength(self) -> tuple[int, ...]:
+        """To list players in order, the weakest first."""
+        return self.plies_seen, self.endgame
 
     @property
     def knows_all(self) -> bool:
@@ -88,6 +94,9 @@ class OskiPlayer(Model):
         return rules.plies / 2 * each_play + search(self.endgame, 0.95)
 
     def __str__(self) -> str:
+        return self._named(f"{self.name} {self.depth}" if self.name == "look-ahead" else self.name)
+
+    def _named(self, name: str, *notes: str) -> str:
         phrases = {
             "endgame": f"endgame {self.endgame}",
             "max_nodes": f"{self.max_nodes:,} nodes",
@@ -97,9 +106,54 @@ class OskiPlayer(Model):
             "share_seed": f"seed {self.share_seed}",
         }
         changed = self.model_dump(exclude_defaults=True)
-        settings = ", ".join(phrase for field, phrase in phrases.items() if field in changed)
-        name = f"{self.name} {self.depth}" if self.name == "look-ahead" else self.name
+        settings = ", ".join([*notes, *(it for field, it in phrases.items() if field in changed)])
         return f"{name} ({settings})" if settings else name
+
+
+def _evaluation(typed: object) -> object:
+    name = "none" if typed is None else typed
+    return name.lower() if isinstance(name, str) and name.lower() in EVALUATIONS else name
+
+
+EVALUATIONS = {"fitted": FITTED, "none": None}
+# The nodes that the solver needs for most positions of such players, by the cells left.
+SOLVING = {3: 0, 4: 500, 5: 2_000, 6: 10_000, 7: 50_000, 8: 1_000_000, 9: 20_000_000}
+
+
+class SearchPlayer(OskiPlayer):
+    name: Literal["search"] = "search"  # type: ignore[assignment]
+    nodes: Annotated[Whole, Field(ge=4, le=10**12)] = Field(
+        10_000, description="The positions to try for each play."
+    )
+    aim: Annotated[Literal["margin", "win"], AnyCase] = Field(
+        "margin", description="The most points, or a win at the rules' komi."
+    )
+    evaluation: Annotated[str, BeforeValidator(_evaluation)] = Field(
+        "fitted", description="fitted, none, or a CSV file of weights from oski_evaluation."
+    )
+
+    @property
+    def solves(self) -> int:
+        """The last plies, that it tries to solve."""
+        return max(left for left, nodes in SOLVING.items() if nodes <= self.nodes)
+
+    @property
+    def searches(self) -> bool:
+        return True
+
+    @property
+    def strength(self) -> tuple[int, ...]:
+        return MAX_DEPTH + 1, self.nodes
+
+    def seconds(self, rules: OskiRules) -> float:
+        forced = min(self.max_nodes, SOLVING.get(self.endgame, 10**9 * (self.endgame > 9)))
+        return rules.plies / 2 * (1e-3 + 5e-6 * self.nodes) + 2e-5 * forced
+
+    def __str__(self) -> str:
+        notes = ["to win"] * (self.aim == "win")
+        if self.evaluation != "fitted":
+            notes.append(f"evaluation {portable_name(self.evaluation)}")
+        return self._named(f"search {self.nodes:,}", *notes)
 
 
 class PlainPlayer(OskiPlayer):
@@ -134,12 +188,14 @@ class OskiRoster(Roster[OskiPlayer]):
     @cached_property
     def classes(self) -> dict[str, type[OskiPlayer]]:
         plain = {it.model_fields["name"].default: it for it in classes(PlainPlayer, "players")}
-        return {**dict.fromkeys(NAMES, OskiPlayer), **plain}
+        return {**dict.fromkeys(NAMES, OskiPlayer), "search": SearchPlayer, **plain}
 
     def make(self, name: str, settings: dict[str, Any]) -> OskiPlayer:
         return super().make(name, (ENDGAME if name == "endgame" else {"name": name}) | settings)
 
     def usual_name(self, settings: dict[str, Any]) -> str:
+        if settings.keys() & {"nodes", "aim", "evaluation"}:
+            return "search"
         return "look-ahead" if "depth" in settings else "greedy"
 
     def line_up_name(self, entries: Sequence[object]) -> str:
@@ -157,6 +213,7 @@ Entry = Annotated[str | OskiPlayer, PlainValidator(ROSTER.entry), AS_WRITTEN]
 class Seat(NamedTuple):
     player: OskiPlayer
     known: Array  # for each word of the lexicon
+    weights: Path | None = FITTED  # of its evaluation, if it searches by one
 
 
 def seat_players(
@@ -190,7 +247,8 @@ def seat_players(
             known = known & (lexicon.word_lengths <= player.max_word_length)
         if player.share < 1:
             known = known & (ranks[player.share_seed] < player.share)
-        seats.append(Seat(player, known))
+        weights = EVALUATIONS.get(getattr(player, "evaluation", "fitted"))
+        seats.append(Seat(player, known, weights))
     return lexicon, seats
 
 

@@ -25,6 +25,7 @@ from firstmove.oski.line import (
     RUNNING,
     Line,
     Offer,
+    begin_line,
     bind,
     cite,
     drop_needed,
@@ -34,7 +35,6 @@ from firstmove.oski.line import (
     leave,
     next_offer,
     spares,
-    stock,
     unbind,
 )
 from firstmove.oski.trails import Board, empty_cells
@@ -89,9 +89,9 @@ def reaches(
                 return True
             has_failed = True
             if lenient:
-                _note_failure(line, level, offer, begin)
+                note_failure(line, level, offer, begin)
         index = NO_OFFER if index == last else next_offer(line.offers, level, board, index)
-    return target <= 0 and _is_over(line, board, trie, level)
+    return target <= 0 and is_over(line, board, trie, level)
 
 
 @inline
@@ -109,9 +109,9 @@ def _visit(line: Line, board: Board, trie: Trie, level: int, depth: int) -> None
 
 
 @inline
-def _note_failure(line: Line, level: int, offer: Offer, begin: int) -> None:
+def note_failure(line: Line, level: int, offer: Offer, begin: int) -> None:
     failure = line.failures[level, offer["cell"], offer["letter"]]
-    failure["visit"] = line.frames[level]["visit"]
+    failure["visit"], failure["length"] = line.frames[level]["visit"], offer["length"]
     failure["begin"], failure["end"] = begin, line.progress[0]["needed"]
 
 
@@ -128,13 +128,20 @@ def _is_refuted(line: Line, trie: Trie, level: int, offer: Offer, need: int) -> 
                 frame["is_cited"][number] = True
                 cite(line, guard["word"])
             return True
-    failure = line.failures[level, offer["cell"], offer["letter"]]
-    is_fresh = failure["visit"] == frame["visit"]
-    return bool(is_fresh and spares(line, trie, word, failure["begin"], failure["end"]))
+    return failed_before(line, trie, level, offer)
 
 
 @inline
-def _is_over(line: Line, board: Board, trie: Trie, level: int) -> bool:
+def failed_before(line: Line, trie: Trie, level: int, offer: Offer) -> bool:
+    """Whether a lenient failure of the same letter on the same cell covers this offer."""
+    failure = line.failures[level, offer["cell"], offer["letter"]]
+    if failure["visit"] != line.frames[level]["visit"] or failure["length"] < offer["length"]:
+        return False
+    return spares(line, trie, offer["word"], failure["begin"], failure["end"])
+
+
+@inline
+def is_over(line: Line, board: Board, trie: Trie, level: int) -> bool:
     """Whether the side to move has no play. If it has, one is cited, as a ban could change that.
 
     An offer from the root is tried first: citing the same one again and again costs least.
@@ -170,14 +177,8 @@ def look_ahead(
     """The key of a best play or NO_PLAY, what it gains on the other side, and the plies that this
     holds for: fewer than `depth` if the nodes ran out, and NO_ROOM if the room did."""
     progress, root = line.progress[0], as_int(0)
-    progress["status"], progress["nodes_left"] = RUNNING, max_nodes
-    for side in range(2):
-        progress["binding"][side] = 0
-        for word in played:
-            bind(line, side, word)
     # Sifting out the banned words at the start repays itself only in a deep search.
-    sifting = played[: len(played) * (depth > 2)]
-    if not stock(line.offers, root, board, trie, known, root, line.ban, sifting):
+    if not begin_line(line, board, trie, known, played, max_nodes, depth > 2):
         return NO_PLAY, 0, NO_ROOM
     first = first_offer(line.offers, root, board)
     while first and not is_legal(line, trie, root, first):

@@ -20,7 +20,8 @@ class OskiTournament(OskiGames, RoundRobin):
     sample: Whole = Field(3, ge=0, le=1_000, description="The first games to keep, by pairing.")
 
     def game_seconds(self) -> float:
-        return 2 * len(self.players) * super().game_seconds()
+        seats = (self.line_up[place] for pair in self.meetings() for place in pair)
+        return sum(player.seconds(self.rules) for player in seats)
 
 
 # How its results are told. An edit from here on recomputes nothing.

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from firstmove.basics.errors import UserError
-from firstmove.jit.bits import NONE, Bits, bit, has, lowest, rank, size, without_lowest
+from firstmove.jit.bits import NONE, Bits, bit, has, lowest, prefetch, rank, size, without_lowest
 from firstmove.jit.compile import Array, as_index, as_int, inline, kernel
 from firstmove.oski import hexagon
 from firstmove.oski.lexicon import CHILDREN_MASK, LETTER_SHIFT, NO_WORD, Trie, spelt
@@ -39,6 +39,7 @@ def _step(trie: Trie, trail: Array, cell: int, child: int, longer: Array) -> Non
     """Write `trail`, continued onto a cell by a child of its node, into `longer`."""
     node = trie.nodes[as_index((trail["children"] & CHILDREN_MASK) + child)]
     longer["cells"], longer["end"], longer["gap"] = trail["cells"] | bit(cell), cell, trail["gap"]
+    prefetch(trie.nodes, as_int(node["children"] & CHILDREN_MASK))  # for its next step
     longer["letters"], longer["word"] = node["letters"], node["word"]
     longer["children"] = node["children"] | trail["children"] & ~CHILDREN_MASK
 
@@ -100,14 +101,20 @@ def spread(board: AnyBoard, trie: Trie, trails: Array, begin: int, count: int) -
         for index in board.hopeful[:hopeful]:
             trail, cells = trails[index], NONE
             letters = trail["letters"] & board.letters_near[trail["end"]]
+            # Few trails have more than two of either, and those two cost no branch.
+            for _ in range(2):
+                cells, letters = cells | board.cells_with[lowest(letters)], without_lowest(letters)
             while letters:
                 cells, letters = cells | board.cells_with[lowest(letters)], without_lowest(letters)
             cells &= board.touching[trail["end"]] & ~trail["cells"]
-            while True:
+            for _ in range(2):
                 picks = _pick(board, picks, index, lowest(cells) & 63, cells != NONE)
                 cells = without_lowest(cells)
-                if not cells:
-                    break
+            while cells:
+                picks, cells = (
+                    _pick(board, picks, index, lowest(cells), True),
+                    without_lowest(cells),
+                )
         begin, count = count, _onto_letters(board, trie, trails, picks, count)
     return count
 
@@ -233,7 +240,7 @@ def new_board(rules: OskiRules, room: int = ROOM) -> Board:
         rules.min_word_length,
         state=np.zeros(1, STATE),
         letters=np.zeros(START + 1, np.int64),
-        cells_with=np.zeros(MAX_LETTERS, np.uint64),
+        cells_with=np.zeros(65, np.uint64),  # 64 is the lowest of no letters
         letters_near=np.zeros(START + 1, np.uint64),
         plain=np.zeros(room + STEP_ROOM, TRAIL),
         loose=np.zeros(room + STEP_ROOM, TRAIL),

@@ -265,6 +265,18 @@ class Ways(NamedTuple):
     are_all: bool = True
 
 
+def only_way(words: Sequence[str], vocabulary: Container[str], rules: OskiRules) -> Transcript:
+    """The game that these words make, which must be one game, mirror images aside."""
+    if PASS in words:
+        raise UserError("A game to go on from can't have a pass in it.")
+    game, *others = Transcript.of_words(words, vocabulary, rules).games
+    if others:
+        raise UserError(
+            f"These words fit the board in several ways. Write one: {game}, or {others[0]}."
+        )
+    return game
+
+
 def _written(play: Choice | None) -> str:
     return f"{play.word}:{play.letter}{play.cell + 1}" if play else PASS
 

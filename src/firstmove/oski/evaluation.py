@@ -1,0 +1,134 @@
+"""What a position is worth to the side to move, as a weighted sum of what can be seen in it.
+
+The weights are whole thousandths of a point, so that a search goes the same way on any machine.
+fitting.py finds them, and the package comes with those of `deep_oski_evaluation`.
+"""
+
+import io
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from firstmove.basics.errors import UserError
+from firstmove.basics.text import read_text
+from firstmove.jit.bits import NONE, bit, has, size
+from firstmove.jit.compile import Array, as_index, as_int, inline, kernel
+from firstmove.oski.lexicon import Lexicon, Trie
+from firstmove.oski.line import Line, first_offer, is_legal, next_offer
+from firstmove.oski.rules import OskiRules
+from firstmove.oski.trails import Board, empty_cells
+
+POINT = 1_000
+FITTED = Path(__file__).with_name("data") / "evaluation.csv"
+FEATURES = (
+    "constant",
+    "longest",  # the longest play
+    "second_cell",  # how much shorter the longest on any other cell is, up to 3
+    "third_cell",
+    "letters",  # that make a longest play, up to 4
+    "rarest",  # the rarity of the rarest of those
+    "runners_up",  # plays one letter shorter: the root of their number
+    "rarest_runner_up",
+    "open_cells",
+    "whole_trails",  # part-words on the board: the root of their number
+    "loose_trails",  # the same, for those that lack a letter
+)
+COUNT = len(FEATURES)
+RAREST = 120
+
+
+class Evaluation(NamedTuple):
+    weights: Array  # a row for each number of empty cells
+    rarity: Array  # for each letter, from 0 to RAREST
+    seen: Array  # the features of the last position described
+
+
+def new_evaluation(lexicon: Lexicon, rules: OskiRules, path: Path | None = FITTED) -> Evaluation:
+    """With no file, a position is worth its longest play."""
+    weights = np.zeros((rules.cells, COUNT), np.int64)
+    weights[:, FEATURES.index("longest")] = POINT
+    fitted = read_weights(path) if path else weights[:0]
+    for left in range(2, rules.cells if len(fitted) else 0):
+        # A larger board borrows the earliest row that has the same side playing last.
+        beyond = max(0, left - len(fitted))
+        weights[left] = fitted[left - 1 - beyond - beyond % 2]
+    counts = np.maximum(lexicon.letter_frequencies(rules.min_word_length), 1)
+    rarity = np.minimum(np.rint(30 * np.log(counts.max() / counts)), RAREST).astype(np.int64)
+    return Evaluation(weights, rarity, np.zeros(COUNT, np.int64))
+
+
+def read_weights(path: Path) -> Array:
+    """A row for each number of empty cells from 1, and a column for each feature."""
+    return _parsed(read_text(path, 1), path.name)
+
+
+@lru_cache
+def _parsed(text: str, name: str) -> Array:
+    advice = "Make it with: firstmove show EXPERIMENT weights --format csv"
+    try:
+        table = pl.read_csv(io.StringIO(text.lower()), infer_schema=False)
+        table = table.filter(~pl.all_horizontal(pl.all().is_null()))
+        wanted = pl.col("empty", *FEATURES).str.strip_chars()
+        table = table.select(wanted.cast(pl.Int32)).sort("empty")
+    except pl.exceptions.PolarsError as error:
+        raise UserError(f"{name} is not a table of weights, parted by commas. {advice}") from error
+    is_whole = table["empty"].to_list() == list(range(1, table.height + 1)) and table.height > 2
+    if not is_whole or any(table.null_count().row(0)):
+        raise UserError(f"{name} needs one full row for each number of empty cells. {advice}")
+    return table.drop("empty").to_numpy().astype(np.int64)
+
+
+@inline
+def _root(count: int) -> int:
+    return as_int(np.sqrt(np.float64(count)))
+
+
+@inline
+def describe(line: Line, board: Board, trie: Trie, evaluation: Evaluation, level: int) -> bool:
+    """Fill in the features, from the offers of a level. False if there is no play."""
+    seen, state = evaluation.seen, board.state[0]
+    cells = letters = NONE
+    longest = rarest = runners_up = rarest_runner_up = 0
+    seen[2] = seen[3] = 3
+    index = first_offer(line.offers, level, board)
+    while index:
+        offer = line.offers.all[as_index(index)]
+        short, is_new = longest - offer["length"], not has(cells, offer["cell"])
+        if short > 2 or (short == 2 and size(cells) > 2):
+            break
+        if (short < 2 or is_new) and is_legal(line, trie, level, index):
+            longest, rarity = max(longest, offer["length"]), evaluation.rarity[offer["letter"]]
+            if is_new and 0 < size(cells) < 3:
+                seen[1 + size(cells)] = short
+            cells |= bit(offer["cell"])
+            if short <= 0:
+                letters, rarest = letters | bit(offer["letter"]), max(rarest, rarity)
+            elif short == 1:
+                runners_up, rarest_runner_up = runners_up + 1, max(rarest_runner_up, rarity)
+        index = next_offer(line.offers, level, board, index)
+    seen[0], seen[1], seen[4], seen[5] = 1, longest, min(size(letters), 4), rarest // 8
+    seen[6], seen[7], seen[8] = _root(runners_up), rarest_runner_up // 8, size(state["open"])
+    seen[9], seen[10] = _root(state["plain"]), _root(_live_trails(board))
+    return longest > 0
+
+
+@inline
+def _live_trails(board: Board) -> int:
+    """How many loose trails a search has lying about depends on how it got here."""
+    count, filled = 0, board.state[0]["filled"]
+    for trail in board.loose[1 : board.state[0]["loose"]]:
+        count += not has(filled, trail["gap"])
+    return count
+
+
+@kernel
+def worth(line: Line, board: Board, trie: Trie, evaluation: Evaluation, level: int) -> int:
+    """What the side to move is expected to gain from here on, in thousandths of a point."""
+    total, weights = 0, evaluation.weights[empty_cells(board)]
+    if describe(line, board, trie, evaluation, level):
+        for feature in range(COUNT):
+            total += weights[feature] * evaluation.seen[feature]
+    return total

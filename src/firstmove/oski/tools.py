@@ -1,0 +1,224 @@
+"""The tools that `firstmove.oski` offers. Each returns what its command prints as JSON."""
+
+import sys
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+import polars as pl
+
+from firstmove.basics.errors import UserError
+from firstmove.basics.fields import BadKeyError
+from firstmove.games.outcomes import SEATS
+from firstmove.oski import hexagon, reviewing
+from firstmove.oski.analysis import Analyst
+from firstmove.oski.hexagon import Choice
+from firstmove.oski.lexicon import Lexicon
+from firstmove.oski.players import OskiPlayer
+from firstmove.oski.position import Play, check_position, legal_plays, unlisted_note
+from firstmove.oski.posted import parts, posted_game
+from firstmove.oski.reviewing import Advice, Chance, Review
+from firstmove.oski.riddles import find_puzzles
+from firstmove.oski.rules import OskiRules, split_words
+from firstmove.oski.selfplay import OskiSelfplay
+from firstmove.oski.transcript import IllegalGameError
+from firstmove.oski.wordlists import retrieve
+from firstmove.study.direct import checked, one_game, only_arm
+from firstmove.study.experiment import frame
+
+MAX_NODES = 5_000_000  # about half a minute
+SOLVER_NODES = 20_000_000  # about five minutes
+MOST_EMPTY = 7  # of a puzzle
+Words = str | Sequence[str]
+
+
+def words_and_rules(
+    lexicon: str = "sowpods",
+    max_word_length: int | None = None,
+    skip_names: bool = False,
+    **rules: Any,
+) -> tuple[Lexicon, OskiRules]:
+    typed = {"lexicon": str(lexicon), "max_word_length": max_word_length, "rules": rules}
+    setting = checked(OskiSelfplay, typed | {"skip_names": skip_names})
+    try:
+        source = setting.inputs(Path())["lexicon"]
+    except BadKeyError as error:
+        raise UserError(f"--lexicon: {error}") from error
+    if source.warning:
+        print(f"Warning: {source.warning}", file=sys.stderr)
+    return setting.load_lexicon({"lexicon": source.path or retrieve(source.name)}), setting.rules
+
+
+class Position(NamedTuple):
+    letters: str
+    words: list[str]
+    lexicon: Lexicon
+    rules: OskiRules
+
+
+def _text(words: Words) -> str:
+    return words if isinstance(words, str) else " ".join(words)
+
+
+def read_position(board: str, played: Words, **setting: Any) -> Position:
+    letters, radius = hexagon.read_board(board, "--board")
+    words = [parts(play)[0] for play in split_words(_text(played))]
+    for word in words:
+        if not word.isalpha():
+            raise UserError(f"--played: '{word}' is not a word. Part the words with commas.")
+    lexicon, rules = words_and_rules(radius=radius, **setting)
+    check_position(lexicon, rules, letters, words)
+    if note := unlisted_note(letters, words):
+        print(f"Warning: {note}", file=sys.stderr)
+    return Position(letters, words, lexicon, rules)
+
+
+def plays(
+    board: str,
+    played: Words = "",
+    *,
+    depth: int | None = None,
+    exact: bool = False,
+    max_nodes: int = MAX_NODES,
+    **setting: Any,
+) -> list[dict[str, Any]]:
+    """Every legal play; with `depth` or `exact`, each with its value, the best first."""
+    if exact and depth is not None:
+        raise UserError("Give --depth or --exact, but not both.")
+    checked(OskiPlayer, {"name": "look-ahead", "depth": depth, "max_nodes": max_nodes})
+    letters, words, lexicon, rules = read_position(board, played, **setting)
+    left = letters.count(hexagon.EMPTY)
+    if not (plies := left if exact else min(depth or 0, left)):
+        return [_play_json(play) for play in legal_plays(lexicon, rules, letters, words)]
+    basis = "exact" if plies == left else "look-ahead"
+    return [
+        _play_json(play)
+        | {"value": gain, "plies": plies, "basis": "open" if gain is None else basis}
+        for play, gain in Analyst(lexicon, rules).rank(letters, words, plies, max_nodes)
+    ]
+
+
+def solve(
+    board: str, played: Words = "", *, max_nodes: int = SOLVER_NODES, **setting: Any
+) -> dict[str, Any]:
+    """What the side to move gains over the other with perfect play, komi aside, and by what play.
+
+    Past `max_nodes` the margin is None, and `low` and `high` are proved bounds on it.
+    """
+    checked(OskiPlayer, {"max_nodes": max_nodes})
+    letters, words, lexicon, rules = read_position(board, played, **setting)
+    found = Analyst(lexicon, rules).solve(letters, words, max_nodes)
+    return {
+        "margin": found.low if found.is_exact else None,
+        "play": _play_json(found.play) if found.play else None,
+        "basis": "exact" if found.is_exact else "open",
+        "low": found.low,
+        "high": found.high,
+    }
+
+
+def reviewed(
+    game: Sequence[str], depth: int, endgame: int, max_nodes: int, way: int, **setting: Any
+) -> Review:
+    search = {"depth": depth, "endgame": endgame, "max_nodes": max_nodes}
+    judge = checked(OskiPlayer, {"name": "look-ahead", **search})
+    try:
+        return reviewing.review(game, *words_and_rules(**setting), judge, way)
+    except IllegalGameError as fault:
+        raise UserError(f"{fault} {fault.rule}".strip()) from fault
+
+
+def review(
+    words: Words,
+    *,
+    depth: int = 4,
+    endgame: int = 6,
+    max_nodes: int = MAX_NODES,
+    way: int = 1,
+    komi: float = 0,
+    **setting: Any,
+) -> dict[str, Any]:
+    """Rebuild a game from its words, opener first, and say what each play cost."""
+    game = posted_game(_text(words))
+    found = reviewed(game, depth, endgame, max_nodes, way, komi=komi, **setting)
+    return review_json(found, way, komi)
+
+
+def puzzles(
+    count: int = 1,
+    *,
+    empty: int = 4,
+    komi: float = 2.5,
+    seed: int = 0,
+    games: int = 2_000,
+    **setting: Any,
+) -> list[dict[str, Any]]:
+    """Positions in which one play alone wins: up to `count`, from so many games."""
+    checked(OskiSelfplay, {"games": games, "seed": seed})
+    lexicon, rules = words_and_rules(komi=komi, **setting)
+    if not 2 <= empty <= (most := min(MOST_EMPTY, rules.plies)):
+        raise UserError(f"--empty: a puzzle has from 2 to {most} empty cells.")
+    if count < 1:
+        raise UserError("--count: it must be at least 1.")
+    return [
+        {
+            "board": game.board,
+            "played": game.words,
+            "game": str(game),
+            **dict(zip(SEATS, game.steps[-1].scores, strict=False)),
+            "komi": komi,
+            "to_play": SEATS[game.seat_to_move],
+            "plays": legal,
+            "play": _play_json(answer),
+        }
+        for game, answer, legal in islice(find_puzzles(lexicon, rules, empty, seed, games), count)
+    ]
+
+
+def _play_json(play: Choice | Play) -> dict[str, Any]:
+    return play._asdict() | {"cell": play.cell + 1}
+
+
+def _advice_json(advice: Advice) -> dict[str, Any]:
+    basis = "exact" if advice.is_exact else "look-ahead"
+    return _play_json(advice.best) | {"value": advice.gain, "plies": advice.plies, "basis": basis}
+
+
+def _chance_json(chance: Chance) -> dict[str, Any]:
+    if isinstance(wins := chance.wins, bool):
+        return {"value": float(wins), "low": float(wins), "high": float(wins), "basis": "exact"}
+    low, high = wins.interval
+    return {"value": wins.value, "low": low, "high": high, "basis": "estimated"}
+
+
+def review_json(found: Review, way: int, komi: float) -> dict[str, Any]:
+    plies = [
+        {"ply": ply, **_play_json(play), "cost": cost, "best": _advice_json(advice)}
+        | {"others": [{"cell": cell + 1, "letter": letter} for cell, letter in others]}
+        for ply, (play, others, advice, cost) in enumerate(found.comments, 1)
+    ]
+    loss = found.loss(komi)
+    return {
+        "board": found.board,
+        "way": way,
+        "ways": found.ways,
+        **dict(zip(SEATS, found.scores, strict=False)),
+        "komi": komi,
+        "plies": plies,
+        "next": _advice_json(found.next_play) if found.next_play else None,
+        "chance": _chance_json(found.chance) if found.chance else None,
+        "costliest": found.costliest,
+        "lost": loss and {"side": SEATS[loss.seat], "ply": loss.ply, "by_ply": loss.by_ply},
+    }
+
+
+def play_oski(players: Any = "greedy", *, number: int = 0, **parameters: Any) -> pl.DataFrame:
+    """The plays of one game of `oski_selfplay`, after its opener at ply 0."""
+    arm = only_arm("oski_selfplay", {"players": players, **parameters})
+    numbers = one_game(number)
+    contest = cast(OskiSelfplay, arm.parameters).model_copy(update={"sample": numbers.stop})
+    tables = contest.play(numbers, arm.files())
+    opener = frame([(0, tables["records"]["words"][0].split()[0])], ply=int, word=str)
+    plays = tables["plays"].drop("game").unique().sort("ply")
+    return pl.concat([opener, plays], how="diagonal")

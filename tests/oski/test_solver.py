@@ -1,0 +1,181 @@
+"""The solver and its aids, against plain minimax and the older search; and those who use it."""
+
+import json
+
+import numpy as np
+import pytest
+
+import firstmove
+from firstmove.oski import hexagon, prospects
+from firstmove.oski.analysis import Analyst
+from firstmove.oski.contest import OskiContest
+from firstmove.oski.evaluation import FEATURES, FITTED, read_weights
+from firstmove.oski.fitting import OskiEvaluation
+from firstmove.oski.lexicon import Lexicon
+from firstmove.oski.players import Seat, read_player
+from firstmove.oski.position import legal_plays
+from firstmove.oski.rules import OskiRules
+from firstmove.oski.thinking import to_win
+from tests.helpers import ROOT, compute
+from tests.oski.test_search import PLENTY, small_position
+from tests.plain.oski import PlainOski
+
+RULES = OskiRules()
+SEVEN = ".IBGNB.BLUV.FRC....", "LUV VULN NURL BURL RUBIN LUBING RUBBING FLUBBING BLUBBING CUBBING"
+
+
+@pytest.fixture(scope="module")
+def whole(sowpods_file):
+    return Lexicon.load(sowpods_file)
+
+
+def contest(lexicon, *players, rules=RULES, **more):
+    seats = [Seat(read_player(it), np.ones(len(lexicon), bool)) for it in players]
+    return OskiContest(lexicon, rules, seats, 0, **more)
+
+
+def positions(lexicon, empty, count, rules=RULES):
+    greedy = contest(lexicon, "greedy", "greedy", rules=rules)
+    games = greedy.play(range(count))
+    return [greedy.transcript(games, row).until(rules.plies - empty) for row in range(count)]
+
+
+def test_it_agrees_with_plain_minimax():
+    for seed in (*range(200), 1428, 12610, 12983, 23307):
+        words, rules, board, played, _ = small_position(seed)
+        gains = PlainOski(words, rules).gains(board, played, board.count("."))
+        found = Analyst(Lexicon.from_words(words), rules).solve(board, played, PLENTY)
+        assert found.low == found.high == max(gains.values(), default=0), seed
+        play = found.play
+        assert gains[play.cell, play.word, play.letter] == found.low if gains else play is None
+
+
+@pytest.mark.parametrize("ban", ["both", "containing", "repeats"])
+def test_it_agrees_with_the_older_search(whole, ban):
+    rules = OskiRules(word_ban=ban)
+    analyst = Analyst(whole, rules)
+    for empty, count in (3, 30), (4, 30), (5, 8), (6, 1):
+        for game in positions(whole, empty, count, rules):
+            found = analyst.solve(game.board, game.words, PLENTY)
+            gain = analyst.appraise(game.board, game.words, empty, PLENTY).gain
+            assert (found.low, found.high) == (gain, gain)
+            assert analyst.gain_of(found.play, game.board, game.words, empty, PLENTY)[0] == gain
+
+
+def test_the_prospects_are_every_long_word_of_two_gaps(whole):
+    game = positions(whole, 2, 1)[0]
+
+    def listed(root):
+        root.prepare(PLENTY)
+        found = root._aids.prospects
+        return found.sieves[0]["floor"], found.lists[0, : found.sieves[0]["count"]].copy()
+
+    floor, found = Analyst(whole, RULES).search(game.board, game.words, listed)
+    one, other = (cell for cell, letter in enumerate(game.board) if letter == hexagon.EMPTY)
+    boards = (hexagon.with_letter(game.board, a, it) for a in (one, other) for it in whole.alphabet)
+    words = {it.word for board in boards for it in legal_plays(whole, RULES, board, game.words)}
+    assert floor < prospects.NO_FLOOR and found["length"].tolist() == sorted(found["length"])[::-1]
+    assert set(map(whole.word, found["word"])) == {it for it in words if len(it) >= floor}
+
+
+def test_short_of_nodes_its_bounds_hold(whole):
+    analyst = Analyst(whole, RULES)
+    for game in positions(whole, 5, 4):
+        exact = analyst.solve(game.board, game.words, PLENTY).low
+        found = [analyst.solve(game.board, game.words, it) for it in (1, 30, 300, 1_000)]
+        assert not found[0].is_exact and all(it.low <= exact <= it.high for it in found)
+        for it in (it for it in found if it.play):
+            assert analyst.gain_of(it.play, game.board, game.words, 5, PLENTY)[0] >= it.low
+
+
+def test_the_command(firstmove, sowpods_file):
+    position = "oski", "solve", "--board", SEVEN[0], "--played", SEVEN[1]
+    found = json.loads(firstmove(*position, "--json"))
+    assert (found["margin"], found["basis"], set(found["play"])) == (
+        7,
+        "exact",
+        {"cell", "letter", "word"},
+    )
+    assert "The margin is open" in firstmove(*position, "--max-nodes", "500")
+
+
+def test_a_puzzle_has_one_winning_play(sowpods_file):
+    for puzzle in firstmove.oski.puzzles(2, empty=3, komi=1.5):
+        lead = (puzzle["first"] + 1.5 - puzzle["second"]) * (-1) ** (puzzle["to_play"] == "second")
+        ranked = firstmove.oski.plays(puzzle["board"], puzzle["played"], exact=True)
+        (winner,) = (it for it in ranked if it["value"] + lead > 0)
+        assert puzzle["play"].items() <= winner.items() and len(ranked) == puzzle["plays"]
+
+
+def test_a_review_names_the_play_that_lost(whole):
+    (puzzle,) = firstmove.oski.puzzles(empty=3, komi=1.5)
+    worst = firstmove.oski.plays(puzzle["board"], puzzle["played"], exact=True)[-1]
+    quick = {"komi": 1.5, "depth": 1, "endgame": 3}
+    before = firstmove.oski.review(puzzle["game"], **quick)
+    after = firstmove.oski.review(
+        "{} {word}:{letter}{cell}".format(puzzle["game"], **worst), **quick
+    )
+    assert before["chance"] == {"value": 1, "low": 1, "high": 1, "basis": "exact"}
+    assert after["lost"] == {"side": "second", "ply": 14, "by_ply": 14} and after["costliest"] == 14
+
+
+def test_advice_gives_a_chance_that_grows_with_the_komi(whole):
+    game = str(positions(whole, 6, 1)[0])
+    low, high = (
+        firstmove.oski.review(game, komi=it, depth=2, endgame=2)["chance"] for it in (-9, 9)
+    )
+    assert low["basis"] == "estimated" and low["high"] < 0.1 < 0.9 < high["low"]
+
+
+def test_search_beats_greedy_and_repeats_itself(whole):
+    first, again = (contest(whole, {"nodes": 60}, "greedy").play(range(8)) for _ in range(2))
+    assert first.margins.mean() > 0 and np.array_equal(first.record.words, again.record.words)
+
+
+@pytest.mark.parametrize("aim", ["margin", "win"])
+def test_search_wins_whatever_can_be_won(whole, aim):
+    analyst, player = Analyst(whole, RULES), {"nodes": 100, "endgame": 4, "aim": aim}
+    for game in positions(whole, 4, 6):
+        lead = game.lead + analyst.solve(game.board, game.words, PLENTY).low
+        for komi, outcome in (0.5 - lead, 0), (-0.5 - lead, 1):
+            match = contest(whole, player, player, rules=OskiRules(komi=komi), start=game)
+            assert match.play(range(1)).outcomes[0] == outcome
+    assert [to_win(it) for it in (-1, -0.5, 0, 0.5, 2)] == [2, 1, 1, 0, -1]
+
+
+def test_games_go_on_from_a_start(sowpods_file):
+    for players in ("greedy", {"nodes": 20}):
+        plays = firstmove.play_oski(players, start="saw, wasp:p5")
+        assert plays["word"][:2].to_list() == ["SAW", "WASP"] and plays["cell"][1] == 5
+    for start, fault in ("SAW SAW", "banned"), ("SAW WASP WAPS", "several ways"), ("XQZ", "opener"):
+        with pytest.raises(firstmove.UserError, match=fault):
+            firstmove.play_oski(start=start)
+
+
+def test_the_fit_is_least_squares(sowpods_file, tmp_path):
+    tables = compute(
+        OskiEvaluation(games=300, players="greedy", shard_size=200), lexicon=sowpods_file
+    )
+    weights, terms = tables["weights"], [*FEATURES, "gain"]
+    assert weights.row(0, named=True).items() >= {"longest": 1_000, "error": 0}.items()
+    sums = np.zeros((len(terms), len(terms)))
+    for _, term, other, total in tables["products"].filter(empty=8).rows():
+        sums[terms.index(term), terms.index(other)] = sums[
+            terms.index(other), terms.index(term)
+        ] = total
+    solved = 1_000 * np.linalg.solve(sums[:-1, :-1], sums[:-1, -1])
+    assert np.allclose(weights.filter(empty=8)[FEATURES].row(0), solved, atol=5)
+
+    weights.write_csv(tmp_path / "mine.csv", line_terminator="\r\n")
+    players = (
+        {"nodes": 40, "evaluation": it} for it in (str(tmp_path / "mine.csv"), "fitted", "none")
+    )
+    assert len({tuple(firstmove.play_oski(it)["word"]) for it in players}) == 3
+    weights.write_csv(tmp_path / "mine.csv", separator=";")
+    with pytest.raises(firstmove.UserError, match="parted by commas"):
+        read_weights(tmp_path / "mine.csv")
+
+
+def test_the_packaged_weights_are_those_of_the_committed_fit():
+    fitted = firstmove.load("deep_oski_evaluation", "weights", results=ROOT / "results")
+    assert np.array_equal(read_weights(FITTED), fitted[FEATURES].to_numpy())
