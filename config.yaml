@@ -34,6 +34,26 @@ experiments:
         - {board: [4, 4], in_a_row: 3}
         - {board: [4, 4], in_a_row: 4}
 
+  # How often is a random game a draw, as the board grows? Exact, and then beside a simulation.
+  draws_by_size_exact:
+    kind: count
+    sweep:
+      game:
+        - {board: [5, 5], in_a_row: 5}
+        - {board: [6, 6], in_a_row: 6}
+        - {board: [7, 7], in_a_row: 7}
+
+  draws_by_size:
+    kind: match
+    games: 1_000_000
+    sweep:
+      game:
+        - {board: [3, 3], in_a_row: 3}
+        - {board: [4, 4], in_a_row: 4}
+        - {board: [5, 5], in_a_row: 5}
+        - {board: [6, 6], in_a_row: 6}
+        - {board: [7, 7], in_a_row: 7}
+
   random_play:
     kind: match
     game: tic-tac-toe
@@ -77,6 +97,26 @@ experiments:
     kind: match
     games: 500_000
     sweep: {game: *variants}
+
+  # Ultimate with won boards playable is a win for first. The usual rule is open, so count its start.
+  ultimate_proved:
+    kind: prove
+    game: {variant: ultimate, won_boards: playable}
+
+  ultimate_counts:
+    kind: move_counts
+    game: ultimate
+    plies: 8
+
+  draws_proved:
+    kind: prove
+    sweep:
+      game:
+        - tic-tac-toe
+        - {board: [4, 4], in_a_row: 4}
+        - {board: [4, 6], in_a_row: 4}
+        - {board: [5, 5], in_a_row: 4}
+        - {board: [5, 5], in_a_row: 5}
 
   # Why are Hot and Fifteen in a list of tic-tac-toe's variants?
   disguises:

@@ -36,6 +36,7 @@ MODULES = {
     "kinds": [
         "puzzles.random_fill",
         "kinds.count",
+        "kinds.move_counts",
         "kinds.solve",
         "kinds.prove",
         "animals.experiment",

@@ -30,13 +30,14 @@ from firstmove.kinds.prove import (
     Nodes,
     certificates_table,
 )
-from firstmove.solvers.certificates import certificate_text, win_claim
+from firstmove.solvers.certificates import certificate_text, draw_claim, no_win_claim, win_claim
 from firstmove.solvers.checker import InvalidError, Json
 from firstmove.solvers.sets.proof import Proof, prove
 from firstmove.solvers.values import NO_WIN, OPEN, WIN
 from firstmove.study.experiment import Demand, Shard, Table, Tables, frame
 
 RACE, BLOCKS = "race", "blocks"
+DEFENDED = 2_000_000  # nodes. A longer search has too long a certificate; `prove` writes those
 WINNER, LOSER = "winner", "loser"  # an animal, on some board or on none
 
 
@@ -84,7 +85,7 @@ def classify(shape: str, largest_board: int, budget: int, memory: int) -> Animal
         if blocked and blocked.verdict == NO_WIN:  # second can do the same in a race
             animal.boards[rules] = Proof(NO_WIN, None)
         else:
-            animal.boards[rules] = prove(rules, FIRST, budget, memory)
+            animal.boards[rules] = prove(rules, FIRST, budget, memory, defend_within=DEFENDED)
     if any(proof.verdict == WIN for proof in animal.boards.values()):
         animal.status = WINNER
     return animal
@@ -112,8 +113,8 @@ class Animals(Certified):
     tables: ClassVar[dict[str, Table]] = {
         "animals": Table("Each shape: a winner, a loser and the loser in it, or open.", "proved"),
         "boards": Table(
-            "Each square board. A win has a certificate. That there is none, or no quicker one, "
-            "rests on exhaustive search alone.",
+            "Each square board. That there is no quicker win rests on exhaustive search alone, as "
+            "does any verdict that has no certificate.",
             "proved",
         ),
         "certificates": CERTIFICATES,
@@ -147,7 +148,10 @@ class Animals(Certified):
                 board = shape, rules.board[0], BLOCKS if rules.second_only_blocks else RACE
                 boards.append((*board, proof.verdict, proof.at_least, proof.at_most, proof.nodes))
                 if proof.certificate:
-                    certificates.append((strategy_name(*board), proof.certificate))
+                    ending = (
+                        "" if proof.verdict == WIN else "-draw" if proof.is_draw else "-defence"
+                    )
+                    certificates.append((strategy_name(*board) + ending, proof.certificate))
         return {
             "animals": frame(animals, shape=str, name=str, cells=int, status=str, inside=str),
             "boards": frame(
@@ -175,4 +179,15 @@ class Animals(Certified):
         for shape, side, rule, moves in wins["shape", "side", "rule", "at_most"].rows():
             rules = AnimalRules(shape=shape, board=(side, side), second_only_blocks=rule == BLOCKS)
             claims[strategy_name(shape, side, rule)] = win_claim(rules, FIRST, moves)
+        stored = set(tables["certificates"]["name"])
+        for shape, side, rule in (
+            tables["boards"].filter(verdict=NO_WIN)["shape", "side", "rule"].rows()
+        ):
+            rules = AnimalRules(shape=shape, board=(side, side), second_only_blocks=rule == BLOCKS)
+            name = strategy_name(shape, side, rule)
+            held = {
+                f"{name}-defence": no_win_claim(rules, FIRST),
+                f"{name}-draw": draw_claim(rules),
+            }
+            claims |= {name: claim for name, claim in held.items() if name in stored}
         return claims

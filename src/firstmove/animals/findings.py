@@ -31,8 +31,8 @@ from firstmove.study.results import Result, Run, runs
 
 RULES = {RACE: "Both may complete it", BLOCKS: "Second only blocks"}
 HOW_KNOWN = (
-    "Each win has a checked certificate. That a board has no win, or no quicker one, rests on "
-    "exhaustive search alone."
+    "Each win has a checked certificate, and so has each board with none, unless its search took "
+    "millions of nodes. That there is no quicker win rests on exhaustive search alone."
 )
 SNAKY = read_shape("snaky")
 SNAKY_ELSEWHERE = (
@@ -153,10 +153,7 @@ class Shapes:
             f"{LONGEST_PERIOD}×{LONGEST_PERIOD} stops it."
         )
         if (side := self.smallest_board(shape, BLOCKS).low - 1) in self.boards(shape, BLOCKS):
-            said += (
-                f" It loses on every board up to {side}×{side}, under both rules; "
-                "that rests on exhaustive search alone."
-            )
+            said += f" It loses on every board up to {side}×{side}, under both rules."
         return said
 
     def tally(self, cells: int | None = None) -> str:

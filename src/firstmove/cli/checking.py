@@ -133,7 +133,7 @@ def verify(
     if count:
         print(f"Verified {count_phrase(count)}{f', and saved to {export}' if export else ''}.")
     if count and not files:
-        print("That a board has no win, or no quicker one, rests on exhaustive search alone.")
+        print("That there is no quicker win, and any verdict not above, rests on search alone.")
     if faults:
         raise UserError("\nError: ".join(faults))
 

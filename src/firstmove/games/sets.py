@@ -307,7 +307,7 @@ def compile_game(rules: "SetRules", symmetries: Sequence[Symmetry] | None = None
     if rules.is_keyed:
         turn_bits = 0 if seats == 2 else SEAT_BITS + seats
         keys = key_images(symmetries or rules.symmetries(), [range(seats)], turn_bits)
-    if_completed, if_full = _endings(rules)
+    if_completed, if_full = endings_of(rules)
     return SetGame(
         start=np.append(boards, np.array([marks.count(EMPTY), rules.first_mover], np.uint64)),
         moves=cells,
@@ -336,7 +336,8 @@ def _windows(sets: Sequence[Line], words: int) -> tuple[Array, Array]:
     return np.array(windows, np.uint64), np.array(firsts, np.int64)
 
 
-def _endings(rules: "SetRules") -> tuple[list[int], int]:
+def endings_of(rules: "SetRules") -> tuple[list[int], int]:
+    """The outcome when each seat completes a set, and when the board is full."""
     if rules.wants_set:
         wanting = SEATS.index(rules.wants_set)
         return [wanting, wanting], 1 - wanting

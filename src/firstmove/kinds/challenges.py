@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from typing import Any
 
 from firstmove.basics.errors import UserError
-from firstmove.games.base import EMPTY
+from firstmove.games.base import EMPTY, Rules
 from firstmove.games.outcomes import MARKS, SEATS, SECOND
 from firstmove.games.sets import SetRules
 from firstmove.kinds.prove import STRATEGY, Prove
 from firstmove.solvers.certificates import Strategy, moves_phrase, read_certificate
-from firstmove.solvers.checker import Json
+from firstmove.solvers.checker import Json, Ultimate
 from firstmove.solvers.values import WIN
 from firstmove.study.results import Result, remembered, runs
 from firstmove.subjects import modules
@@ -22,13 +22,14 @@ from firstmove.subjects import modules
 class Attempt:
     """A game against a proof, which has the seat `proof_seat`."""
 
-    rules: SetRules
+    rules: Rules
     proof_seat: int
     moves: list[int] = field(default_factory=list)  # of both sides
     completed: tuple[int, ...] = ()  # the set that ended it
 
     def __post_init__(self) -> None:
-        self.marks, self.sets = self.rules.marks_after(), self.rules.winning_sets()
+        self.marks = self.rules.marks_after()
+        self.sets = self.rules.winning_sets() if isinstance(self.rules, SetRules) else []
 
     @property
     def seat(self) -> int:
@@ -40,7 +41,7 @@ class Attempt:
 
     def gaps(self, seat: int) -> list[list[int]]:
         """For each set that a side could still make, the cells that it lacks."""
-        if seat == SECOND and self.rules.second_only_blocks:
+        if seat == SECOND and getattr(self.rules, "second_only_blocks", False):
             return []
         own = {MARKS[seat], EMPTY}
         alive = (cells for cells in self.sets if {self.marks[cell] for cell in cells} <= own)
@@ -58,10 +59,24 @@ class Attempt:
             self.completed = next(held)
 
 
+@dataclass
+class UltimateAttempt(Attempt):
+    position: Ultimate = field(default_factory=Ultimate)
+
+    @property
+    def free(self) -> list[int]:
+        return [cell - 1 for cell in self.position.moves()]
+
+    def make(self, move: int) -> None:
+        super().make(move)
+        self.position = self.position.after(move + 1)
+        self.completed = (move,) * self.position.is_lost
+
+
 class Challenge(ABC):
     """`certificate` is called for only when the game is played."""
 
-    def __init__(self, rules: SetRules, certificate: Callable[[], Json]) -> None:
+    def __init__(self, rules: Rules, certificate: Callable[[], Json]) -> None:
         self.rules, self._certificate = rules, certificate
 
     @cached_property
@@ -82,7 +97,8 @@ class Challenge(ABC):
 
 class AgainstStrategy(Challenge):
     def attempt(self, yours: Sequence[int]) -> Attempt:
-        attempt = Attempt(self.rules, SEATS.index(self.certificate["claim"]["winner"]))
+        kind = Attempt if isinstance(self.rules, SetRules) else UltimateAttempt
+        attempt = kind(self.rules, SEATS.index(self.certificate["claim"]["winner"]))
         strategy = Strategy(self.certificate)
         progress, opening = strategy.start, [None] * (attempt.seat == attempt.proof_seat)
         for yours_now in [*opening, *yours]:
@@ -132,7 +148,7 @@ def offered(results: Sequence[Result]) -> dict[str, Challenge]:
     found: dict[str, Challenge] = {}
     for proof in runs(results, Prove):
         if proof.table("proof")["verdict"][0] == WIN:
-            rules = proof.parameters.rules
+            rules = proof.parameters.game
             name = f"Hold off {rules}"
             name += f" ({proof.title})" * (name in found and found[name].rules != rules)
             found[name] = AgainstStrategy(rules, partial(stored_certificate, proof, STRATEGY))

@@ -22,8 +22,9 @@ from firstmove.games.own.rules import OwnRules
 from firstmove.games.rules import BUILT_IN, FAMILIES
 from firstmove.kinds.balance import Balance
 from firstmove.kinds.balance_report import Report, balance_answer, fairest_setting
-from firstmove.kinds.count import Count, count_answer, means_sentence, players_sentence
+from firstmove.kinds.count import Count, count_answer, means_sentence, players_sentence, plies_sheet
 from firstmove.kinds.match import Match
+from firstmove.kinds.move_counts import MoveCounts
 from firstmove.kinds.prove import Prove, proof_sentences
 from firstmove.kinds.solve import (
     Answer,
@@ -96,9 +97,18 @@ def count(
     start: StartOption = None,
     moves: MovesOption = None,
     players: PlayersOption = None,
+    plies: Annotated[
+        str | None, typer.Option(metavar="N", help="Count just the ways to play so many plies.")
+    ] = None,
 ) -> None:
     """Count a game's positions and games, and its exact odds under random play."""
     typed = {"game": _varied(typed_game(game), start=start, moves=moves)}
+    if plies:
+        if players or max_positions:
+            raise UserError("--plies counts moves alone. Leave out --players and --max-positions.")
+        table = checked(MoveCounts, typed | {"plies": plies}).run(Shard("exact"), {})["plies"]
+        print_json(table.to_dicts()) if as_json else print_sheet(plies_sheet(table))
+        return
     experiment = checked(
         Count, typed | {"max_positions": max_positions, "players": _typed_players(players)}
     )
@@ -117,6 +127,8 @@ def count(
     ]
     headings = ["outcome", "games", "chance under random play", "about"]
     print_rows(headings, rows, right=headings[1:])
+    print()
+    print_sheet(plies_sheet(tables["plies"]))
     print(f"\n{means_sentence(tables)}")
     if experiment.players:
         print(players_sentence(experiment, tables["players"]))
@@ -236,13 +248,13 @@ def prove(
     game: GameArgument,
     side: Annotated[str | None, typer.Option(help="Whose win: first, or second.")] = None,
     certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Save the strategy here.")
+        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Save the proof here.")
     ] = None,
     as_json: JsonOption = False,
     max_nodes: NodesOption = None,
     max_memory_mb: MemoryOption = None,
 ) -> None:
-    """Prove that a side can force a set, with a certificate; or that it can't."""
+    """Prove that a side can force a win, or that it can't, with a certificate."""
 
     typed = {"game": typed_game(game), "side": side, "max_nodes": max_nodes}
     experiment = checked(Prove, typed | {"max_memory_mb": max_memory_mb})
@@ -253,11 +265,14 @@ def prove(
     if certificate and len(texts):
         write_atomically(certificate, texts.item())
     if as_json:
-        print_json(tables["proof"].row(0, named=True))
+        print_json(
+            tables["proof"].row(0, named=True)
+            | {"certificate": next(iter(tables["certificates"]["name"]), None)}
+        )
         return
-    print(plain_text("\n".join(proof_sentences(experiment, tables["proof"]))))
+    print(plain_text("\n".join(proof_sentences(experiment, tables))))
     if certificate:
-        print(f"Wrote {certificate}." if len(texts) else "Only a win has a certificate to save.")
+        print(f"Wrote {certificate}." if len(texts) else "There is no certificate to save.")
 
 
 def _typed_players(text: str | None) -> Any:

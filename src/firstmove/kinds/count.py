@@ -1,6 +1,8 @@
 """Exact counts of a game's positions and games, and its odds under random play."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, ClassVar, Self, cast
@@ -36,8 +38,9 @@ from firstmove.present.markup import parts
 from firstmove.present.means import counts_in, exact_mean
 from firstmove.present.stored import as_float
 from firstmove.present.tables import Cell, Sheet, sheet
-from firstmove.solvers.census import Census, take_census
+from firstmove.solvers.census import Census, Ply, take_census
 from firstmove.solvers.graph import TooLargeError
+from firstmove.solvers.line_free import QUICK_TERMS, census_by_lines, suits_lines, unfinished_by_ply
 from firstmove.study.experiment import JOB_SECONDS, Demand, Shard, Table, Tables, frame
 from firstmove.study.results import Run
 
@@ -52,6 +55,12 @@ class Count(GameExperiment):
         "lengths": Table("The same, by the plies played.", "exact"),
         "openings": Table("The same, given the opening move.", "exact"),
         "totals": Table("Positions, games, winning sets and symmetries.", "exact"),
+        "plies": Table(
+            "After each ply: positions, those up to symmetry and those unfinished; and the games "
+            "that end there.",
+            "exact",
+            is_optional=True,
+        ),
         "drawn_boards": Table("Every drawn board, by symmetry class.", "exact"),
         "margins": Table(
             "In a user's game: games and chances by first's lead.", "exact", is_optional=True
@@ -67,7 +76,9 @@ class Count(GameExperiment):
         MAX_POSITIONS,
         ge=1,
         le=200_000_000,
-        description="Give up past this many positions, up to symmetry. Each takes 0.1 to 1 kB.",
+        description=(
+            "Give up past this many positions, up to symmetry, or terms. Each takes 0.1 to 1 kB."
+        ),
     )
 
     players: tuple[Entry, ...] = Field(
@@ -89,7 +100,7 @@ class Count(GameExperiment):
     def _positions_can_be_listed(self) -> Self:
         if self.game.is_endless:
             raise BadKeyError("game", _ENDLESS.format(self.game))
-        if not self.game.is_keyed:
+        if not self.game.is_keyed and (self.players or not suits_lines(self.game)):
             raise BadKeyError(
                 "game",
                 f"the counts for {self.game} are open: its {self.game.cells} cells give far too "
@@ -128,6 +139,8 @@ class Count(GameExperiment):
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         rules = self.game
         try:
+            if census := self._by_lines():
+                return self._tables(census, {}, frame([], symmetry_class=int, board=str))
             group = rules.whole_group()
             wider = [rules.engine(step) for step in group.steps]
             game = self._whole(rules) if isinstance(rules, OwnRules) else rules.engine(group.listed)
@@ -143,26 +156,48 @@ class Count(GameExperiment):
                 f"The counts for {self.game} are open. {error} "
                 "Try a smaller board, a larger max_positions, or a match to estimate the odds."
             ) from error
-        sets = len(rules.winning_sets()) if isinstance(rules, SetRules) else 0
+        others = {"symmetries": census.symmetries * group.unlisted}
+        if isinstance(rules, OwnRules):  # it says which positions are alike, and not how
+            census.positions_up_to_symmetry = len(cast(Walked, rules.smallest_graph()).game.movers)
+            census.plies, others = [it._replace(up_to_symmetry=None) for it in census.plies], {}
+        drawn = _drawn_boards(rules, group.listed, census.drawn_keys)
+        return self._tables(census, others, drawn) | between
+
+    def _by_lines(self) -> Census | None:
+        """None if the positions should be walked, which tells more but reaches less far."""
+        rules, budget = cast(SetRules, self.game), self.max_positions
+        if self.players or not suits_lines(rules) or rules.is_tiny:
+            return None
+        if not rules.is_keyed:
+            return census_by_lines(rules, budget)
+        with suppress(TooLargeError):
+            fewest = sum(unfinished_by_ply(rules, min(budget, 5 * QUICK_TERMS)))
+            group = rules.whole_group()
+            if fewest > budget * len(group.listed):
+                return census_by_lines(rules, budget)
+        return None
+
+    def _tables(self, census: Census, others: dict[str, int], drawn: pl.DataFrame) -> Tables:
+        rules, ended = self.game, Counter[int]()
+        for ending in census.endings:
+            ended[ending.plies] += ending.games
         totals = {
             "positions": census.positions,
             "positions up to symmetry": census.positions_up_to_symmetry,
             "final positions": census.final_positions,
-            "games": sum(ending.games for ending in census.endings),
-            **({"winning sets": sets} if sets else {}),
-            "symmetries": census.symmetries * group.unlisted,
+            "games": ended.total(),
+            "winning sets": len(rules.winning_sets()) if isinstance(rules, SetRules) else None,
+            **others,
         }
-        if isinstance(rules, OwnRules):  # it says which positions are alike, and not how
-            del totals["symmetries"]
-            totals["positions up to symmetry"] = len(
-                cast(Walked, rules.smallest_graph()).game.movers
-            )
+        plies = ((ply, *it, ended[ply]) for ply, it in enumerate(census.plies))
         return {
             **self.engine_table(is_compiled=True),
             **odds_tables(census, rules.seats),
-            **between,
-            "totals": frame(totals.items(), figure=str, count=int),
-            "drawn_boards": _drawn_boards(rules, group.listed, census.drawn_keys),
+            "totals": frame(
+                (it for it in totals.items() if it[1] is not None), figure=str, count=int
+            ),
+            "plies": frame(plies, ply=int, **dict.fromkeys(Ply._fields, int), games=int),
+            "drawn_boards": drawn,
         }
 
 
@@ -275,6 +310,31 @@ def at_random(run: Run[Count]) -> Finding:
     )
 
 
+def plies_sheet(table: pl.DataFrame) -> Sheet | None:
+    """Without the columns that were not counted."""
+    headings = {
+        "ply": "Ply",
+        "positions": "Positions",
+        "up_to_symmetry": "Up to symmetry",
+        "unfinished": "Unfinished positions",
+        "sequences": "Ways to play so far",
+        "games": "Games that end here",
+    }
+    known = [it.name for it in table if not it.has_nulls()]
+    return sheet((map(int, row) for row in table[known].rows()), *(headings[it] for it in known))
+
+
+BY_PLY = "How many positions and games are there, ply by ply?"
+
+
+def by_ply(run: Run[Count]) -> Finding | None:
+    if (table := run.optional("plies")).is_empty():
+        return None
+    ply, most = max(table["ply", "unfinished"].rows(), key=lambda it: int(it[1]))
+    said = f"The game is widest after {ply} plies, with exactly {int(most):,} unfinished positions."
+    return Finding(BY_PLY, [said], sheet=plies_sheet(table))
+
+
 def drawn_boards(run: Run[Count]) -> Finding | None:
     if not (classes := drawn_classes(run)):
         return None
@@ -335,7 +395,12 @@ def count_answer(tables: Tables) -> dict[str, Any]:
     totals = dict(tables["totals"].iter_rows())
     odds = dict(tables["outcomes"].select("outcome", "chance").iter_rows())
     plies, margin = (str(exact_mean(it)) for it in counts_in(tables).values())
-    answer = {"positions": int(totals["positions"]), "games": int(totals["games"]), "random": odds}
+    positions = totals.get("positions")
+    answer = {
+        "positions": positions and int(positions),
+        "games": int(totals["games"]),
+        "random": odds,
+    }
     players = {"players": dict(tables["players"].rows())} if "players" in tables else {}
     return answer | {"means": {"plies": plies, "margin": margin}} | players
 
@@ -363,7 +428,7 @@ class CountFindings(Findings[Count]):
     kind = Count
 
     def of(self, run: Run[Count]) -> list[Finding | None]:
-        return [at_random(run), drawn_boards(run)]
+        return [at_random(run), by_ply(run), drawn_boards(run)]
 
     def odds(self, run: Run[Count]) -> Odds:
         return odds_in(run.table("outcomes"))

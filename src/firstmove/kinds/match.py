@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 import polars as pl
@@ -64,6 +64,7 @@ from firstmove.players.contest import (
     habits_of,
     wants_an_engine,
 )
+from firstmove.players.random_play import Random
 from firstmove.present.charts import OUTCOME_COLOURS, intervals
 from firstmove.present.figures import Exact, Mean, Points, Share, rounds_to_an_end
 from firstmove.present.findings import (
@@ -78,6 +79,7 @@ from firstmove.present.stored import for_people
 from firstmove.present.tables import Cell, sheet, sheet_of
 from firstmove.solvers.census import take_census
 from firstmove.solvers.graph import TooLargeError
+from firstmove.solvers.line_free import QUICK_TERMS, census_by_lines, suits_lines
 from firstmove.study.experiment import JOB_SECONDS, Shard, Table, Tables, frame
 from firstmove.study.results import Result, Run, runs
 
@@ -136,6 +138,10 @@ class GameContest(GameExperiment, Contested):
     def exact_odds(self, players: Sequence[Player]) -> Tables:
         """As `odds_tables`; or none, if they are out of reach."""
         game = self.game
+        is_random = all(isinstance(player, Random) for player in players)
+        if is_random and not game.is_tiny and suits_lines(game):
+            with suppress(TooLargeError):
+                return odds_tables(census_by_lines(cast(SetRules, game), QUICK_TERMS), game.seats)
         if game.is_too_large or not all(player.is_predictable for player in players):
             return {}
         if isinstance(game, OwnRules) and (not (walked := game.graph()) or walked.game.is_endless):

@@ -1,4 +1,4 @@
-"""Can one side force a win, and in how many moves? A win comes with a certificate."""
+"""Can one side force a win, and in how many moves? The answer comes with a certificate."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,19 +9,28 @@ import polars as pl
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
-from firstmove.games.outcomes import SEATS
+from firstmove.games.outcomes import FIRST, SEATS
 from firstmove.games.sets import PROVABLE, SetRules, Side
 from firstmove.kinds.games import GameExperiment
 from firstmove.present.findings import MOST_RUNS, Finding, Findings, Link, deep_notes
 from firstmove.present.tables import Cell
-from firstmove.solvers.certificates import moves_phrase, read_certificate, win_claim
+from firstmove.solvers.certificates import (
+    certificate_text,
+    draw_claim,
+    is_playable_ultimate,
+    moves_phrase,
+    no_win_claim,
+    read_certificate,
+    win_claim,
+)
 from firstmove.solvers.checker import InvalidError, Json, check
-from firstmove.solvers.sets.proof import prove
+from firstmove.solvers.sets.proof import Proof, prove
+from firstmove.solvers.ultimate import POSITION_BYTES, Planner
 from firstmove.solvers.values import NO_WIN, PROOF_MEMORY_MB, PROOF_NODES, WIN
 from firstmove.study.experiment import JOB_SECONDS, Demand, Experiment, Shard, Table, Tables, frame
 from firstmove.study.results import Result, Run, runs
 
-STRATEGY = "strategy"
+STRATEGY, DEFENCE, DRAW = "strategy", "defence", "draw"  # the names of certificates
 
 CERTIFICATES = Table("Each proof as JSON, for `firstmove verify`.", "proved")
 
@@ -68,8 +77,8 @@ class Prove(GameExperiment, Certified):
     kind: ClassVar[str] = "prove"
     tables: ClassVar[dict[str, Table]] = {
         "proof": Table(
-            "Can the side force a win? A win has a certificate. That there is none, or no quicker "
-            "one, rests on exhaustive search alone.",
+            "Can the side force a win? That there is no quicker one rests on exhaustive search "
+            "alone, as does any verdict that has no certificate.",
             "proved",
         ),
         "certificates": CERTIFICATES,
@@ -83,14 +92,11 @@ class Prove(GameExperiment, Certified):
 
     @model_validator(mode="after")
     def _can_be_proved(self) -> Self:
-        if not self.game.is_provable:
+        if not self.game.is_provable and not (
+            is_playable_ultimate(self.game) and self.side == "first"
+        ):
             raise BadKeyError("game", f"a proof needs {PROVABLE}, not {self.game}. Try solve.")
         return self
-
-    @property
-    def rules(self) -> SetRules:
-        assert isinstance(self.game, SetRules)
-        return self.game
 
     def seconds_for(self, shard: Shard) -> float:
         return 0.2 if self.game.cells <= 25 else JOB_SECONDS
@@ -98,10 +104,22 @@ class Prove(GameExperiment, Certified):
     def demand(self, shard: Shard) -> Demand:
         return Demand(self.max_nodes / NODES_A_SECOND, self.max_memory_mb)
 
+    def _proof(self) -> Proof:
+        if isinstance(self.game, SetRules):
+            limits = self.max_nodes, self.max_memory_mb << 20
+            return prove(self.game, SEATS.index(self.side), *limits, defend_within=self.max_nodes)
+        planner = Planner(min(self.max_nodes, (self.max_memory_mb << 20) // POSITION_BYTES))
+        if not (found := planner.strategy()):
+            return Proof(nodes=planner.nodes)
+        strategy, moves = found
+        text = certificate_text(win_claim(self.game, FIRST, moves), strategy)
+        return Proof(WIN, 1, moves, text, planner.nodes)
+
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
-        found = prove(self.rules, SEATS.index(self.side), self.max_nodes, self.max_memory_mb << 20)
+        found = self._proof()
         row = found.verdict, found.at_least, found.at_most, found.nodes
-        stored = [(STRATEGY, found.certificate)] if found.certificate else []
+        name = DRAW if found.is_draw else DEFENCE if found.verdict == NO_WIN else STRATEGY
+        stored = [(name, found.certificate)] if found.certificate else []
         return {
             "proof": frame([row], verdict=str, at_least=int, at_most=int, nodes=int),
             "certificates": certificates_table(stored),
@@ -109,19 +127,27 @@ class Prove(GameExperiment, Certified):
 
     def claims_made(self, tables: Mapping[str, pl.DataFrame]) -> dict[str, Json]:
         verdict, moves = tables["proof"]["verdict", "at_most"].row(0)
-        if verdict != WIN:
-            return {}
-        return {STRATEGY: win_claim(self.rules, SEATS.index(self.side), moves)}
+        side, stored = SEATS.index(self.side), tables["certificates"]["name"]
+        if verdict == WIN:
+            return {STRATEGY: win_claim(self.game, side, moves)}
+        claims = {DEFENCE: no_win_claim(self.game, side), DRAW: draw_claim(self.game)}
+        return {name: it for name, it in claims.items() if verdict == NO_WIN and name in stored}
 
 
 # How its results are told. An edit from here on recomputes nothing.
 
 
-def proof_sentences(experiment: Prove, proof: pl.DataFrame) -> list[str]:
+def proof_sentences(experiment: Prove, tables: Mapping[str, pl.DataFrame]) -> list[str]:
     """The answer, and then how it is known."""
+    proof, stored = tables["proof"], tables["certificates"]["name"]
     verdict, at_least, at_most, nodes = proof["verdict", "at_least", "at_most", "nodes"].row(0)
     game, side = experiment.game, experiment.side
     searched = f"a search of {nodes:,} nodes"
+    if verdict == NO_WIN and len(stored):
+        return [
+            f"{game}: a draw." if DRAW in stored else f"{game}: {side} cannot force a win.",
+            f"Proved by {searched}; its certificate has been checked against every attack.",
+        ]
     if verdict == NO_WIN:
         return [
             f"{game}: {side} cannot force a win.",
@@ -139,7 +165,7 @@ def proof_sentences(experiment: Prove, proof: pl.DataFrame) -> list[str]:
 
 
 def proofs(found: Sequence[Run[Prove]], question: str = "Can a win be forced?") -> Finding:
-    said = [" ".join(proof_sentences(run.parameters, run.table("proof"))) for run in found]
+    said = [" ".join(proof_sentences(run.parameters, run.tables())) for run in found]
     return Finding(question, said, notes=deep_notes(found))
 
 
@@ -150,11 +176,11 @@ class ProveFindings(Findings[Prove]):
         return [proofs([run])]
 
     def key_figures(self, run: Run[Prove]) -> dict[str, Cell]:
-        verdict, how_known, *_ = proof_sentences(run.parameters, run.table("proof"))
+        verdict, how_known, *_ = proof_sentences(run.parameters, run.tables())
         return {"Verdict": Cell(verdict, [how_known])}
 
     def headlines(self, results: Sequence[Result]) -> list[Finding]:
         found = runs(results, Prove)[:MOST_RUNS]
-        said = [proof_sentences(run.parameters, run.table("proof"))[0] for run in found]
+        said = [proof_sentences(run.parameters, run.tables())[0] for run in found]
         link = Link("challenge", "Try to beat a proof")
-        return [Finding("Which long wins are proved?", said, notes=deep_notes(found), link=link)]
+        return [Finding("Which hard games are proved?", said, notes=deep_notes(found), link=link)]

@@ -330,16 +330,31 @@ class Answer:
 
 
 class CertifiedAnswer(Answer):
-    """A win that is known from its certificate, which gives no best line and no other opening."""
+    """A value that is known from its certificate, which gives no best line and no other opening."""
 
-    def __init__(self, rules: Rules, winner: str, moves: int) -> None:
-        self.rules, self.value, self.moves, self.line = rules, Value(winner), moves, []
+    def __init__(
+        self, rules: Rules, outcome: str, moves: int = 0, *, is_checked: bool = True
+    ) -> None:
+        self.rules, self.value, self.moves, self.line = rules, Value(outcome), moves, []
         self.openings = self.replies = NO_MOVES
-        self.summary, self.worths = {"basis": "proved"}, {}
+        self.summary, self.worths, self._is_checked = {"basis": "proved"}, {}, is_checked
+
+    @property
+    def plies(self) -> int:
+        """The most that a win takes."""
+        return 2 * self.moves - (SEATS[self.rules.seat_to_move] == self.value.outcome)
+
+    @property
+    def line_sentence(self) -> str:
+        return ""
 
     @property
     def method(self) -> str:
-        return f"a checked strategy that wins within {moves_phrase(self.moves)}"
+        if not self.moves:
+            return "a checked defence for each side" if self._is_checked else "exhaustive search"
+        return (
+            f"a checked strategy that wins within {moves_phrase(self.moves)}, or {self.plies} plies"
+        )
 
 
 def solution_answer(tables: Tables) -> dict[str, Any]:
@@ -371,9 +386,9 @@ def certified_answer(experiment: Solve, certificate: Json) -> dict[str, Any]:
 
     check(certificate)
     rules, claim = experiment.game, certificate["claim"]
-    value = CertifiedAnswer(rules, claim["winner"], claim["moves"]).value
-    found = Solution(value, "search", 0, len(rules.move_symmetries()))
-    return solution_answer(experiment.tables_of(found))
+    answer = CertifiedAnswer(rules, claim["winner"], claim["moves"])
+    found = Solution(answer.value, "search", 0, len(rules.move_symmetries()))
+    return solution_answer(experiment.tables_of(found)) | {"within_plies": answer.plies}
 
 
 def finished_answer(outcome: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from firstmove.games.outcomes import SEATS
 from firstmove.games.sets import SetRules
 from firstmove.kinds.count import Count, odds_in
 from firstmove.kinds.match import Match, distinct_names, game_name, largest_of_each, opening_odds
-from firstmove.kinds.prove import Prove
+from firstmove.kinds.prove import DRAW, Prove
 from firstmove.kinds.solve import (
     BEST_PLAY,
     Answer,
@@ -32,7 +32,7 @@ from firstmove.present.findings import (
     Link,
 )
 from firstmove.present.tables import Cell, sheet_of
-from firstmove.solvers.values import OPEN, WIN, Value
+from firstmove.solvers.values import NO_WIN, OPEN, WIN, Value
 from firstmove.study.results import Result, Run, remembered, runs
 
 
@@ -69,6 +69,12 @@ def variants(results: Sequence[Result]) -> list[Variant]:
     for proof in runs(results, Prove):
         wins = proof.table("proof").filter(verdict=WIN)["at_most"]
         known += [CertifiedAnswer(proof.parameters.game, proof.parameters.side, n) for n in wins]
+        game, is_checked = proof.parameters.game, DRAW in proof.table("certificates")["name"]
+        # Second's win could be stolen, so a race from an empty board that first can't win is drawn.
+        is_even = isinstance(game, SetRules) and game.is_race and game.starts_empty
+        is_held = (proof.parameters.side, proof.table("proof")["verdict"][0]) == ("first", NO_WIN)
+        if is_checked or (is_even and is_held):
+            known.append(CertifiedAnswer(game, "draw", is_checked=is_checked))
     for answer in known:
         variant = found.setdefault(answer.rules, Variant(answer.rules))
         if not variant.answer or _knowledge(answer) > _knowledge(variant.answer):

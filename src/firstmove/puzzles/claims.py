@@ -21,7 +21,7 @@ from firstmove.puzzles.random_fill import RandomFill, exact_chance
 from firstmove.solvers.values import OPEN
 from firstmove.study.results import Run, runs
 
-SOURCES = ("riddler", "nsa", "cats_game", "mathlair")
+SOURCES = ("riddler", "nsa", "cats_game", "mathlair", "oeis")
 
 
 def _line_counts(evidence: Evidence, lines: str) -> pl.DataFrame:
@@ -54,6 +54,20 @@ def most_lines(evidence: Evidence, side: str, lines: str) -> Exact:
 
 def total(evidence: Evidence, figure: str) -> Exact:
     return Exact(_counted(evidence, "totals").filter(figure=figure)["count"].item())
+
+
+def by_ply(evidence: Evidence, column: str) -> Exact:
+    def fits(run: Run[Count]) -> bool:
+        return run.parameters.game == TIC_TAC_TOE and "plies" in run.result.manifest.tables
+
+    return Exact(" ".join(map(str, evidence.run(Count, fits).table("plies")[column])))
+
+
+def games_on_a_square(evidence: Evidence, side: str, outcome: str) -> Exact:
+    rules = read_game({"board": [side, side], "in_a_row": side}).model_dump(exclude={"name"})
+    run = evidence.run(Count, lambda run: run.parameters.game.model_dump(exclude={"name"}) == rules)
+    rows = run.table("outcomes")["outcome", "games"].rows()
+    return Exact(sum(int(games) for name, games in rows if outcome in (name, "all")))
 
 
 def random_play(evidence: Evidence, outcome: str) -> Exact:

@@ -1,7 +1,9 @@
 """Pieces put on a board at random, with no turns: the Riddler's puzzle."""
 
+import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -15,7 +17,7 @@ from firstmove.games import grid
 from firstmove.games.base import EMPTY
 from firstmove.games.grid import shape_name
 from firstmove.games.rules import Game
-from firstmove.games.sets import SetRules
+from firstmove.games.sets import WORD_CELLS, WORD_SETS, SetRules
 from firstmove.kinds.convergence import SimulationFindings, event_shares, exact_chances, settling
 from firstmove.kinds.simulation import (
     PRECISION,
@@ -38,6 +40,8 @@ from firstmove.puzzles.fills import (
     count_fills,
     fill_of,
 )
+from firstmove.solvers.graph import TooLargeError
+from firstmove.solvers.line_free import QUICK_TERMS, boards_by_sets
 from firstmove.study.experiment import Shard, Table, Tables, frame
 from firstmove.study.results import Result, Run, runs
 
@@ -163,10 +167,22 @@ class RandomFill(CheckedSimulation):
             else math.comb(self.cells, xs) * math.comb(self.cells - xs, os)
         )
         rows, most_lines = [], max(np.diff(fill.lines_from))
-        if boards * fill.lines.size <= EXACT_BUDGET and most_lines <= EXACT_LINES:
+        work = boards * fill.lines.size
+        if work > EXACT_BUDGET // 100 and fill.cells <= WORD_CELLS and most_lines <= WORD_SETS:
+            with suppress(TooLargeError):
+                rows = list(self._by_lines(fill))
+        if not rows and work <= EXACT_BUDGET and most_lines <= EXACT_LINES:
             for family, counts in zip(self.families, count_fills(fill), strict=True):
                 rows += [(family, x, o, int(counts[x, o])) for x, o in np.argwhere(counts).tolist()]
         return {"line_counts": frame(rows, lines=str, x_lines=int, o_lines=int, boards=int)}
+
+    def _by_lines(self, fill: Fill) -> Iterator[tuple[str, int, int, int]]:
+        coins = [(xs, fill.cells - xs) for xs in range(fill.cells + 1)]
+        splits = coins if fill.xs == COIN else [self.piece_counts]
+        for family, ends in zip(self.families, itertools.pairwise(fill.lines_from), strict=True):
+            sets = [sum({1 << cell for cell in it}) for it in fill.lines[slice(*ends)].tolist()]
+            found = boards_by_sets(fill.cells, sets, splits, 5 * QUICK_TERMS)
+            yield from ((family, *held, boards) for held, boards in sorted(found.items()))
 
     def finish(self, tables: Tables) -> Tables:
         none = frame([], lines=str, x_lines=int, o_lines=int, boards=int)
@@ -184,7 +200,8 @@ def exact_chance(event: Event, line_counts: pl.DataFrame) -> Fraction | None:
     rows = line_counts.filter(lines=event.lines).select("x_lines", "o_lines", "boards").rows()
     if not rows:
         return None
-    return Fraction(sum(n for x, o, n in rows if event.holds(x, o)), sum(n for *_, n in rows))
+    hits = sum(int(n) for x, o, n in rows if event.holds(x, o))
+    return Fraction(hits, sum(int(n) for *_, n in rows))
 
 
 # How its results are told. An edit from here on recomputes nothing.

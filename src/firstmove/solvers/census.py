@@ -37,11 +37,20 @@ class Ending(NamedTuple):
     margin: int | None = None  # if the game has scores
 
 
+class Ply(NamedTuple):
+    """The positions that so many plies lead to. What a method can't count is None."""
+
+    positions: int | None
+    up_to_symmetry: int | None
+    unfinished: int
+
+
 @dataclass
 class Census:
-    positions: int = 1
-    positions_up_to_symmetry: int = 1
-    final_positions: int = 0
+    positions: int | None = 1
+    positions_up_to_symmetry: int | None = 1
+    final_positions: int | None = 0
+    plies: list[Ply] = field(default_factory=list)  # from 0
     endings: list[Ending] = field(default_factory=list)
     # For each class of drawn positions: a key for each part that the engine's symmetries merge.
     drawn_keys: list[list[int]] = field(default_factory=list)
@@ -84,6 +93,14 @@ def take_census(
         drawn_keys=list(drawn.values()),
         symmetries=graph.images.shape[2],
     )
+    census.plies = [Ply(1, 1, 1)]
+    for layer, _, edges in steps:
+        reached = np.empty(len(layer.keys), np.int64)
+        reached[layer.targets] = graph.targets[edges]
+        copies, kinds = graph.copies[reached].astype(np.int64), len(np.unique(classes[reached]))
+        census.plies.append(
+            Ply(int(copies.sum()), kinds, int(copies[layer.outcomes == ONGOING].sum()))
+        )
     layers, chances = [step.layer for step in steps], None
     if habits:
         favourites = habits.favourites(graph)

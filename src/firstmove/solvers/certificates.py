@@ -11,13 +11,36 @@ from firstmove.games.grid import shape_name
 from firstmove.games.outcomes import SEATS
 from firstmove.games.rules import BUILT_IN, FAMILIES
 from firstmove.games.sets import SetRules
-from firstmove.solvers.checker import FORMAT, InvalidError, Json
+from firstmove.games.variants.ultimate import Ultimate
+from firstmove.solvers.checker import FORMAT, MOST_CELLS, InvalidError, Json
+
+PLAYABLE_ULTIMATE = Ultimate(won_boards="playable")
 
 
-def win_claim(rules: SetRules, winner: int, moves: int) -> Json:
+def is_playable_ultimate(rules: Rules) -> bool:
+    """A win by a line holds whatever decides a game that has none."""
+    plain = {"name": None, "no_line": "draw"}
+    return isinstance(rules, Ultimate) and rules.model_copy(update=plain) == PLAYABLE_ULTIMATE
+
+
+def _game(rules: Rules) -> Json:
+    if not isinstance(rules, SetRules):
+        assert is_playable_ultimate(rules)
+        return {"variant": "ultimate", "won_boards": "playable"}
     game = rules.as_claimed() | {"second_only_blocks": rules.second_only_blocks}
-    game |= {"start": "".join(rules.marks_after()), "to_move": SEATS[rules.seat_to_move]}
-    return {"kind": "win", "game": game, "winner": SEATS[winner], "moves": moves}
+    return game | {"start": "".join(rules.marks_after()), "to_move": SEATS[rules.seat_to_move]}
+
+
+def win_claim(rules: Rules, winner: int, moves: int) -> Json:
+    return {"kind": "win", "game": _game(rules), "winner": SEATS[winner], "moves": moves}
+
+
+def no_win_claim(rules: Rules, side: int) -> Json:
+    return {"kind": "no win", "game": _game(rules), "side": SEATS[side]}
+
+
+def draw_claim(rules: Rules) -> Json:
+    return {"kind": "draw", "game": _game(rules)}
 
 
 def certificate_text(claim: Json, proof: Json) -> str:
@@ -44,6 +67,8 @@ def in_words(claim: Json) -> str:
     """Of a claim that the checker has passed."""
     if claim["kind"] == "pairing":
         return f"a pairing stops {_shape_name(claim['shape'])} on any board"
+    if "variant" in claim["game"]:
+        return f"first wins Ultimate, won boards playable, within {moves_phrase(claim['moves'])}"
     game, board = claim["game"], shape_name(claim["game"]["board"])
     if "sets" in game:
         goal = f"one of {len(game['sets'])} sets on {len(game['start'])} cells"
@@ -51,8 +76,12 @@ def in_words(claim: Json) -> str:
         goal = f"{_shape_name(game['shape'])} on {board}"
     else:
         goal = f"{game['in_a_row']} in a row on {board}"
+    if claim["kind"] == "win":
+        said = f"{claim['winner']} makes {goal} within {moves_phrase(claim['moves'])}"
+    else:
+        said = f"{claim['side']} cannot force {goal}" if "side" in claim else f"{goal} is a draw"
     phrases = [
-        f"{claim['winner']} makes {goal} within {moves_phrase(claim['moves'])}",
+        said,
         game["second_only_blocks"] and "if second only blocks",
         set(game["start"]) != {"."} and f"from {game['start']}",
         game["to_move"] != "first" and "with second to move",
@@ -68,12 +97,11 @@ class Progress(NamedTuple):
 
 
 class Strategy:
-    """It leaves to the player the last move of a game, which completes a set."""
+    """In a game of sets, it leaves to the player the last move, which completes one."""
 
     def __init__(self, certificate: Json) -> None:
         self._proof = certificate["proof"]
-        cells = len(certificate["claim"]["game"]["start"])
-        self.start = Progress(self._proof["opening"], range(1, cells + 1))
+        self.start = Progress(self._proof["opening"], range(1, MOST_CELLS + 1))
 
     def answer(self, progress: Progress, reply: int | None) -> tuple[int, Progress]:
         """The move to make after a reply, or after none at the start. Cells count from 0."""
@@ -82,7 +110,7 @@ class Strategy:
         branch = next(b for b in branches if seen in b.get("after", [seen]))
         if "symmetry" in branch:
             turned = self._proof["symmetries"][branch["symmetry"]]
-            image = [turned[cell - 1] for cell in image]
+            image = [turned[cell - 1] for cell in image[: len(turned)]]
         step = self._proof["steps"][branch["step"]]
         return image.index(step["play"]), Progress(step["then"], image)
 
@@ -96,8 +124,9 @@ FOLDER = Path(__file__).with_name("data")
 
 
 def shipped_strategy(rules: Rules) -> Json | None:
-    """A win for first. Each file is named for a built-in game."""
-    for file in FOLDER.glob("*.json.xz"):
-        if rules.model_copy(update={"name": None}) == BUILT_IN[file.name.partition(".")[0]]:
-            return read_certificate(lzma.decompress(file.read_bytes()))
-    return None
+    """A win for first."""
+    is_qubic = rules.model_copy(update={"name": None}) == BUILT_IN["qubic"]
+    if not is_qubic and not is_playable_ultimate(rules):
+        return None
+    file = FOLDER / f"{'qubic' if is_qubic else 'ultimate'}.json.xz"
+    return read_certificate(lzma.decompress(file.read_bytes()))

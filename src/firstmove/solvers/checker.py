@@ -4,20 +4,29 @@ This file is all that you need to trust. It imports nothing of firstmove's, lays
 out for itself, and searches for nothing. A set of cells is an integer, with bit 0 for cell 1.
 """
 
+import functools
 import itertools
 import json
 import math
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 FORMAT = 1
 MOST_CELLS = 1024
-CLAIM_KEYS = {"win": {"kind", "game", "winner", "moves"}, "pairing": {"kind", "shape"}}
+CLAIM_KEYS = {
+    "win": {"kind", "game", "winner", "moves"},
+    "no win": {"kind", "game", "side"},
+    "draw": {"kind", "game"},
+    "pairing": {"kind", "shape"},
+}
+SIDES = ("first", "second")
 
 Json = dict[str, Any]
 Point = tuple[int, ...]
+Gaps = frozenset[int]
 
 _MALFORMED = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError
 
@@ -44,7 +53,12 @@ def check(certificate: Json) -> None:
         claim, proof = certificate["claim"], certificate["proof"]
         require(claim["kind"] in CLAIM_KEYS, f"its kind is not {' or '.join(CLAIM_KEYS)}")
         require_only(claim, CLAIM_KEYS[claim["kind"]])
-        (check_win if claim["kind"] == "win" else check_pairing)(claim, proof)
+        if claim["kind"] == "pairing":
+            check_pairing(claim, proof)
+        elif claim["kind"] != "win":
+            check_no_win(claim, proof)
+        else:
+            (check_ultimate if "variant" in claim["game"] else check_win)(claim, proof)
     except KeyError as error:
         raise InvalidError(f"it lacks the key {error}. Add that, or export it again") from error
     except _MALFORMED as error:
@@ -99,7 +113,11 @@ def bits(cells: Iterable[int]) -> int:
 
 
 def cells_of(bits: int) -> list[int]:
-    return [cell + 1 for cell in range(bits.bit_length()) if bits >> cell & 1]
+    cells = []
+    while bits:
+        cells.append((bits & -bits).bit_length())
+        bits &= bits - 1
+    return cells
 
 
 def winning_sets(game: Json) -> set[int]:
@@ -117,24 +135,35 @@ def winning_sets(game: Json) -> set[int]:
     return {bits(numbers[p] for p in copy) for copy in copies if all(p in numbers for p in copy)}
 
 
-def check_win(claim: Json, proof: Json) -> None:
-    """A strategy that beats every line of play, within so many of the winner's moves."""
-    game, marks = claim["game"], {"first": "X", "second": "O"}
+def start_of(game: Json) -> tuple[set[int], dict[str, int]]:
+    """The winning sets, and the cells of each side and of nobody."""
     rule = next((key for key in ("sets", "shape") if key in game), "in_a_row")
     require_only(game, {"board", rule, "second_only_blocks", "start", "to_move"})
-    require({claim["winner"], game["to_move"]} <= marks.keys(), "a side is not first or second")
+    require(game["to_move"] in SIDES, "a side is not first or second")
     require(type(game["second_only_blocks"]) is bool, "second_only_blocks is not true or false")
-    own_mark = marks[claim["winner"]]
-    require(own_mark == "X" or not game["second_only_blocks"], "second only blocks, so can't win")
     require(len(game["start"]) == math.prod(game["board"]), "its start does not fit its board")
     require(set(game["start"]) <= set("XO.#"), "its start has a mark other than X, O, . and #")
-    held = {m: bits(n for n, at in enumerate(game["start"], 1) if at == m) for m in "XO."}
-    mine, theirs = held[own_mark], held["XO".replace(own_mark, "")]
-    referee = Referee(sum(held.values()), winning_sets(game), game["second_only_blocks"], proof)
+    marks = dict(zip((*SIDES, "nobody"), "XO.", strict=True))
+    cells = list(enumerate(game["start"], 1))
+    return winning_sets(game), {k: bits(n for n, at in cells if at == m) for k, m in marks.items()}
+
+
+def other(side: str) -> str:
+    require(side in SIDES, "a side is not first or second")
+    return SIDES[side == "first"]
+
+
+def check_win(claim: Json, proof: Json) -> None:
+    """A strategy that beats every line of play, within so many of the winner's moves."""
+    game, winner, loser = claim["game"], claim["winner"], other(claim["winner"])
+    sets, held = start_of(game)
+    require(winner == "first" or not game["second_only_blocks"], "second only blocks, so can't win")
+    mine, theirs = held[winner], held[loser]
+    referee = Referee(sum(held.values()), sets, game["second_only_blocks"], proof)
     require(all(s & ~theirs for s in referee.their_sets), "the other side has already won")
     require(all(s & ~mine for s in referee.sets), "the game is over at its start")
     dangers = referee.completing(referee.their_sets, theirs)
-    if marks[game["to_move"]] == own_mark:
+    if game["to_move"] == winner:
         moves = referee.follow(proof["opening"][0], mine, theirs, dangers)
     else:
         threats = referee.completing(referee.sets, mine)
@@ -208,6 +237,157 @@ class Referee:
             new_dangers = self.completing(self.theirs_through[reply], held)
             moves = max(moves, self.follow(branch, mine, held, new_dangers))
         return moves
+
+
+def check_no_win(claim: Json, proof: Json) -> None:
+    """That a side can't force a win; or for a draw, that neither can. `proof` is by that side."""
+    game = claim["game"]
+    sets, held = start_of(game)
+
+    def gaps(side: str) -> Gaps:
+        counts = side == "first" or not game["second_only_blocks"]
+        own = held[side] | held["nobody"]
+        return frozenset(s & ~held[side] for s in sets if counts and s & own == s)
+
+    require(all(gaps("first") | gaps("second")), "the game is over at its start")
+    for side in SIDES if claim["kind"] == "draw" else [claim["side"]]:
+        waits, mine, theirs = game["to_move"] != side, gaps(side), gaps(other(side))
+        # With the same sets left, a win for the side that waits could be stolen by the other.
+        if not mine or (waits and mine == theirs):
+            continue
+        blockade = Blockade(proof[side])
+        (blockade.reply if waits else blockade.follow)(proof[side]["opening"], mine, theirs)
+
+
+def is_outweighed(gaps: Gaps) -> bool:
+    """Whether the defender blocks every set, though the attacker moves first.
+
+    A set that lacks n cells weighs 2^-n. Blocking holds if, after the attacker's move, they weigh
+    less than 1 in all (Erdős and Selfridge, 1973).
+    """
+    weights: Counter[int] = Counter()
+    total = sum(1 << MOST_CELLS - gap.bit_count() for gap in gaps)
+    for gap in gaps if total < 1 << MOST_CELLS else ():
+        weights.update(dict.fromkeys(cells_of(gap), 1 << MOST_CELLS - gap.bit_count()))
+    return total + max(weights.values(), default=0) < 1 << MOST_CELLS
+
+
+def company_of(gaps: Iterable[int]) -> dict[int, int]:
+    """For each cell of some set, as a bit: the cells that are in all of its sets."""
+    company: dict[int, int] = {}
+    for gap in gaps:
+        rest = gap
+        while rest:
+            cell, rest = rest & -rest, rest & rest - 1
+            company[cell] = company.get(cell, gap) & gap
+    return company
+
+
+def after_mark(cell: int, own: Gaps, others: Gaps) -> tuple[Gaps, Gaps]:
+    return frozenset(gap & ~cell for gap in own), frozenset(g for g in others if not g & cell)
+
+
+class Blockade:
+    """Plays a defence against every move that matters.
+
+    A position is no more than the cells lacked by each set that a side could still make: `mine` for
+    the attacker, and `theirs`. A mark never hurts its maker, so a reply on any other cell can stand
+    for any legal one. A move needs no answer of its own if an answered one is in all of its sets.
+    """
+
+    def __init__(self, proof: Json) -> None:
+        self.steps, self.symmetries = proof["steps"], proof["symmetries"]
+        self.checked: set[tuple[int, Gaps, Gaps]] = set()
+        for image in self.symmetries:  # any renaming of the cells is the same game
+            require(sorted(image) == [*range(1, len(image) + 1)], "a symmetry is not one to one")
+
+    def reply(self, branch: list[int], mine: Gaps, theirs: Gaps) -> None:
+        require(0 < branch[0] <= MOST_CELLS, f"{branch[0]} is not a cell")
+        theirs, mine = after_mark(1 << branch[0] - 1, theirs, mine)
+        if 0 not in theirs:
+            self.follow(branch[1:], mine, theirs)
+
+    def follow(self, branch: list[int], mine: Gaps, theirs: Gaps) -> None:
+        """The attacker moves. A branch is any step, and any symmetry to apply first."""
+        if not branch:
+            require(is_outweighed(mine), "a line stops while the sets still weigh too much")
+            return
+        step, name = self.steps[branch[0]], f"step {branch[0]}"
+        theirs = theirs if step.get("races") else frozenset()
+        for image in (self.symmetries[it] for it in branch[1:]):
+            mine, theirs = (frozenset(Referee.turn(image, g) for g in it) for it in (mine, theirs))
+        if (branch[0], mine, theirs) in self.checked:
+            return
+        require(all(gap.bit_count() > 1 for gap in mine), f"at {name}, the attacker wins")
+        if cells := step.get("pairs"):
+            require(len(set(cells)) == len(cells), f"{name} has a cell in two pairs")
+            pairs = [bits(pair) for pair in zip(cells[::2], cells[1::2], strict=True)]
+            held = all(any(gap & pair == pair for pair in pairs) for gap in mine)
+            require(held, f"at {name}, a set holds no pair")
+            return
+        answered = bits(move for move, *_ in step["then"])
+        threat = min((gap for gap in theirs if gap.bit_count() == 1), default=0)
+        for cell, company in ({threat: threat} if threat else company_of(mine | theirs)).items():
+            require(company & answered, f"{name} has no answer to {cell.bit_length()}")
+        for move, *rest in step["then"]:
+            self.reply(rest, *after_mark(1 << move - 1, mine, theirs))
+        self.checked.add((branch[0], mine, theirs))
+
+
+SMALL_LINES = winning_sets({"board": [3, 3], "in_a_row": 3})
+HAS_LINE = [any(marks & line == line for line in SMALL_LINES) for marks in range(512)]
+
+
+class Ultimate(NamedTuple):
+    """Cell 9b + s + 1 is square s of board b, from 0. Won boards stay playable, and stay won."""
+
+    marks: tuple[int, int] = 0, 0  # this and the next are the mover's, then the other side's
+    boards: tuple[int, int] = 0, 0
+    sent_to: int | None = None
+
+    def moves(self) -> list[int]:
+        """None once the game is over."""
+        free = ~sum(self.marks) & (1 << 81) - 1 if not self.is_lost else 0
+        there = 0 if self.sent_to is None else free & 511 << 9 * self.sent_to
+        return cells_of(there or free)
+
+    @property
+    def is_lost(self) -> bool:
+        return HAS_LINE[self.boards[1]]
+
+    def after(self, cell: int) -> "Ultimate":
+        board, square = divmod(cell - 1, 9)
+        marks, boards = self.marks[0] | 1 << cell - 1, self.boards[0]
+        if HAS_LINE[marks >> 9 * board & 511] and not self.boards[1] >> board & 1:
+            boards |= 1 << board
+        return Ultimate((self.marks[1], marks), (self.boards[1], boards), square)
+
+
+def check_ultimate(claim: Json, proof: Json) -> None:
+    """As `check_win`, but every reply has a branch, and the last move has a step."""
+    game = {"variant": "ultimate", "won_boards": "playable"}
+    require(claim["game"] == game and claim["winner"] == "first", f"its game is not first's {game}")
+
+    @functools.cache
+    def follow(number: int, position: Ultimate) -> int:
+        step, moves = proof["steps"][number], 0
+        require(
+            step["play"] in position.moves(),
+            f"step {number} plays {step['play']}, which is not legal",
+        )
+        if (position := position.after(step["play"])).is_lost:
+            return 1
+        require(replies := position.moves(), f"the game is drawn after step {number}")
+        for reply in replies:
+            branch: Json = next((b for b in step["then"] if reply in b.get("after", [reply])), {})
+            require(branch, f"step {number} has no answer to {reply}")
+            require_only(branch, {"after", "step"})
+            moves = max(moves, follow(branch["step"], position.after(reply)))
+        return 1 + moves
+
+    require_only(proof["opening"][0], {"step"})
+    moves = follow(proof["opening"][0]["step"], Ultimate())
+    require(moves <= claim["moves"], f"a line takes {moves} moves, and it claims {claim['moves']}")
 
 
 if __name__ == "__main__":

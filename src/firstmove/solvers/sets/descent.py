@@ -6,6 +6,7 @@
 - Outside one: does a reply leave a pairing?
 """
 
+from firstmove.games.sets import WORD_CELLS
 from firstmove.jit.bits import NONE, Bits, bit, lowest, size, without_lowest
 from firstmove.jit.compile import Array, as_int, inline, kernel
 from firstmove.solvers.sets import attack, defence, zones
@@ -27,6 +28,7 @@ from firstmove.solvers.sets.frames import (
     YES,
     Frame,
     Work,
+    countered,
     empty_cells,
     heaviest,
     pose,
@@ -46,7 +48,8 @@ def _enter(work: Work, frame: Frame, parent: Frame) -> None:
     zones.clear(frame.zone)
     sift(frame, game if parent.asked == BY_COUNTER else parent)
     # There are only so many moves left in the cells that matter, and equal questions share a key.
-    room = empty_cells(game, frame) if frame.mode & RACE else frame.covered & ~frame.mine
+    frame.countered = countered(game, frame)
+    room = empty_cells(game, frame) & (frame.covered | frame.countered)
     frame.horizon = min(frame.horizon, (size(room) + (not is_defending)) // 2)
     if is_defending:
         defence.glance(game, frame)
@@ -207,6 +210,15 @@ def rank_moves(work: Work, marks: Array, horizon: int, mode: int, moves: Array) 
         moves[index] = heaviest(root, quiet if quiet else root.todo)
         root.todo ^= bit(moves[index])
     return count
+
+
+@kernel
+def pair_off(frames: Array, state: Array, marks: Array) -> bool:
+    """Whether the mates in `state` can be made to pair every set that the attacker has left."""
+    scratch = frames[-1]
+    pose(scratch, marks[0], marks[1], as_int(WORD_CELLS), as_int(0))
+    sift(scratch, frames[GAME])
+    return not defence.fewest_unpaired(state[0], scratch, lowest(marks[1]))
 
 
 @kernel

@@ -32,6 +32,7 @@ Frame: TypeAlias = Any
 FRAME = np.dtype(
     [
         *((name, np.uint64) for name in ("mine", "theirs", "todo", "covered", "ones", "twos")),
+        ("countered", np.uint64),  # the cells of the sets that the defender could still make
         *((name, np.int64) for name in ("horizon", "mode", "answer", "move", "killer", "count")),
         *((name, np.int64) for name in ("probes", "asked", "entered_at", "potential")),
         ("zone", np.uint64, LEVELS),
@@ -125,6 +126,17 @@ def dangers(game: Frame, frame: Frame) -> Bits:
 
 
 @inline
+def countered(game: Frame, frame: Frame) -> Bits:
+    """A run of threats is too short to repay the look."""
+    if frame.mode & THREATS_ONLY:
+        return ALL if frame.mode & RACE else NONE
+    cells = NONE
+    for index in range(game.count if frame.mode & RACE else 0):
+        cells |= NONE if game.sets[index] & frame.mine else game.sets[index]
+    return cells
+
+
+@inline
 def _add_weight(frame: Frame, gaps: Bits, weight: int) -> None:
     rest = gaps
     while rest:
@@ -180,10 +192,11 @@ MOST_COST = 2**32 - 1
 
 @inline
 def _key(frame: Frame) -> tuple[Bits, Bits, int]:
-    """Outside a race, a cell in none of the sets that count may as well be the defender's."""
+    """A cell in none of the sets that count may as well be the defender's, or in a race, both's."""
     tag = 1 + frame.mode + 8 * frame.horizon
     if frame.mode & RACE:
-        return frame.mine, frame.theirs, tag
+        dead = ~(frame.covered | frame.countered)
+        return frame.mine | dead, frame.theirs | dead, tag
     return frame.mine & frame.covered, ~frame.covered, tag
 
 

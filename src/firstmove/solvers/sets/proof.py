@@ -1,14 +1,19 @@
-"""Can one side force a win, and in how many moves? A win comes with its certificate."""
+"""Can one side force a win, and in how many moves? The answer comes with its certificate."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from firstmove.games.outcomes import SEATS, SECOND
 from firstmove.games.sets import SetRules
-from firstmove.solvers.certificates import certificate_text, win_claim
+from firstmove.solvers.certificates import certificate_text, draw_claim, no_win_claim, win_claim
+from firstmove.solvers.checker import Json
+from firstmove.solvers.sets.blockade import BlockadeWriter, TooLongError
 from firstmove.solvers.sets.proof_numbers import ProofGraph
 from firstmove.solvers.sets.searcher import ENDLESS, SetSearch, spot_of
 from firstmove.solvers.sets.strategy import StrategyWriter
 from firstmove.solvers.values import NEVER, NO_WIN, OPEN, UNKNOWN, WIN, Question
 
+BRANCH_BYTES = 1_000  # to write a defence, or to check it
 FIRST_SLICE = 100_000
 # Exhaustive search settles most games within this. From then on, the graph gets the most.
 EXHAUSTIVE_NODES = 8_000_000
@@ -23,16 +28,33 @@ class Proof:
     at_most: int | None = None  # by the certificate
     certificate: str | None = None
     nodes: int = 0
+    is_draw: bool = False  # whether the certificate shows that too
 
 
-def prove(rules: SetRules, side: int, budget: int, memory: int) -> Proof:
-    """Within `budget` nodes and `memory` bytes, though a win, once found, is always written out."""
-    return _Attempt(rules, side, budget, memory).run()
+def prove(rules: SetRules, side: int, budget: int, memory: int, *, defend_within: int = 0) -> Proof:
+    """Within `budget` nodes and `memory` bytes, though a win, once found, is always written out.
+
+    So is the defence, if it was found within so many nodes and fits the memory. If the other side
+    has no win either, the certificate is of a draw.
+    """
+    attempt = _Attempt(rules, side, budget, memory)
+    if (proof := attempt.run()).verdict != NO_WIN or proof.nodes > defend_within:
+        return proof
+    with suppress(TooLongError):
+        defences = {SEATS[side]: attempt.defence()}
+        proof.certificate = certificate_text(no_win_claim(rules, side), defences)
+        if rules.is_race:
+            rival = _Attempt(rules, 1 - side, budget - proof.nodes, memory)
+            if rival.is_moot or rival.run().verdict == NO_WIN:
+                defences[SEATS[1 - side]] = rival.defence()
+                proof.certificate = certificate_text(draw_claim(rules), defences)
+                proof.is_draw = True
+    return proof
 
 
 class _Attempt:
     def __init__(self, rules: SetRules, side: int, budget: int, memory: int) -> None:
-        self.rules, self.side, self.budget = rules, side, budget
+        self.rules, self.side, self.budget, self._memory = rules, side, budget, memory
         self.search, self.start = SetSearch(rules, memory // 4), rules.engine([]).start
         self.spot, self.waits = spot_of(self.start, side)
         self.graph, self.proof = ProofGraph(self.search, memory - memory // 4), Proof()
@@ -51,6 +73,19 @@ class _Attempt:
         self._deepen(self.budget // 10)  # to close the gap between the two lengths
         proof.nodes = self.search.nodes
         return proof
+
+    @property
+    def is_moot(self) -> bool:
+        """Whether it needs no defence: the side can't score, or its win could be stolen."""
+        if self.rules.second_only_blocks:
+            return self.side == SECOND
+        return self.waits and not any(self.spot)
+
+    def defence(self) -> Json:
+        if self.is_moot:
+            return {}
+        writer = BlockadeWriter(self.search, self._memory // BRANCH_BYTES)
+        return writer.write(self.spot, not self.waits, races=self.rules.is_race)
 
     def _within(self, nodes: int) -> int:
         return max(min(nodes, self.budget - self.search.nodes), 0)

@@ -21,11 +21,13 @@ from firstmove.games.sets import WORD_CELLS, SetRules
 from firstmove.jit.compile import Array
 from firstmove.solvers.sets import frames
 from firstmove.solvers.sets.descent import (
+    NO_STOP,
     SAME_QUESTION,
     decide,
     lasting_replies,
     least_image,
     outlook,
+    pair_off,
     quickest_threats,
     rank_moves,
 )
@@ -49,7 +51,7 @@ NODES_PER_ROW = 4
 SLICE = 2_000_000  # nodes between chances to report and to save
 ENDLESS = WORD_CELLS // 2  # a horizon that no game reaches
 # How hard to look for pairings. With a near horizon they are rarer, and save less.
-PATIENCE, ENDLESS_PATIENCE = 16, 400
+PATIENCE, RACE_PATIENCE, ENDLESS_PATIENCE = 16, 100, 400
 
 
 class Spot(NamedTuple):
@@ -90,6 +92,8 @@ class SetSearch:
         sets = masks(rules.winning_sets())
         self._work = new_work(self.cells, sets, self.symmetries, min(FIRST_ROWS, self._most_rows))
         self._marks, self._moves = np.zeros(2, np.uint64), np.zeros(WORD_CELLS, np.int64)
+        self._pairs = self._work.state.copy()  # apart, since the journal does not cover it
+        self._pairs["patience"] = ENDLESS_PATIENCE
         self._found = np.zeros(1 + LEVELS, np.uint64)
         self._watcher, self._name = watcher(), digest(rules.model_dump(mode="json"))
         self._journal, self._read = array("q"), 0
@@ -118,6 +122,19 @@ class SetSearch:
         """None if there is none, or if these nodes find none."""
         answer, move = self._decide(spot, horizon, 0, nodes)
         return move if answer == YES else None
+
+    def holding_reply(self, spot: Spot, *, races: bool) -> int:
+        """In a position that the defender holds: a likely move, or -1 if none was needed."""
+        return self._decide(spot, ENDLESS, DEFENDING, NO_STOP // 2, races=races)[1]
+
+    def is_held(self, spot: Spot, *, races: bool) -> bool:
+        """With the attacker to move. Unless it `races`, the defender only blocks."""
+        return self._decide(spot, ENDLESS, 0, NO_STOP // 2, races=races)[0] == NO
+
+    def pairing(self, spot: Spot) -> list[int] | None:
+        """Each cell's mate, if a pairing is found. The defender must have a mark."""
+        found = pair_off(self._work.frames, self._pairs, self._hold(spot))
+        return self._pairs[0]["mates"].tolist() if found else None
 
     def quickest_threats(self, spot: Spot, horizon: int) -> tuple[int, int] | None:
         """The moves in the shortest winning run of threats, and its first."""
@@ -158,13 +175,16 @@ class SetSearch:
         self._marks[0], self._marks[1] = spot
         return self._marks
 
-    def _decide(self, spot: Spot, horizon: int, mode: int, nodes: int) -> tuple[int, int]:
+    def _decide(
+        self, spot: Spot, horizon: int, mode: int, nodes: int, *, races: bool = True
+    ) -> tuple[int, int]:
         stop, answer, move = self.nodes + nodes, frames.UNKNOWN, 0
-        is_endless = horizon == ENDLESS and not self.mode
-        self._work.state["patience"] = ENDLESS_PATIENCE if is_endless else PATIENCE
+        mode |= self.mode * races
+        patience = RACE_PATIENCE if mode & RACE else ENDLESS_PATIENCE
+        self._work.state["patience"] = patience if horizon == ENDLESS else PATIENCE
         while answer == frames.UNKNOWN and self.nodes < stop:
             step = min(SLICE, max(self.nodes, FIRST_ROWS))  # short at first, as the table is small
-            question = self._hold(spot), horizon, self.mode | mode
+            question = self._hold(spot), horizon, mode
             answer, move = self._call(decide, *question, min(stop, self.nodes + step))
             horizon = SAME_QUESTION
         return answer, move

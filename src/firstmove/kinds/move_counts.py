@@ -1,0 +1,90 @@
+"""The ways to play the first plies of any game, however large."""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from firstmove.basics.errors import UserError
+from firstmove.basics.fields import Whole
+from firstmove.games.interface import Engine, copy, legal_moves, moves_in, play
+from firstmove.games.outcomes import ONGOING
+from firstmove.jit.compile import Array, kernel
+from firstmove.kinds.count import BY_PLY, plies_sheet
+from firstmove.kinds.games import GameExperiment
+from firstmove.present.findings import Finding, Findings
+from firstmove.study.experiment import Demand, Shard, Table, Tables, frame
+from firstmove.study.results import Run
+
+
+class MoveCounts(GameExperiment):
+    kind: ClassVar[str] = "move_counts"
+    tables: ClassVar[dict[str, Table]] = {
+        "plies": Table("The sequences of so many moves, and those that end the game.", "exact")
+    }
+
+    plies: Whole = Field(5, ge=1, le=100, description="How far to count.")
+    max_nodes: Whole = Field(
+        2 * 10**9, ge=1, le=10**13, description="Give up if a ply looks like taking more moves."
+    )
+
+    def demand(self, shard: Shard) -> Demand:
+        return Demand(self.max_nodes / 2e7)
+
+    def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
+        game, symmetries = self.game.engine(), self.game.move_symmetries()
+        twins = Counter(min(it[move] for it in symmetries) for move in moves_in(game, game.start))
+        positions = np.zeros((self.plies + 1, len(game.start)), np.uint64)
+        moves, waiting = (
+            np.zeros((self.plies, game.moves), np.int64),
+            np.zeros(self.plies, np.int64),
+        )
+        positions[0], before, tried = game.start, 1, 1
+        for plies in range(1, min(self.plies, game.max_plies) + 1):
+            if tried * tried > before * self.max_nodes:
+                raise UserError(
+                    f"The counts for {self.game} are open past {plies - 1} plies. "
+                    "Lower plies, or raise max_nodes."
+                )
+            counts, before, tried = np.zeros((plies, 2), np.int64), tried, 0
+            for move, copies in twins.items():
+                own = np.zeros_like(counts)
+                _count(game, move, positions, moves, waiting, own)
+                counts, tried = counts + copies * own, tried + int(own[:, 0].sum())
+        rows = ((ply, *it) for ply, it in enumerate([[1, 0], *counts.tolist()]) if it[0])
+        return {"plies": frame(rows, ply=int, sequences=int, games=int)}
+
+
+@kernel
+def _count(
+    game: Engine, opening: int, positions: Array, moves: Array, waiting: Array, counts: Array
+) -> None:
+    depth, moves[0, 0], waiting[0] = 0, opening, 1
+    while depth >= 0:
+        if not waiting[depth]:
+            depth -= 1
+            continue
+        waiting[depth] -= 1
+        copy(game, positions[depth], positions[depth + 1])
+        is_over = play(game, positions[depth + 1], moves[depth, waiting[depth]]) != ONGOING
+        is_over |= depth + 1 == game.max_plies
+        counts[depth, 0] += 1
+        counts[depth, 1] += is_over
+        if not is_over and depth + 1 < len(counts):
+            depth += 1
+            waiting[depth] = legal_moves(game, positions[depth], moves[depth])
+
+
+# How its results are told. An edit from here on recomputes nothing.
+
+
+class MoveCountsFindings(Findings[MoveCounts]):
+    kind = MoveCounts
+
+    def of(self, run: Run[MoveCounts]) -> list[Finding]:
+        ply, ways, _ = (table := run.table("plies")).row(-1)
+        said = f"{run.parameters.game} has exactly {ways:,} ways to play its first {ply} plies."
+        return [Finding(BY_PLY, [said], sheet=plies_sheet(table))]

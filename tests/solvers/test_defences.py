@@ -1,0 +1,112 @@
+"""Certificates of a draw and of Ultimate: sound ones pass, and spoilt ones are refused."""
+
+import copy
+import json
+import random
+
+import pytest
+from hypothesis import assume, given
+
+from firstmove.games.interface import after, moves_in
+from firstmove.games.outcomes import FIRST, ONGOING, SEATS
+from firstmove.games.rules import read_game
+from firstmove.kinds.challenges import AgainstStrategy
+from firstmove.solvers.certificates import PLAYABLE_ULTIMATE, no_win_claim, shipped_strategy
+from firstmove.solvers.checker import InvalidError, Ultimate, check
+from firstmove.solvers.sets.proof import prove
+from firstmove.solvers.solution import solve
+from tests.helpers import small_games
+
+LIMITS = 10**7, 64 << 20
+
+
+def certificate_of(rules, side=FIRST):
+    return json.loads(prove(rules, side, *LIMITS, defend_within=10**7).certificate)
+
+
+@given(small_games())
+def test_every_small_game_has_a_certificate_of_its_value(rules):
+    assume(rules.is_provable)
+    value = solve(rules, *LIMITS).value.outcome
+    for side in range(2):
+        check(certificate := certificate_of(rules, side))
+        kind = (
+            "win"
+            if value == SEATS[side]
+            else "draw"
+            if value == "draw" and rules.is_race
+            else "no win"
+        )
+        assert certificate["claim"]["kind"] == kind
+
+
+def test_no_defence_passes_where_there_is_a_win():
+    """Each defence of a position of 3×4 is offered for every position that the attacker wins."""
+    games = [read_game({"board": [3, 4], "moves": [a, b]}) for a in (1, 2, 5) for b in (6, 7, 12)]
+    games += [read_game({"moves": [a, b]}) for a in (1, 2, 5) for b in range(1, 10) if a != b]
+    found = [(rules, certificate_of(rules)) for rules in games]
+    held = [it["proof"] for _, it in found if it["claim"]["kind"] != "win"]
+    won = [rules for rules, it in found if it["claim"]["kind"] == "win"]
+    assert len(held) > 5 and len(won) > 5
+    for rules in won:
+        for proof in held:
+            with pytest.raises(InvalidError):
+                check({"format": 1, "claim": no_win_claim(rules, FIRST), "proof": proof})
+
+
+def test_a_spoilt_defence_is_refused():
+    sound = certificate_of(read_game({"board": [4, 5], "in_a_row": 4}))
+    steps = sound["proof"]["first"]["steps"]
+    paired = next(n for n, step in enumerate(steps) if len(step.get("pairs", ())) > 4)
+    spoilers = {
+        "no answer": lambda it: it[-1]["then"].pop(),
+        "weigh too much": lambda it: it[-1].update(then=[branch[:2] for branch in it[-1]["then"]]),
+        "holds no pair": lambda it: it[paired].update(pairs=it[paired]["pairs"][:2]),
+        "two pairs": lambda it: it[paired]["pairs"].extend(it[paired]["pairs"][:2]),
+    }
+    for fault, spoil in spoilers.items():
+        spoilt = copy.deepcopy(sound)
+        spoil(spoilt["proof"]["first"]["steps"])
+        with pytest.raises(InvalidError, match=fault):
+            check(spoilt)
+
+
+def test_a_defence_that_races_does_not_pass_for_blocking_alone():
+    certificate = certificate_of(read_game("tic-tac-toe"))
+    certificate["claim"]["game"]["second_only_blocks"] = True
+    with pytest.raises(InvalidError):
+        check(certificate)
+
+
+def test_the_checkers_ultimate_is_the_engines():
+    game, chance = PLAYABLE_ULTIMATE.engine(), random.Random(0)
+    for _ in range(100):
+        ours, theirs, outcome = game.start, Ultimate(), ONGOING
+        while outcome == ONGOING:
+            assert [move + 1 for move in moves_in(game, ours)] == theirs.moves()
+            move = chance.choice(theirs.moves())
+            (ours, outcome), theirs = after(game, ours, move - 1), theirs.after(move)
+        assert theirs.is_lost == (outcome < 2) and not theirs.moves()
+
+
+def test_ultimate_is_solved_and_its_proof_plays(firstmove):
+    answer = json.loads(firstmove("solve", "{variant: ultimate, won_boards: playable}", "--json"))
+    assert (answer["value"], answer["basis"], answer["within_plies"]) == ("first", "proved", 43)
+    challenge = AgainstStrategy(PLAYABLE_ULTIMATE, lambda: shipped_strategy(PLAYABLE_ULTIMATE))
+    yours, chance = [], random.Random(1)
+    while free := (attempt := challenge.attempt(yours)).free:
+        yours.append(chance.choice(free))
+    assert challenge.sentence(attempt).startswith("First has won")
+
+
+def test_a_spoilt_ultimate_is_refused():
+    certificate = shipped_strategy(PLAYABLE_ULTIMATE)
+    steps = certificate["proof"]["steps"]
+    with pytest.raises(InvalidError, match="its game is not"):
+        check(certificate | {"claim": certificate["claim"] | {"game": {"variant": "ultimate"}}})
+    steps[0]["play"] = 41
+    with pytest.raises(InvalidError, match="not legal"):
+        check(certificate)
+    steps[-1]["then"].pop(0)
+    with pytest.raises(InvalidError, match="no answer"):
+        check(certificate)
