@@ -63,6 +63,19 @@ experiments:
     replicates: 1_000
     replicate_games: 100_000
 
+  # The two puzzles again from other seeds, to overlay on the runs above.
+  random_fill_seeds:
+    kind: random_fill
+    games: 10_000_000
+    events:
+      Only X has a line: {x: 1+, o: 0}
+    sweep: {seed: [1, 2, 3, 4]}
+
+  random_play_seeds:
+    kind: match
+    games: 10_000_000
+    sweep: {seed: [1, 2, 3, 4]}
+
   # Name any turn and any square: is there a drawn game with that move?
   cats_game:
     kind: cats_game

@@ -13,6 +13,65 @@ experiments:
     kind: prove
     game: qubic
 
+  # How wide must a board of four rows be for first to get four in a row?
+  deep_four_rows:
+    kind: prove
+    max_nodes: 3_000_000_000
+    sweep:
+      game: [{board: [4, 8], in_a_row: 4}, {board: [4, 9], in_a_row: 4}]
+
+  # Where does the blocker stop Snaky, and what start does the maker need?
+  deep_snaky:
+    kind: prove
+    sweep:
+      game:
+        - name: Snaky on 7×9, blocked
+          shape: snaky
+          board: [7, 9]
+          second_only_blocks: true
+        - name: Snaky on 7×7, blocked, one cell ahead
+          shape: snaky
+          board: [7, 7]
+          second_only_blocks: true
+          start: ......./......./......./...X.../......./......./.......
+          to_move: first
+        - name: Snaky on 8×8, blocked, two cells ahead
+          shape: snaky
+          board: [8, 8]
+          second_only_blocks: true
+          start: ......../......../......../...XX.../......../......../......../........
+          to_move: first
+
+  # This result is not committed: one certificate has 44 MB, and each takes minutes to check.
+  deep_snaky_long:
+    kind: prove
+    sweep:
+      game:
+        - name: Snaky on 8×8, blocked
+          shape: snaky
+          board: [8, 8]
+          second_only_blocks: true
+        - name: Snaky on 8×8, blocked, one cell ahead
+          shape: snaky
+          board: [8, 8]
+          second_only_blocks: true
+          start: ......../......../......../...X..../......../......../......../........
+          to_move: first
+        - name: Snaky on 8×8, one cell ahead
+          shape: snaky
+          board: [8, 8]
+          start: ......../......../......../...X..../......../......../......../........
+          to_move: first
+
+  # Ultimate by the usual rule is open. How does it go between our strongest players?
+  deep_ultimate:
+    kind: match
+    game: ultimate
+    games: 1_000
+    shard_size: 100
+    sample: 2
+    players: {name: mcts, simulations: 10_000}
+
   # What komi is fair between the players that look furthest?
   deep_oski_strongest:
     kind: oski_selfplay

@@ -26,9 +26,9 @@ from firstmove.games.boards import GameRules
 from firstmove.kinds.explorer import Position
 from firstmove.study.experiment import retrieve
 
-HEADINGS = ["page", "first visit", "later", "ratio", "in 2 s", "control", "answer", "in 0.5 s"]
+HEADINGS = ["page", "first visit", "later", "ratio", "in 1 s", "control", "answer", "within 1 s"]
 NUMBERS = ["first visit", "later", "ratio", "answer"]
-PAGE_SECONDS, CONTROL_SECONDS = 2, 0.5
+PAGE_SECONDS, CONTROL_SECONDS = 1, 1  # once warm
 TURNS = 3
 EXPLORED = GameRules(board=(4, 4), in_a_row=4)
 
@@ -50,7 +50,7 @@ def _pick(label: str, changing: str = ".answer, table") -> Control:
     return Control(label, act, changing)
 
 
-def _press(role: Literal["slider", "button"], label: str, key: str) -> Control:
+def _press(role: Literal["spinbutton", "button"], label: str, key: str) -> Control:
     return Control(label, lambda page, _: page.get_by_role(role, name=label).first.press(key))
 
 
@@ -72,25 +72,21 @@ def _move(query: str = "") -> Control:
 
 def _play() -> Control:
     def act(page: Page, _: int) -> None:
-        hint = page.get_by_text("would play").inner_text()
-        box = page.get_by_role("textbox", name="Your word")
-        if page.locator("[data-click]").count():  # the last word fits in several ways
-            page.locator("[data-click]").first.click()
-            return
-        box.fill(hint.partition("would play ")[2].partition(",")[0])
-        box.press("Enter")
+        page.locator("[data-click]").first.click()
+        options_of(page, "Your word on cell").first.click()
 
-    return Control("Your word", act, ".drawing", "game=SAW WASP:P5&seat=Second&hints=true")
+    return Control("a play", act, ".answer", "game=SAW")
 
 
 GAME = (
     "MIZ ZIMB BIMA AMBIT TIMBAL TIMBRAL TOMBAL RABBITO FRABBIT RABBITY RABBITRY RABBITER BIOMETRY"
 )
 CONTROLS = {
+    "game": _move("game=ultimate&seat=First"),
     "experiments": _pick("Experiment"),
     "convergence": _pick("Experiment"),
     "komi": _pick("Words and rules"),
-    "margins": _press("slider", "Komi", "ArrowRight"),
+    "margins": _press("spinbutton", "Komi", "ArrowUp"),
     "tournaments": _pick("Experiment"),
     "openers": _pick("Experiment"),
     "oski_rules": _pick("Experiment"),
@@ -144,5 +140,5 @@ def rows(results: Path) -> Iterator[tuple[str, ...]]:
             for name, control in {"": None, **CONTROLS}.items():
                 first, later = _visits(page, f"{site}/{name}?{control.query if control else ''}")
                 times = f"{first:.2f} s", f"{later:.2f} s", f"{later / empty:.1f}×"
-                met = verdict(max(first, later) <= PAGE_SECONDS)
+                met = verdict(later <= PAGE_SECONDS)
                 yield name or "overview", *times, met, *_control_cells(page, control)

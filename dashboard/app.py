@@ -1,37 +1,41 @@
 """The dashboard's entry point. Pages lay out what the package computes from results/."""
 
+import address
 import oski_board
 import oski_results
 import streamlit as st
-from layout import prepare, problem
+from layout import StopPage, prepare, problem
 
 from firstmove.basics.errors import UserError
 
-SECTIONS = {
-    "": {"overview": "Overview", "experiments": "Experiments", "convergence": "Convergence"},
-    "OSKI": {
-        "komi": "Fair komi",
+MENU = {
+    "": {
+        "overview": "Overview",
+        "game": "Games",
+        "convergence": "Convergence",
         "margins": "Win margins",
-        "tournaments": "Tournaments",
-        "openers": "Openers",
-        "oski_rules": "Rules",
+        "experiments": "Experiments",
     },
-    "OSKI board": {
-        "board": "Step through a game",
-        "review": "Review your game",
-        "best_plays": "Best plays",
-        "play_oski": "Play OSKI",
-    },
-    "Tic-tac-toe and kin": {
-        "variants": "Variants",
-        "animals": "Animals and proofs",
-        "matches": "Skill and seats",
-        "random_play": "Random play",
-    },
-    "Play": {"explore": "Explore a game", "challenge": "Beat a proof", "cats_game": "Cat's game"},
     "Study": {"claims": "Claims", "versions": "Versions", "new_experiment": "New experiment"},
 }
-
+# These go further into one question, and are reached from its answer.
+FURTHER = {
+    "komi": "Fair komi",
+    "tournaments": "Tournaments",
+    "openers": "Openers",
+    "oski_rules": "Rules",
+    "board": "Step through a game",
+    "review": "Review your game",
+    "best_plays": "Best plays",
+    "play_oski": "Play OSKI",
+    "variants": "Variants",
+    "animals": "Animals and proofs",
+    "matches": "Skill and seats",
+    "random_play": "Random play",
+    "explore": "Explore a game",
+    "challenge": "Beat a proof",
+    "cats_game": "Cat's game",
+}
 # The others are files in views/.
 DRAWN_BY = {
     "komi": oski_results.komi_page,
@@ -46,14 +50,25 @@ DRAWN_BY = {
 
 st.set_page_config(page_title="firstmove", layout="wide")
 pages = {
-    name: st.Page(DRAWN_BY.get(name) or f"views/{name}.py", title=title, url_path=name)
-    for titles in SECTIONS.values()
+    name: st.Page(
+        DRAWN_BY.get(name) or f"views/{name}.py",
+        title=title,
+        url_path=name,
+        visibility="hidden" if name in FURTHER else "visible",
+    )
+    for titles in (*MENU.values(), FURTHER)
     for name, title in titles.items()
 }
-menu = {section: [pages[name] for name in titles] for section, titles in SECTIONS.items()}
+menu = {section: [pages[name] for name in titles] for section, titles in MENU.items()}
+menu["Study"] += [pages[name] for name in FURTHER]
 page = st.navigation(menu, position="top")
 prepare(page.title, pages)
 try:
     page.run()
 except UserError as fault:
     problem(f"{fault} {getattr(fault, 'rule', '')}".strip())
+    address.write(is_whole=False)
+except StopPage:
+    address.write(is_whole=False)
+else:
+    address.write(is_whole=True)

@@ -1,20 +1,25 @@
 """How every page looks. Users' text goes only into escaped HTML, never into Markdown."""
 
+import itertools
 import os
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
+import address
 import polars as pl
 import streamlit as st
+from streamlit import runtime
 from streamlit.delta_generator import DeltaGenerator
 
 from firstmove.present.charts import Chart, spec_of, to_png
 from firstmove.present.exports import standing_alone
 from firstmove.present.findings import Finding
 from firstmove.present.markup import STYLE, parts
+from firstmove.present.snapshots import snapshot, snapshot_name
 from firstmove.present.tables import Sheet, to_csv, to_parquet
 from firstmove.study.results import Result, Results, Run, current_at
 
@@ -33,9 +38,8 @@ def folder() -> Path:
 
 def prepare(page: str, pages: Mapping[str, object]) -> None:
     """Before any page."""
-    if st.session_state.get("page", page) != page:
-        st.session_state.clear()  # or controls of the same name would take the last page's values
-    st.session_state["page"], st.session_state["pages"] = page, pages
+    address.read(page)
+    st.session_state["pages"] = pages
     st.html(STYLE)
     st.html(Path(__file__).with_name("style.css"))
     st.session_state["downloads"], st.session_state["chosen"] = 0, []
@@ -65,15 +69,38 @@ def begin(question: str, *, needs_results: bool = True) -> tuple[list[Result], D
             "start from."
         )
         note(f"The results folder is {folder()}.")
-        st.stop()
-    return results, st.container()
+        stop()
+    return _as_addressed(results), st.container()
+
+
+def _as_addressed(current: list[Result]) -> list[Result]:
+    """The results that the address names, which stay on show when others arrive."""
+    latest = snapshot_name(current)
+    if (asked := address.kept(address.RESULTS, latest)) == latest:
+        return current
+    if (older := snapshot(folder(), asked, st.session_state["stamp"])) is None:
+        problem("This address was made from results that are not here. These are the current ones.")
+        return current
+    with st.container(horizontal=True, vertical_alignment="center"):
+        note("Newer results have arrived. This page still shows those of its address.")
+        st.button("Show the newest", on_click=address.keep, args=(address.RESULTS,))
+    return older
+
+
+class StopPage(Exception):  # noqa: N818 (it is no error)
+    """Unlike Streamlit's own stop, this lets the address be written."""
+
+
+def stop() -> NoReturn:
+    raise StopPage
 
 
 def lacking(kinds: str) -> NoReturn:
     st.info(f"This page needs an experiment of kind {kinds}. Add one to config.yaml and run it.")
     form = st.session_state["pages"]["new_experiment"]
     st.page_link(form, label="Write one with the form", icon=":material/add:")
-    st.stop()
+    address.leave_out(address.RESULTS)  # so that it appears by itself
+    stop()
 
 
 def ask(question: str) -> DeltaGenerator:
@@ -146,6 +173,20 @@ def offer_picture(name: str, svg: Callable[[], str]) -> None:
     _offer(name, {"SVG": svg, "PNG": lambda: to_png(svg())})
 
 
+_SLOTS = itertools.cycle(range(16))
+
+
+def _kept_ready(make: Callable[[], str | bytes], name: str, form: str) -> bytes:
+    """Streamlit clears away a made file when any tab runs, at times before the browser has it.
+
+    It spares one that has an owner, and knows a file by its content. So the latest few get one.
+    """
+    content = made.encode() if isinstance(made := make(), str) else made
+    files = runtime.get_instance().media_file_mgr
+    files.add(content, form, f"download {next(_SLOTS)}", name, is_for_static_download=True)
+    return content
+
+
 def _offer(name: str, makers: Mapping[str, Callable[[], str | bytes]]) -> None:
     """A file is made only when its button is clicked."""
     st.session_state["downloads"] += 1
@@ -155,7 +196,7 @@ def _offer(name: str, makers: Mapping[str, Callable[[], str | bytes]]) -> None:
         for form, make in makers.items():
             st.download_button(
                 form,
-                make,
+                partial(_kept_ready, make, f"{stem}.{form.lower()}", TYPES[form]),
                 f"{stem}.{form.lower()}",
                 TYPES[form],
                 key=f"{form}-{st.session_state['downloads']}",

@@ -2,29 +2,44 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+import address
 import streamlit as st
-from boards import show_hexes, thinking, undo_and_restart
+from address import keep, kept
+from boards import choose_ply, show_board, show_hexes, thinking, undo_and_restart
 from controls import (
-    IN_ADDRESS,
+    address_of,
     choose,
     choose_arm,
     choose_experiment,
-    forgetting,
-    keep,
+    choose_komi,
     link,
     named,
     row,
     switch,
+    text,
     toggle,
 )
-from layout import begin, folder, lacking, note, problem, say, show_chart, show_sheet
+from layout import (
+    ask,
+    begin,
+    folder,
+    lacking,
+    note,
+    problem,
+    say,
+    show,
+    show_chart,
+    show_sheet,
+    stop,
+)
 from streamlit.delta_generator import DeltaGenerator
 
 from firstmove.basics.errors import UserError
+from firstmove.kinds.boards import text_board
+from firstmove.kinds.tournament import players
 from firstmove.oski import hexagon
 from firstmove.oski.experiment import OskiGames, widest
 from firstmove.oski.games import (
@@ -40,6 +55,8 @@ from firstmove.oski.games import (
     your_standing,
 )
 from firstmove.oski.hexagon import Choice, read_board
+from firstmove.oski.komi import IN_WORDS, edge
+from firstmove.oski.margins import selfplay_experiments
 from firstmove.oski.pictures import hex_board, play_board, score_chart, step_board
 from firstmove.oski.play import (
     EFFORTS,
@@ -57,10 +74,23 @@ from firstmove.oski.play import (
 from firstmove.oski.posted import posted_game, posted_words
 from firstmove.oski.rule_changes import BANS
 from firstmove.oski.rules import WORD_BANS, OskiRules
+from firstmove.oski.tournament import OskiTournament
 from firstmove.oski.transcript import Transcript, Ways
-from firstmove.study.results import Result
+from firstmove.study.results import Result, runs
 
+NAME = "OSKI"
 EXAMPLE = "neb been beer green agree angry"
+FURTHER = {
+    "margins": "Win margins",
+    "convergence": "Convergence",
+    "komi": "Fair komi",
+    "openers": "Openers",
+    "oski_rules": "Other rules",
+    "tournaments": "Tournaments",
+    "board": "Stored games",
+    "review": "Review your game",
+    "best_plays": "Solve a position",
+}
 OFFERED = 100
 USUAL_KOMI = 1.5
 BOARDS = {f"{hexagon.cell_count(r)} cells": r for r in range(1, hexagon.MAX_RADIUS + 1)}
@@ -73,22 +103,18 @@ def lists_of(results: Sequence[Result]) -> dict[str, Path | None]:
 
 
 def choose_rules(
-    results: Sequence[Result], *, radius: int | None = None, komi: float = 0, **more: Any
+    results: Sequence[Result], *, radius: int | None = None, komi: float = 0
 ) -> tuple[Words, OskiRules]:
     """Folded away, since the usual ones suit most people. With no radius, that is a choice too."""
     lists = lists_of(results)
     with st.expander("Words and rules"), row():
-        name = choose("Word list", named(list(lists)), "words", **more)
-        longest = choose("Longest word", LONGEST, "longest", **more)
+        name = choose("Word list", named(list(lists)), "words")
+        longest = choose("Longest word", LONGEST, "longest")
         rules = {
-            "radius": radius or choose("Board", BOARDS, "cells", "19 cells", **more),
-            "min_neighbours": choose("Letters to touch", {"2": 2, "1": 1}, "touch", **more),
-            "word_ban": choose(
-                "Words banned", {BANS[b]: b for b in WORD_BANS[::-1]}, "ban", **more
-            ),
-            "min_word_length": choose(
-                "Shortest word", {"3": 3, "2": 2, "4": 4}, "shortest", **more
-            ),
+            "radius": radius or choose("Board", BOARDS, "cells", "19 cells"),
+            "min_neighbours": choose("Letters to touch", {"2": 2, "1": 1}, "touch"),
+            "word_ban": choose("Words banned", {BANS[b]: b for b in WORD_BANS[::-1]}, "ban"),
+            "min_word_length": choose("Shortest word", {"3": 3, "2": 2, "4": 4}, "shortest"),
         }
     return Words.named(name, lists, longest), OskiRules.model_validate(rules | {"komi": komi})
 
@@ -102,14 +128,6 @@ def rules_address(words: str, longest: int | None, rules: OskiRules) -> dict[str
         "ban": BANS[rules.word_ban],
         "shortest": str(rules.min_word_length),
     }
-
-
-def choose_komi(usual: float = 0) -> float:
-    label, about = "Komi", "Points added to first's final score."
-    typed = st.number_input(
-        label, -20.0, 20.0, float(usual), 0.5, "%g", "komi", about, width=150, **IN_ADDRESS
-    )
-    return round(2 * typed) / 2
 
 
 def choose_effort(label: str, *, or_none: bool = False) -> Effort | None:
@@ -128,33 +146,16 @@ def choose_way(ways: Ways) -> Transcript:
     return choose(f"Placing, of {fitting} that fit", numbered, "way", help=about)
 
 
-def _choose_ply(game: Transcript) -> int:
-    if not (last := len(game.plays)):
-        return 0
-
-    def go(ply: int) -> None:
-        st.session_state["ply"] = ply
-
-    if st.session_state.setdefault("stepped", str(game)) != str(game):
-        st.session_state["stepped"], st.session_state["ply"] = str(game), last
-    with row():
-        buttons = st.container(horizontal=True, width="content", gap="xsmall")
-        ply: int = st.slider("Ply", 0, last, last, key="ply", **IN_ADDRESS)
-    for label, to in {"Start": 0, "Back": ply - 1, "Next": ply + 1, "End": last}.items():
-        buttons.button(label, disabled=to == ply or not 0 <= to <= last, on_click=go, args=(to,))
-    return ply
-
-
 def show_game(
     game: Transcript,
     answer: DeltaGenerator,
     *,
     is_over: bool,
     comments: Comments = (),
-    address: Mapping[str, str],
+    query: Mapping[str, str],
 ) -> None:
-    """A ply at a time. `address` is that of its words and rules."""
-    ply = _choose_ply(game)
+    """A ply at a time. `query` is that of its words and rules."""
+    ply = choose_ply(len(game.plays), str(game))
     said = f"{standing(game, is_over=is_over)} {step_sentence(game, ply)}"
     say(answer, said, costs_sentence(comments) if comments else "")
     left, right = st.columns([2, 3], gap="large")
@@ -164,7 +165,7 @@ def show_game(
         show_chart(score_chart(game, ply), "First's lead by ply")
         if not (so_far := game.until(ply)).is_ended:
             position = {"board": so_far.board, "played": " ".join(so_far.words)}
-            link("best_plays", "The best plays from here", {**address, **position})
+            link("best_plays", "The best plays from here", {**query, **position})
     show_sheet(plies_sheet(game, ply, comments), "OSKI game")
     note(
         "A word runs along its arrows from the thick ring. The new letter's cell is outlined, and "
@@ -183,6 +184,8 @@ def board_page() -> None:
         games = stored_games(run)
         game = choose_way(choose("Game", games, "game").ways()) if games else None
         effort = choose_effort("Review", or_none=True)
+        komi = choose_komi(run.parameters.rules.komi)
+    game = game and replace(game, rules=game.rules.model_copy(update={"komi": komi}))
 
     setting = run.parameters
     name = list_name(setting.lexicon, setting.skip_names)
@@ -196,8 +199,8 @@ def board_page() -> None:
             problem(str(fault))
     if game:
         is_over = game.is_ended or isinstance(setting, OskiGames)
-        address = rules_address(name, setting.max_word_length, setting.rules)
-        show_game(game, answer, is_over=is_over, comments=said, address=address)
+        query = rules_address(name, setting.max_word_length, setting.rules)
+        show_game(game, answer, is_over=is_over, comments=said, query=query)
     else:
         say(answer, "This setting has no legal game stored.")
 
@@ -205,7 +208,7 @@ def board_page() -> None:
 def review_page() -> None:
     results, answer = begin("What did each play of your game cost?", needs_results=False)
     label = "The opener, then each word"
-    typed = st.text_area(label, EXAMPLE, 68, 2_000, "game", **IN_ADDRESS)
+    typed = text(label, "game", EXAMPLE, is_long=True, height=68, max_chars=2_000)
     controls = row()
     with controls:
         effort, komi = choose_effort("Search"), choose_komi()
@@ -219,8 +222,8 @@ def review_page() -> None:
     with thinking():
         said = comments(game, words, effort)
         is_over = not has_play(game, words)
-    address = rules_address(words.name, words.longest, rules)
-    show_game(game, answer, is_over=is_over, comments=said, address=address)
+    query = rules_address(words.name, words.longest, rules)
+    show_game(game, answer, is_over=is_over, comments=said, query=query)
 
 
 def best_plays_page() -> None:
@@ -228,15 +231,16 @@ def best_plays_page() -> None:
     with row():
         about = "Row by row, with a dot for each empty cell. Spaces between the rows are fine."
         example = "... .... .SAW. .... ..."
-        typed = st.text_input("Board", example, 200, "board", help=about, width=300, **IN_ADDRESS)
-        listed = st.text_input(
-            "Words played, with the opener", "SAW", 2_000, "played", **IN_ADDRESS
-        )
+        typed = text("Board", "board", example, max_chars=200, help=about, width=300)
+        listed = text("Words played, with the opener", "played", "SAW", max_chars=2_000)
         effort = choose_effort("Search")
+        is_setting_up = toggle("Set up by clicking", "setup")
     assert effort
     board, radius = read_board(typed)
     played = tuple(posted_words(listed)) if listed.strip() else ()
     words, rules = choose_rules(results, radius=radius)
+    if is_setting_up:
+        return _set_up(board, words, answer)
     with thinking():
         ranked = ranking(board, played, words, rules, effort)
     say(answer, ranking_sentence(ranked), ranked.doubt)
@@ -247,12 +251,12 @@ def best_plays_page() -> None:
 
     def show_best_on(cell: hexagon.Cell) -> None:
         if cell in best_on_each:
-            st.session_state["play"] = str(best_on_each[cell])
+            keep("play", str(best_on_each[cell]))
 
     if not offered:
         with left:
             show_hexes(hex_board(board))
-        st.stop()
+        stop()
     with left:
         play = choose("Show", {str(play): play for play in offered}, "play")
         show_hexes(play_board(board, play, best_on_each), show_best_on)
@@ -262,79 +266,117 @@ def best_plays_page() -> None:
         "Click a dashed cell for the best play known there. The search covers every play, so none "
         "gains more than the first. Of the others, the longest are valued and the rest left open."
     )
+    return None
+
+
+def _set_up(board: str, words: Words, answer: DeltaGenerator) -> None:
+    """A cell, and then its letter."""
+    cell, letters = st.session_state.get("cell to set"), f"{words.load().alphabet}{hexagon.EMPTY}"
+
+    def clicked(target: int) -> None:
+        st.session_state["cell to set"] = target if target < len(board) else None
+        if target >= len(board) and cell is not None:
+            keep("board", hexagon.with_letter(board, cell, letters[target - len(board)]))
+
+    say(answer, "Click a cell, then its letter. When the position is ready, turn off Set up.")
+    markup = hex_board(board, new=cell, offered=range(len(board)))
+    keys = [it.replace(hexagon.EMPTY, "Empty") for it in letters] if cell is not None else []
+    show_board(markup + text_board("", keys, first=len(board)), clicked)
+
+
+def game_page(results: list[Result]) -> None:
+    """Its part of the page of games."""
+    say(st.container(), IN_WORDS)
+    show(edge(results))
+    played = [widest(arms) for arms in selfplay_experiments(results)]
+    first = address_of(played[0]) if played else {}
+    with row():
+        for page, label in FURTHER.items():
+            link(page, label, first if page == "convergence" else {})
+    _play(results, ask("Can you beat our players?"), "moves")
+    for ladder in [
+        run for run in runs(results, OskiTournament) if run.parameters.pairings == "ladder"
+    ][:2]:
+        show(
+            players(ladder)._replace(
+                question=f"Does more thought win more? ({ladder.title})", charts=[]
+            )
+        )
 
 
 def play_oski_page() -> None:
-    results, answer = begin("Can you beat our players at OSKI?", needs_results=False)
+    _play(*begin("Can you beat our players at OSKI?", needs_results=False), "game")
+
+
+def _play(results: list[Result], answer: DeltaGenerator, key: str) -> None:
+    """`key` holds the game in the address. No control but Start again discards it."""
     with row():
-        anew = forgetting("game")
-        player = choose("Opponent", opponents(results), "opponent", "greedy", **anew)
-        seat = switch("You play", {"First": 0, "Second": 1}, "seat", **anew)
+        player = choose("Opponent", opponents(results), "opponent", "greedy")
+        seat = switch("You play", {"First": 0, "Second": 1}, "seat")
         komi = choose_komi(USUAL_KOMI)
         buttons = st.container(horizontal=True, width="content")
-    words, rules = choose_rules(results, komi=komi, **anew)
+    words, rules = choose_rules(results, komi=komi)
     own = Words.named(player.lexicon, lists_of(results)) if player.lexicon else None
-
     with thinking():
         match = match_with(player, words, own)
-        if "game" not in st.query_params:
-            keep("game", str(match.new_game(rules, random.getrandbits(32))))
         try:
-            game = Transcript.read(st.query_params["game"], match.lexicon, rules)
+            written = kept(key) or str(match.new_game(rules, random.getrandbits(32)))
+            game = Transcript.read(written, match.lexicon, rules)
         except UserError:
             with buttons:
-                undo_and_restart("game", None)
+                undo_and_restart(key, None)
             raise
         game, saw_all = match.until_your_turn(game, seat)
+    address.name(key, [str(game)])
     with buttons:
         own_plies = [ply for ply in range(seat, len(game.plays), 2) if game.plays[ply]]
-        undo_and_restart("game", str(game.until(own_plies[-1])) if own_plies else None)
+        undo_and_restart(key, str(game.until(own_plies[-1])) if own_plies else None)
+
+    # What is typed or clicked belongs to one position, so nothing late or doubled reaches the next.
+    draft = st.session_state.setdefault("drafts", {}).setdefault(str(game), {})
 
     def make(play: Choice) -> None:
-        keep("game", str(game.after(play)))
-        st.session_state["word"] = ""
-
-    def placings() -> list[Choice]:
-        """Of the word that is typed."""
-        typed = st.session_state.get("word", "")
-        yours = [play.word for play in game.plays[seat::2] if play]
-        is_spent = [typed.strip().upper()] == yours[-1:]  # a browser may send it again
-        if game.is_ended or is_spent or not typed.strip():
-            return []
-        return game.placings(" ".join(posted_game(typed)), match)
+        draft.clear()
+        keep(key, str(game.after(play)))
 
     def enter() -> None:
-        with suppress(UserError):  # the page says why
-            if len(ways := placings()) == 1:
-                make(ways[0])
+        draft.clear()
+        try:
+            ways = game.placings(" ".join(posted_game(st.session_state["word"])), match)
+        except UserError as fault:
+            draft["fault"] = f"{fault} {getattr(fault, 'rule', '')}".strip()
+        else:
+            make(ways[0]) if len(ways) == 1 else draft.update(ways=ways)
 
-    def place(cell: int) -> None:
-        if len(there := [way for way in ways if way.cell == cell]) == 1:
-            make(there[0])
+    def click(cell: int) -> None:
+        there = [way for way in draft.get("ways", ()) if way.cell == cell]
+        make(there[0]) if len(there) == 1 else draft.update(cell=cell, fault="")
 
+    legal = [] if game.is_ended else draft.get("ways") or match.plays(game)
     # The passes that end a game are not worth showing.
     last = len(game.plays) - 2 * (game.plays[-2:] == (None, None))
     say(answer, f"{step_sentence(game, last)} {your_standing(game, seat)}")
     left, right = st.columns([2, 3], gap="large")
-    ways: list[Choice] = []
+    with left:
+        show_hexes(step_board(game, last, {play.cell for play in legal}), click)
     with right:
+        if there := {str(it): it for it in legal if it.cell == draft.get("cell")}:
+            box = f"word on {draft['cell']} of {game}"
+            label = f"Your word on cell {draft['cell'] + 1}"
+            st.selectbox(
+                label,
+                sorted(there),
+                None,
+                key=box,
+                on_change=lambda: make(there[st.session_state[box]]),
+            )
+        elif draft.get("ways"):
+            note("It fits in several ways. Click a dashed cell.")
         if not game.is_ended:
-            st.text_input("Your word, then Enter", max_chars=64, key="word", on_change=enter)
-            try:
-                ways = placings()
-            except UserError as fault:
-                problem(str(fault))
-            if ways:
-                note("It fits in several ways. Click a dashed cell, or choose one here.")
-                st.selectbox(
-                    "Where",
-                    ways,
-                    None,
-                    lambda way: way.placing,
-                    "where",
-                    on_change=lambda: make(st.session_state["where"]),
-                    width=200,
-                )
+            with st.form("typed", clear_on_submit=True, border=False), row():
+                st.text_input("Click a dashed cell, or type your word", max_chars=64, key="word")
+                st.form_submit_button("Play", on_click=enter)
+            problem(draft.get("fault", ""))
             if toggle("Hints", "hints") and (hint := match.hint(game)):
                 note(f"In your place, {HELPER_NAME} would play {hint}.")
         show_sheet(plies_sheet(game, last), "OSKI game")
@@ -343,7 +385,7 @@ def play_oski_page() -> None:
         if last and all(game.plays[:last]):
             query = {
                 "game": str(game.until(last)),
-                "komi": str(komi),
+                "komi": f"{komi:g}",
                 "cells": f"{rules.cells} cells",
             }
             link(
@@ -351,9 +393,7 @@ def play_oski_page() -> None:
                 "Review this game",
                 rules_address(words.name, words.longest, rules) | query,
             )
-    with left:
-        show_hexes(step_board(game, last, [way.cell for way in ways]), place)
     note(
         f"Put one letter on an empty cell that touches at least {rules.min_neighbours} others, to "
-        "spell a word along touching cells. It scores its length. Type it, and we find the cell."
+        "spell a word along touching cells. It scores its length."
     )

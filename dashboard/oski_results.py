@@ -1,23 +1,29 @@
 """The pages on OSKI's results."""
 
+from typing import Any
+
 import streamlit as st
+from address import keep
 from boards import show_hexes
 from controls import (
-    IN_ADDRESS,
     address_of,
     choose,
     choose_arm,
     choose_experiment,
+    choose_komi,
     choose_run,
     choose_some,
     link,
     row,
     switch,
     toggle,
+    with_versions,
 )
-from layout import ask, begin, lacking, note, say, show, show_chart, show_sheet
+from layout import ask, begin, folder, lacking, note, say, show, show_chart, show_sheet
+from streamlit.delta_generator import DeltaGenerator
 
 from firstmove.kinds.komi import KOMI, komi_range, rates
+from firstmove.kinds.margins import QUESTION, margins_of, scored, win_margins
 from firstmove.oski import margins
 from firstmove.oski.contest import STAGES
 from firstmove.oski.experiment import widest
@@ -27,8 +33,11 @@ from firstmove.oski.margins import CLICKED, margin_shares, selfplay_experiments
 from firstmove.oski.openers import OPENERS, OskiOpeners, each_opener
 from firstmove.oski.pictures import step_board
 from firstmove.oski.rule_changes import PATHS, RULES, paths, paths_by_ply, rule_sweeps, rules
-from firstmove.oski.transcript import score_phrase
-from firstmove.study.results import runs
+from firstmove.oski.selfplay import OskiSelfplay
+from firstmove.oski.transcript import result_phrase, score_phrase
+from firstmove.present.differences import between, titles
+from firstmove.present.findings import paired
+from firstmove.study.results import Run, runs
 
 SIDE_BY_SIDE = 6
 
@@ -50,22 +59,46 @@ def komi_page() -> None:
 
 
 def margins_page() -> None:
-    def open_clicked() -> None:
-        for point in st.session_state["bars"].selection.get(CLICKED, []):
-            st.session_state["lead"] = f"{point['lead']:+}"
+    results, answer = begin(QUESTION)
+    found: list[Run[Any]] = [
+        *(run for it in selfplay_experiments(results) for run in it),
+        *scored(results),
+    ]
+    with row():
+        arms = choose_experiment(
+            found or lacking("`oski_selfplay`, or a `match` of a game with scores")
+        )
+        is_oski = isinstance(arms[0].parameters, OskiSelfplay)
+        run = choose_arm(arms, widest(arms) if is_oski else None)
+        has_own = any(arm.parameters.komi for arm in arms)
+        komi = choose_komi(0, "Komi, on top of its own" if has_own else "Komi for first, in points")
+    if is_oski:
+        return _oski_margins(
+            run, arms, [it for it in found if isinstance(it.parameters, OskiSelfplay)], komi, answer
+        )
+    ways = margins_of(run)
+    margins_seen = (
+        choose("Players", ways, "players") if len(ways) > 1 else next(iter(ways.values()))
+    )
+    return show(win_margins(run, margins_seen, komi), answer)
 
-    results, answer = begin(margins.QUESTION)
-    experiments = selfplay_experiments(results) or lacking("`oski_selfplay`")
+
+def _oski_margins(
+    run: Run[OskiSelfplay],
+    arms: list[Run[OskiSelfplay]],
+    found: list[Run[OskiSelfplay]],
+    komi: float,
+    answer: DeltaGenerator,
+) -> None:
+    def open_clicked() -> None:
+        for point in st.session_state[bars].selection.get(CLICKED, []):
+            keep("lead", f"{point['lead']:+}")
 
     with row():
-        arms = choose_experiment([run for same in experiments for run in same])
-        run = choose_arm(arms, widest(arms))
         stage = switch("Lead", {name.capitalize(): name for name in STAGES}, "stage")
         counts = switch("Figures", {"Percentages": False, "Counts": True}, "figures")
-    with row():
-        has_own = any(arm.parameters.rules.komi for arm in arms)
-        label = "Komi for first, on top of the experiment's own" if has_own else "Komi for first"
-        komi = st.slider(f"{label}, in points", -10.0, 10.0, 0.0, 0.5, "%g", "komi", **IN_ADDRESS)
+        nothing: dict[str, Run[OskiSelfplay] | None] = {"nothing": None}
+        against = choose("Compare with", nothing | with_versions(run, found, folder()), "against")
         published = toggle("Collins's figures", "collins", on=True)
 
     left, right = st.columns([5, 2], gap="large")
@@ -78,16 +111,20 @@ def margins_page() -> None:
             (game,) = stored_games(run)[name].ways().games
             show_hexes(step_board(game, len(game.plays)))
             score = score_phrase(game.steps[-1].scores, game.rules.komi + komi)
-            note(f"{name}. It ends {score}: {game}")
-            link("board", "Step through this game", address_of(run) | {"game": name})
+            note(f"{name}. It ends {score}: {result_phrase(game.lead + komi)}.", str(game))
+            query = {"game": name, "komi": f"{game.rules.komi + komi:g}"}
+            link("board", "Step through this game", address_of(run) | query)
         else:
-            note("No stored game had this lead at that stage. Every final lead has one.")
+            note("No stored game that we would show had this lead at that stage.")
     with left:
-        finding = margins.margins(run, stage, komi, counts=counts, chosen=lead)
+        finding = margins.margins(run, stage, komi, counts=counts, chosen=lead, against=against)
         say(answer, *finding.answers)
-        show_chart(finding.charts[0], finding.question, key="bars", on_select=open_clicked)
+        bars = f"bars {lead}"  # a chart that is drawn anew under its old key takes no more clicks
+        show_chart(finding.charts[0], finding.question, key=bars, on_select=open_clicked)
         note("Click a margin to open a game that had it.", *finding.notes)
 
+    if against:
+        show(paired(between(run, against, titles([run, against]))))
     start = arms.index(run) // SIDE_BY_SIDE * SIDE_BY_SIDE
     beside = arms[start : start + SIDE_BY_SIDE]
     show(margins.collins_table(beside, komi, counts=counts, published=published))

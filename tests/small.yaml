@@ -20,6 +20,10 @@ experiments:
     track_breakdowns: true
     replicates: 1_000
     replicate_games: 2_000
+  move_counts:
+    kind: move_counts
+    game: tic-tac-toe
+    plies: 6
   cats_game:
     kind: cats_game
   variants:
@@ -101,6 +105,11 @@ experiments:
     kind: oski_tournament
     games: 20
     players: [greedy, {name: look-ahead, endgame: 3}]
+  oski_evaluation:
+    kind: oski_evaluation
+    games: 20
+    max_word_length: 5
+    players: greedy
   oski_openers:
     kind: oski_openers
     games: 2

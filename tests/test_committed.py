@@ -2,6 +2,7 @@
 
 import doctest
 import lzma
+import re
 import shutil
 import subprocess
 
@@ -14,7 +15,7 @@ from firstmove.kinds.prove import Prove
 from firstmove.present.ledger import ledger
 from firstmove.solvers.certificates import FOLDER
 from firstmove.study.results import Results, contents_digest, runs
-from tests.helpers import ROOT, game
+from tests.helpers import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -85,10 +86,12 @@ def test_the_committed_animals(committed):
     assert "every board up to 8×8" in found.sentence(*found.shapes("open"))
 
 
-def test_the_packages_strategy_for_qubic_is_the_committed_one(committed):
-    (run,) = runs(committed, Prove)
-    text = lzma.decompress((FOLDER / "qubic.json.xz").read_bytes()).decode()
-    assert run.parameters.game == game("qubic")
+@pytest.mark.parametrize(
+    ("file", "name"), [("qubic", "deep_qubic"), ("ultimate", "ultimate_proved")]
+)
+def test_the_packages_strategies_are_the_committed_ones(committed, file, name):
+    (run,) = (run for run in runs(committed, Prove) if run.result.name == name)
+    text = lzma.decompress((FOLDER / f"{file}.json.xz").read_bytes()).decode()
     assert text == run.table("certificates")["certificate"].item()
 
 
@@ -97,7 +100,7 @@ def test_committed_results_are_current_small_and_anonymous(committed):
     size = 0
     for result in committed:
         assert {path.name for path in result.folder.parent.iterdir()} == {"current", result.version}
-        assert "/" not in result.manifest.model_dump_json().replace('"examples/', "")
+        assert "/" not in re.sub(r'"examples/|[.X#]{4,}/', "", result.manifest.model_dump_json())
         for name, stored in result.manifest.tables.items():
             assert contents_digest(result.table(name)) == stored.contents
         size += sum(path.stat().st_size for path in result.folder.iterdir())

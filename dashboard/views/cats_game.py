@@ -1,6 +1,7 @@
 import streamlit as st
+from address import keep
 from boards import show_board
-from controls import IN_ADDRESS, row, switch
+from controls import number, row, switch
 from layout import begin, note, say, show_sheet
 
 from firstmove.puzzles.cats_game import (
@@ -14,16 +15,14 @@ from firstmove.puzzles.cats_game import (
 
 
 def name_square(square: int) -> None:
-    st.session_state["square"] = str(square)
+    keep("square", str(square))
 
 
 _, answer = begin(CATS_GAME, needs_results=False)
 with row():
     turn = switch("Turn", {str(turn): turn for turn in TURNS}, "turn", "3")
     square = switch("Square", {str(square): square for square in SQUARES}, "square", "5")
-    shown = st.slider(
-        "Turns shown", 0, len(TURNS), len(TURNS), key="shown", width=260, **IN_ADDRESS
-    )
+    shown = number(st.slider, "Turns shown", "shown", len(TURNS), 0, len(TURNS), width=260)
 
 finding = one_cats_game(turn, square)
 say(answer, *finding.answers)

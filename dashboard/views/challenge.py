@@ -1,23 +1,26 @@
 import streamlit as st
+from address import keep, kept
 from boards import show_board, undo_and_restart
-from controls import choose, forgetting, keep, row
+from controls import choose, row
 from layout import begin, lacking, note, say
 
 from firstmove.kinds.boards import game_board, goal_drawing
 from firstmove.kinds.challenges import challenges
 from firstmove.kinds.explorer import moves_text, read_moves
+from firstmove.kinds.in_words import rules_in_words
 
 results, answer = begin("Can you beat a proof?")
 found = challenges(results) or lacking("`prove` or `animals`")
 with row():
-    challenge = choose("Challenge", found, "challenge", **forgetting("moves"))
-    typed = st.query_params.get("moves", "").split()
+    challenge = choose("Challenge", found, "challenge", forgets="moves")
+    typed = kept("moves").split()
     undo_and_restart("moves", " ".join(typed[:-1]) if typed else None)
 
 rules = challenge.rules
 yours = read_moves(rules, " ".join(typed))
 attempt = challenge.attempt(yours)
 say(answer, challenge.sentence(attempt))
+note(rules_in_words(rules))
 if drawing := goal_drawing(rules):
     st.html(drawing)
 markup = game_board(

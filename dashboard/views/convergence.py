@@ -1,5 +1,14 @@
-from controls import choose, choose_range, choose_run, choose_some, row, switch, toggle
-from layout import ask, begin, lacking, show
+from controls import (
+    choose,
+    choose_range,
+    choose_run,
+    choose_some,
+    row,
+    switch,
+    toggle,
+    with_versions,
+)
+from layout import ask, begin, folder, lacking, note, show
 
 from firstmove.kinds import convergence
 from firstmove.kinds.convergence import (
@@ -26,9 +35,13 @@ with row():
     names = list(convergence.event_shares(run))
     events = choose_some("Events", names, "events", convergence.main_events(run))
 with row():
-    others = {other.title: other for other in convergence.comparable(run, found)}
+    others = with_versions(run, convergence.comparable(run, found), folder())
     overlaid = choose_some(
-        "Other runs to overlay", list(others), "overlay", max_selections=MOST_OVERLAID, width=380
+        "Other runs or versions to overlay",
+        list(others),
+        "overlay",
+        max_selections=MOST_OVERLAID,
+        width=380,
     )
     shown = [run, *(others[title] for title in overlaid)]
     stops = {f"{n:,}": n for n in convergence.zoom_stops(max(r.parameters.games for r in shown))}
@@ -41,9 +54,11 @@ with row():
     )
     band = toggle("95% interval", "interval", on=True)
     exact = toggle("Exact value", "exact", on=True)
+events = convergence.shared_events(shown, events)
 zoom = stops[low], stops[high]
 show(settling(shown, events, zoom, log=log, band=band, exact=exact), answer)
-show(paired(it for other in shown[1:] for it in between(other, run, (other.title, run.title))))
+show(paired(it for name in overlaid for it in between(others[name], run, (name, run.title))))
+note(*run.optional("precision").get_column("note", default=[]))
 show(means_settling(run))
 show(errors(run, events))
 

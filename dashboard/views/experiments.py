@@ -2,6 +2,7 @@ import streamlit as st
 from controls import address_of, choose, choose_arm, link, row
 from layout import ask, begin, note, offer_table, say, show
 
+from firstmove.kinds.catalogue import catalogue
 from firstmove.present.differences import between_arms
 from firstmove.present.findings import findings_of, paired, side_by_side, tables_alone, told
 from firstmove.present.stored import describe, for_people, table_names, with_estimates
@@ -19,6 +20,8 @@ show(first, answer)
 with row():
     link("versions", "Its provenance", {"experiment": result.name})
     if run:
+        for game in [name for name, it in catalogue(results).items() if run in it.runs][:1]:
+            link("game", "Its game", {"game": game})
         for further in told(run).links(run):
             link(*further, address_of(run))
 for finding in [*others, side_by_side(arms) if arms[1:] else None, paired(between_arms(arms))]:

@@ -1,43 +1,52 @@
 from typing import Any
 
+import controls
 import streamlit as st
 from boards import thinking
-from controls import IN_ADDRESS, choose, named, row
-from layout import begin, folder, note, problem, say
+from controls import choose, choose_or_type, choose_some, named, row
+from layout import begin, folder, note, problem, say, stop
 
 from firstmove.basics.errors import UserError
+from firstmove.games.base import Rules
+from firstmove.kinds.in_words import rules_in_words, rules_picture
 from firstmove.study.experiment import KINDS
 from firstmove.study.results import parameter_name
-from firstmove.study.writing import Field, about, fields_of, filled, for_pasting
+from firstmove.study.writing import (
+    Field,
+    about,
+    cost_sentence,
+    fields_of,
+    filled,
+    for_pasting,
+    run_command,
+)
 from firstmove.subjects import USUAL_KIND
 
+SWEPT_EXAMPLES = {"game.board": "3x3, 4x4, 4x5", "board": "3x3, 4x4, 4x5", "game": "misere, qubic"}
 LONGEST = 4_000  # an address can't hold much more
 
 
 def ask_for(field: Field, kind: str, is_swept: bool) -> str:
     """What is typed, or nothing for the default."""
     label = parameter_name(field.path) + " (needed)" * (field.default is None)
-    shared: dict[str, Any] = {"help": field.about or None, **IN_ADDRESS}
+    shared: dict[str, Any] = {"help": field.about or None, "placeholder": field.default or ""}
     if is_swept:
-        key, example = f"{kind}.sweep.{field.path}", "Values to sweep, with commas"
-        return str(st.text_input(label, "", LONGEST, key, placeholder=example, **shared))
-    shared |= {"key": f"{kind}.{field.path}", "placeholder": field.default or ""}
+        shared["placeholder"] = SWEPT_EXAMPLES.get(field.path, "Values to sweep, with commas")
+        return controls.text(label, f"{kind}.sweep.{field.path}", max_chars=LONGEST, **shared)
+    key = f"{kind}.{field.path}"
     if field.choices:
-        takes_others = field.takes_others
-        return (
-            st.selectbox(label, field.choices, None, accept_new_options=takes_others, **shared)
-            or ""
+        return choose_or_type(
+            label, field.choices, key, accept_new_options=field.takes_others, **shared
         )
-    text = st.text_area if field.is_long else st.text_input
-    return text(label, max_chars=LONGEST, **shared) or ""
+    return controls.text(label, key, is_long=field.is_long, max_chars=LONGEST, **shared)
 
 
 results, answer = begin("What would you like to find out?", needs_results=False)
 with row():
     kind = choose("Kind", named(list(KINDS)), "kind", USUAL_KIND)
-    name = st.text_input("Name", "my_experiment", 64, "name", width=240, **IN_ADDRESS)
+    name = controls.text("Name", "name", "my_experiment", max_chars=64, width=240)
     fields = {parameter_name(field.path): field for field in fields_of(KINDS[kind])}
-    swept = st.multiselect("Parameters to sweep", list(fields), key=f"{kind}.sweep", **IN_ADDRESS)
+    swept = choose_some("Parameters to sweep", list(fields), f"{kind}.sweep")
 note(
     about(kind),
     "A blank field keeps its default, shown in grey. Values are written as in YAML.",
@@ -58,14 +67,22 @@ with right:
     except UserError as fault:
         say(answer, "This is not a valid experiment yet.")
         problem(str(fault))
-        st.stop()
+        stop()
     ((name, arms),) = study.experiments.items()
     settings = f"{len(arms):,} settings" if arms[1:] else "one setting"
     say(answer, f"{name} is valid, with {settings}. Paste it at the end of config.yaml and run it.")
     st.code(for_pasting(text), "yaml", wrap_lines=True)
-    st.code(f"firstmove run {name}", "sh")
+    st.code(run_command(name, folder()), "sh")
+    note(cost_sentence(arms))
     if name.casefold() in {result.name.casefold() for result in results}:
-        problem(f"There is a result called {name} already. This would become its next version.")
+        problem(
+            f"There is an experiment called {name} already, and a config can't have two. Choose "
+            "another name; or put this in place of that one, and it becomes its next version."
+        )
+    if isinstance(game := getattr(arms[0].parameters, "game", None), Rules):
+        note(f"{game}. {rules_in_words(game)}")
+        if picture := rules_picture(game):
+            st.html(picture)
     for warning in study.warnings:
         problem(warning)
     note("This page changes no file, and runs nothing.")

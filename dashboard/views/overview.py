@@ -1,4 +1,4 @@
-from controls import link
+from controls import link, row
 from layout import begin, show
 
 from firstmove.present import overview
@@ -6,6 +6,10 @@ from firstmove.present import overview
 results, answer = begin(overview.QUESTION)
 summary, *findings = overview.overview(results)
 show(summary, answer)
+with row():
+    link("game", "Choose a game: its rules, its odds, and a board", {})
+    link("convergence", "Convergence curves", {})
+    link("margins", "Win-margin tables", {})
 for finding in findings:
     show(finding)
     if finding.link:

@@ -1,12 +1,13 @@
 from controls import choose_run, row
 from layout import begin, lacking, show
 
-from firstmove.kinds.count import AT_RANDOM, Count, at_random, drawn_boards
+from firstmove.kinds.count import AT_RANDOM, Count, at_random, by_ply, drawn_boards
 from firstmove.study.results import runs
 
 results, answer = begin(AT_RANDOM)
 counted = runs(results, Count) or lacking("`count`")
 with row():
-    run = choose_run(counted)
+    run = choose_run(sorted(counted, key=lambda run: not run.parameters.game.is_tiny))
 show(at_random(run), answer)
+show(by_ply(run))
 show(drawn_boards(run))

@@ -8,7 +8,6 @@ from firstmove.kinds.solve import OPENINGS
 from firstmove.kinds.variants import VARIANTS, compared
 from firstmove.present.findings import deep_notes
 from firstmove.puzzles.disguises import SHOWN, Isomorphism, in_disguise
-from firstmove.solvers.values import OPEN
 from firstmove.study.results import runs
 
 results, answer = begin(VARIANTS)
@@ -18,7 +17,6 @@ if not found and not disguises:
     lacking("`solve`, `match`, `count` or `isomorphism`")
 
 
-@st.fragment  # its controls need not redraw the long tables around it
 def show_openings() -> None:
     answer = ask(OPENINGS)
     with row():
@@ -26,8 +24,7 @@ def show_openings() -> None:
         known, opening = variant.answer, None
         if known and len(known.replies):
             opening = choose("Show the replies to", named(list(known.opening_values())), "opening")
-        if known and known.value.outcome != OPEN:
-            link("explore", "Click through this game", {"game": st.session_state["game"]})
+        link("game", "Its rules, and a board to play on", {"game": st.session_state["game"]})
     show(variant.openings(opening), answer)
 
 

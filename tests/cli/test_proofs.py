@@ -36,7 +36,7 @@ def test_a_saved_proof_is_verified_until_it_is_edited(firstmove, tmp_path, monke
 
     (tmp_path / "wide.json.xz").write_bytes(lzma.compress(file.read_bytes()))
     monkeypatch.setattr(shipped, "FOLDER", tmp_path)
-    monkeypatch.setattr(shipped, "BUILT_IN", {"wide": game("{board: 3x4}")})
+    monkeypatch.setattr(shipped, "SHIPPED", {"wide": game("{board: 3x4}")})
     assert "a checked strategy that wins within 4" in firstmove("solve", "{board: 3x4}")
     answer = json.loads(firstmove("solve", "{board: 3x4}", "--json"))
     assert (answer["value"], answer["plies"], answer["basis"]) == ("first", None, "proved")
@@ -46,7 +46,9 @@ def test_a_saved_proof_is_verified_until_it_is_edited(firstmove, tmp_path, monke
 
 
 def test_what_has_no_certificate_says_so(firstmove):
-    assert "exhaustive search alone" in firstmove("prove", "tic-tac-toe")
+    assert "a draw.\nProved" in (said := firstmove("prove", "tic-tac-toe")) and "checked" in said
+    said = firstmove("prove", "{board: 5x5, in_a_row: 4}", "--max-memory-mb", "1")
+    assert "exhaustive search alone" in said
     assert "is open" in firstmove("prove", "qubic", "--max-nodes", "1000")
 
 
@@ -59,11 +61,11 @@ def test_an_animal(firstmove):
 def test_verify_checks_every_current_result_and_exports_them(firstmove, tmp_path, monkeypatch):
     results = publish_study(tmp_path, STUDY, monkeypatch)
     said = firstmove("verify", "--export", "out")
-    assert "some: a pairing stops Fatty" in said and "Verified 5 certificates" in said
+    assert "some: a pairing stops Fatty" in said and "Verified 7 certificates" in said
     files = sorted((tmp_path / "out").rglob("*.json"))
-    assert "Verified 5 certificates" in firstmove("verify", *files)
+    assert "Verified 7 certificates" in firstmove("verify", *files)
     table = results.open("wide").folder / "certificates.parquet"
-    assert "Verified 2 certificates" in firstmove("verify", table)
+    assert "Verified 3 certificates" in firstmove("verify", table)
     table.write_bytes(b"x")
     assert "damaged" in firstmove("verify", fails=True)
     assert "not a table of certificates" in firstmove("verify", table, fails=True)

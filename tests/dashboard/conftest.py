@@ -12,8 +12,8 @@ def visit(monkeypatch, small_folder):
     # Each new AppTest would search every installed package for components, and none has ours.
     monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *a, **k: 0)
 
-    def open_page(page, results=small_folder, **query):
-        monkeypatch.setenv("FIRSTMOVE_RESULTS", str(results))
+    def open_page(page, folder=small_folder, **query):
+        monkeypatch.setenv("FIRSTMOVE_RESULTS", str(folder))
         app = AppTest.from_file(str(ROOT / "dashboard" / "app.py"), default_timeout=180)
         # Its own `switch_page` finds only pages that are files. A page's hash is that of its path.
         app._page_hash = calc_hash(page)

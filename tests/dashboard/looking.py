@@ -3,11 +3,20 @@
 import html
 import json
 import re
+from urllib.parse import parse_qsl
 
 from tests.helpers import ROOT
 
 PAGES = re.findall(r'"(\w+)": "', (ROOT / "dashboard" / "app.py").read_text())
-NEED_NO_RESULTS = ["best_plays", "cats_game", "explore", "new_experiment", "play_oski", "review"]
+NEED_NO_RESULTS = [
+    "best_plays",
+    "cats_game",
+    "explore",
+    "game",
+    "new_experiment",
+    "play_oski",
+    "review",
+]
 
 
 def checked(change):
@@ -37,9 +46,21 @@ def said(app, style="answer"):
     return html.unescape(" ".join(re.findall(f'<p class="{style}">(.*?)</p>', markup(app), re.S)))
 
 
+def _components(app):
+    return {it.proto.component_name: json.loads(it.proto.json) for it in app.get("bidi_component")}
+
+
 def board(app):
-    (drawing,) = app.get("bidi_component")
-    return json.loads(drawing.proto.json)
+    return _components(app).get("board", {}).get("markup", "")
+
+
+def address(app):
+    return dict(parse_qsl(_components(app)["address"], keep_blank_values=True))
+
+
+def type_word(app, word):
+    app.get_by_key("word").set_value(word)
+    return press(app, "Play")
 
 
 def chart_specs(app):

@@ -11,6 +11,7 @@ from firstmove.study.experiment import KINDS
 from tests.dashboard.looking import (
     NEED_NO_RESULTS,
     PAGES,
+    address,
     board,
     chart_specs,
     downloads,
@@ -30,14 +31,15 @@ def test_a_page_asks_answers_and_offers_its_files(visit, sowpods_file, small_fol
     assert app.title[0].value.endswith("?") and said(app) and not said(app, "problem")
     assert snapshot(small_folder) == before
     tables = markup(app).count("<table") + len(app.dataframe)
-    pictures = len(chart_specs(app)) + (bool(app.get("bidi_component")) and "<svg" in board(app))
+    pictures = len(chart_specs(app)) + ("<svg" in board(app))
     expected = ["CSV", "Parquet"] * tables + ["SVG", "PNG"] * pictures
     assert sorted(downloads(app)) == sorted(expected)
     for spec in map(json.loads, chart_specs(app)):
         kind = alt.FacetChart if "facet" in spec else alt.LayerChart
         (kind if {"facet", "layer"} & set(spec) else alt.Chart).validate(spec)
     kinds = "selectbox", "multiselect", "slider", "select_slider", "toggle", "button_group"
-    assert all(control.proto.query_param_key for kind in kinds for control in app.get(kind))
+    assert {control.key for kind in kinds for control in app.get(kind)} <= set(address(app))
+    assert "results" in address(app)
 
 
 @pytest.mark.parametrize("page", SHOW_RESULTS)

@@ -23,7 +23,8 @@ def test_the_overview_answers_in_sentences_and_leads_on(visit, small):
         "any length, greedy against greedy, second wins",
     ):
         assert words in said(app)
-    assert len(app.get("page_link")) == 9
+    assert all(f'href="{it}?results=' in markup(app) for it in ("game", "convergence", "margins"))
+    assert all(term in said(app, "note") for term in ("OSKI is", "A greedy player", "Komi is"))
 
 
 def test_an_experiment_has_a_selector_for_each_swept_parameter(visit):
@@ -84,7 +85,7 @@ def test_a_margin_opens_a_game_that_had_it(visit):
     first, second = map(int, re.search(r"It ends (\d+)–(\d+)", text(app)).groups())
     assert first - second == 2 and board(app).count("<polygon") == 19
     app = choose(choose(app, "stage", "Halftime"), "lead", "-3")
-    words = posted_words(re.search(r"It ends [^:]*: ([^<]*)", text(app))[1])
+    words = posted_words(re.search(r'It ends [^<]*</p>\s*<p class="note">([^<]*)', text(app))[1])
     assert len("".join(words[1:9:2])) - len("".join(words[2:9:2])) == -3
 
 
@@ -156,7 +157,7 @@ def test_the_table_of_players(visit):
 def test_an_opener_can_be_found(visit):
     app = visit("openers")
     assert "each of 1,153 openers" in text(app) and ">1,153</td>" in markup(app)
-    assert re.findall(r"<td>([A-Z]+)</td>", markup(choose(app, "openers", ["SAW"]))) == ["SAW"]
+    assert re.findall(r"<td[^>]*>([A-Z]+)</td>", markup(choose(app, "openers", ["SAW"]))) == ["SAW"]
 
 
 def test_the_rules_page_sets_collins_paths_beside_ours(visit):
@@ -176,3 +177,14 @@ def test_claims_can_be_filtered_and_lead_to_their_own_setting(visit):
     app = visit("claims", source="Collins", find="second wins (7 letters)")
     query = html.unescape(re.search(r'href="experiments\?(.*?)"', markup(app))[1])
     assert "With words to 7 letters" in said(visit("experiments", **dict(parse_qsl(query))))
+
+
+def test_an_unknown_name_in_an_address_is_named(visit):
+    for page, key in ("experiments", "experiment"), ("game", "game"), ("margins", "komi"):
+        app = visit(page, **{key: "nowhere"})
+        assert "'nowhere'" in said(app, "problem") and not said(app)
+
+
+def test_a_scored_game_of_your_own_has_margins_at_any_komi(visit):
+    app = visit("margins", experiment="dots_and_boxes_bot", komi="2.5")
+    assert "with a komi of 2.5, first wins 100" in said(app)

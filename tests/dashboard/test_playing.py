@@ -1,11 +1,13 @@
 """The pages with a board."""
 
 import re
+import shutil
 
 import pytest
 
-from tests.dashboard.looking import board, choose, markup, press, said, text
-from tests.helpers import publish_study
+from firstmove.oski.slurs import SLURS
+from tests.dashboard.looking import address, board, choose, markup, press, said, text, type_word
+from tests.helpers import ROOT, publish_study
 
 GAME_88 = {"experiment": "collins_games_9", "game": "game 88"}
 
@@ -15,7 +17,7 @@ def test_a_stored_game_is_stepped_through(visit):
     assert "At ply 16, second puts" in said(app) and "BIZZY" in board(app)
     assert "The opener is MIZ." in said(press(app, "Start"))
     app = press(press(app, "Next"), "Next")
-    assert "for BIMA, and 4 points: 4–4." in said(app) and app.query_params["ply"] == "2"
+    assert "for BIMA, and 4 points: 4–4." in said(app) and address(app)["ply"] == "2"
     assert board(app).count("<circle") == 4 and board(app).count("<path") == 3
     assert "At ply 16" in said(choose(app, "game", "game 253"))
 
@@ -39,12 +41,13 @@ def test_a_position_has_its_best_plays(visit, sowpods_file):
 def test_a_game_is_played_against_a_player(visit, sowpods_file):
     app = visit("play_oski", game="SAW", komi="2.5", opponent="look-ahead 2")
     assert "It is your turn, at 2.5–0" in said(app)
-    assert "not in the vocabulary" in said(choose(app, "word", "qqq"), "problem")
-    app = choose(app, "word", "wasp")
+    assert "not in the vocabulary" in said(type_word(app, "qqq"), "problem")
+    app = type_word(app, "wasp")
     assert re.findall(r'data-click="(\d+)"', board(app)) == ["4", "13"]
-    app = choose(app, "where", "P on 14")
-    assert app.query_params["game"] == "SAW WASP:P14" and "At ply 2, second puts" in said(app)
-    assert not said(choose(app, "word", "wasp"), "problem")
+    assert address(app)["game"] == "SAW"
+    app = visit("play_oski", game="SAW WASP:P14")
+    assert address(app)["game"].startswith("SAW WASP:P14 ") and "At ply 2, second" in said(app)
+    assert "earlier one" in said(type_word(app, "wasp"), "problem")
     assert "The opener is SAW." in said(press(app, "Take back"))
     assert "At ply 1, first puts" in said(visit("play_oski", seat="Second"))
 
@@ -65,8 +68,8 @@ def test_a_studys_own_word_list_can_be_played(
     results = publish_study(tmp_path, config, monkeypatch)
     assert "first gave up" in said(visit("review", results.folder))
     app = visit("play_oski", results.folder, words="mine.txt", game="XYZ", komi="0.5")
-    assert "not in the vocabulary" in said(choose(app, "word", "wasp"), "problem")
-    app = choose(choose(app, "word", "xyq"), "where", "Q on 6")
+    assert "not in the vocabulary" in said(type_word(app, "wasp"), "problem")
+    app = visit("play_oski", results.folder, words="mine.txt", game="XYZ XYQ:Q6", komi="0.5")
     assert "for YXZQ" in said(app) and "The game ends at 3.5–4" in said(app)
     assert "first wins by 0.5. Well played!" in said(choose(app, "komi", 1.5))
 
@@ -76,7 +79,7 @@ def test_each_move_shows_its_value(visit):
     assert "first wins in 5 plies (exact). Best: 1, 3, 4, 6, 7, 9." in said(app)
     assert 'aria-label="8: draw"' in board(app)
     assert "draw" not in board(choose(app, "values", False))
-    assert press(app, "Take back").query_params["moves"] == "5"
+    assert address(press(app, "Take back"))["moves"] == "5"
     assert "is not legal" in said(visit("explore", moves="5 5"), "problem")
     assert "first has won" in said(visit("explore", moves="1 4 2 5 3"))
 
@@ -106,3 +109,47 @@ def test_a_cats_game_is_shown_for_any_move(visit):
     assert "O take square 9 on turn 4" in said(app)
     assert re.search(r'turn-4 best[^>]*data-click="9"', board(app))
     assert board(choose(app, "shown", 2)).count("mark") == 2
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        ("misere", "3 in a row, straight or diagonal, loses"),
+        ("ultimate", "sends the other side"),
+        ("drawbridge", "If either gets 3 in a row"),
+        ("multi-player", "3 players take turns"),
+    ],
+)
+def test_a_game_has_its_rules_and_a_board(visit, game, words):
+    app = visit("game", game=game, seat="Second")
+    assert words in said(app) and "Second is to move" in said(app) and "data-click" in board(app)
+    assert len(address(app)["moves"].split()) == 1
+
+
+def test_a_games_page_gives_each_level_of_play(visit):
+    said_of = said(visit("game", game="tic-tac-toe"))
+    assert "Best play: a draw (exact" in said_of and "exactly 737/1260" in said_of
+    assert "games of tic-tac-toe with perfect" in said_of
+
+
+def test_own_code_is_played_only_if_the_config_names_it(visit, tmp_path, monkeypatch):
+    shutil.copy(ROOT / "examples" / "nim.py", tmp_path)
+    config = "experiments: {a: {kind: match, games: 9, game: {file: nim.py, heaps: [1, 2]}}}"
+    folder = publish_study(tmp_path, config, monkeypatch).folder
+    app = visit("game", folder, moves="2", seat="First")
+    assert "Take any number from one heap" in said(app) and board(app).count("data-click") == 1
+    assert len(address(app)["moves"].split()) == 2
+
+    (tmp_path / "config.yaml").unlink()
+    app = visit("game", folder)
+    assert "The game is over." in said(app) and "data-click" not in board(app)
+
+
+def test_the_computer_plays_no_slur(visit, tmp_path, monkeypatch, sowpods_file):
+    slur = min(it for it in SLURS if len(it) == len(set(it)) == 4)
+    (tmp_path / "mine.txt").write_text(f"{slur[:2]}{slur[3]}\n{slur}\nxyz\n")
+    config = "experiments: {a: {kind: oski_selfplay, games: 1, lexicon: mine.txt}}"
+    folder = publish_study(tmp_path, config, monkeypatch).folder
+    game = {"words": "mine.txt", "game": slur[:2] + slur[3]}
+    assert slur not in text(visit("play_oski", folder, seat="Second", **game))
+    assert "fits in several ways" in text(type_word(visit("play_oski", folder, **game), slur))

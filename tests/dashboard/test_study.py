@@ -1,5 +1,6 @@
 """Versions, and the form for a new experiment."""
 
+import re
 import shutil
 
 import pytest
@@ -21,7 +22,7 @@ def test_a_new_version_appears_beside_the_old(visit, tmp_path, monkeypatch):
     app = visit("versions", results.folder)
     assert f"Version {results.current_version('a')} of a" in said(app)
     assert "The definitions differ in: games." in said(app) and "changed</td>" in text(app)
-    assert "<td>Games</td><td>200</td><td>100</td>" in text(app)
+    assert re.search(">Games</td><td[^>]*>200</td><td[^>]*>100</td>", text(app))
 
     config = checked(app.get_by_key("version").select_index(1)).code[0].value
     assert publish_study(tmp_path / "again", config, monkeypatch).current_version("a") == old
@@ -56,3 +57,11 @@ def test_the_form_has_every_kind(visit, kind):
         assert f"{needed[0]}: this key is needed" in said(app, "problem")
     else:
         assert f"kind: {kind}" in app.code[0].value
+
+
+def test_the_form_helps_with_boards(visit):
+    app = visit("new_experiment", kind="match", **{"match.game.board": "4x5", "match.games": "1"})
+    assert "a 4×5 board" in said(app, "note") and "of one core" in said(app, "note")
+    assert app.code[1].value.startswith("firstmove run my_experiment")
+    app = choose(choose(app, "match.sweep", ["Board"]), "match.sweep.game.board", "3x3, 4x4")
+    assert "with 2 settings" in said(app)

@@ -37,7 +37,7 @@ def test_a_tournament_has_the_games_of_its_matches(small):
 def test_any_contest_replays_and_another_seed_does_not(small, sowpods_file):
     load_study(ROOT / "tests" / "small.yaml")  # which lets its games' code run
     kinds = {run.parameters.kind: run for run in runs(small, Contested)}
-    assert len(kinds) == 6
+    assert len(kinds) == 7
     for run in kinds.values():
         assert replay(run.parameters, run, lambda: {"lexicon": sowpods_file})
         with pytest.raises(UserError, match="no longer goes"):

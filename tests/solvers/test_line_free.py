@@ -13,7 +13,7 @@ from firstmove.games.rules import read_game
 from firstmove.puzzles.fills import compile_fill, count_fills
 from firstmove.solvers.census import take_census
 from firstmove.solvers.line_free import boards_by_sets, census_by_lines, suits_lines
-from tests.helpers import small_games
+from tests.helpers import publish_study, small_games
 
 
 def check_against_the_walk(rules):
@@ -37,11 +37,15 @@ def test_it_agrees_with_the_walk(rules):
         {"board": [3, 4], "goal": "avoid", "moves": [6]},
         {"board": [3, 3], "players": 3},
         {"board": [3, 4], "second_only_blocks": True, "holes": [1]},
-        {"variant": "hex", "board": [3, 3]},
+        {"sets": {"first": [[1, 2], [3, 4, 5]], "second": [[2, 3], [1, 4, 6]]}},
     ],
 )
 def test_and_under_other_rules(game):
     check_against_the_walk(read_game(game))
+
+
+def test_hex_is_not_counted_as_if_its_edges_were_sets():
+    assert not suits_lines(read_game({"variant": "hex", "board": [5, 5]}))
 
 
 @pytest.mark.parametrize(
@@ -81,3 +85,9 @@ def test_counts_by_ply(firstmove):
     assert "open past" in firstmove(
         "count", "{board: [15, 15], in_a_row: 5}", "--plies", "9", fails=True
     )
+
+
+def test_a_match_on_a_large_board_has_its_exact_odds(tmp_path, monkeypatch):
+    config = "experiments: {a: {kind: match, games: 10, game: {board: 5x5, in_a_row: 5}}}"
+    outcomes = publish_study(tmp_path, config, monkeypatch).open("a").table("outcomes")
+    assert outcomes.filter(outcome="draw")["exact"].item() == "781594/1300075"

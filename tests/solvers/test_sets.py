@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from firstmove.basics import checkpoints
@@ -12,7 +12,7 @@ from firstmove.games.rules import read_game
 from firstmove.solvers.certificates import win_claim
 from firstmove.solvers.checker import check
 from firstmove.solvers.retrograde import ValueTable
-from firstmove.solvers.sets import proof
+from firstmove.solvers.sets import proof, widening
 from firstmove.solvers.sets.proof import prove
 from firstmove.solvers.sets.proof_numbers import ProofGraph
 from firstmove.solvers.sets.searcher import ENDLESS, SetSearch, spot_of
@@ -27,7 +27,7 @@ MEMORY = 1 << 24
 
 def assert_proof_fits(rules, value, memory=MEMORY):
     for side, name in enumerate(SEATS[:2]):
-        found = prove(rules, side, 10**8, memory)
+        found = prove(rules, side, 10**8, memory, defend_within=-1)
         if value[0] != name:
             assert (found.verdict, found.certificate) == ("no win", None)
             continue
@@ -72,10 +72,33 @@ def test_proofs_agree_with_a_table_of_every_position(rules):
     graph, (spot, _) = ProofGraph(search, 1 << 28), spot_of(engine.start, side)
     if (side == 0 or rules.is_race) and value.outcome == SEATS[side] and value.plies > 1:
         assert graph.proves(spot, True, 10**8)
-        strategy, moves = StrategyWriter(search, graph).write(spot, True, ENDLESS)
+        strategy, moves = StrategyWriter(search, graph.winning_move).write(spot, True, ENDLESS)
         check({"format": 1, "claim": win_claim(rules, side, moves), "proof": strategy})
     elif side == 0 and value.outcome != "first" and rules.cells <= 12:
         assert not graph.proves(spot, True, 10**8)
+
+
+@settings(max_examples=60)
+@given(larger_games())
+def test_a_narrow_search_finds_only_true_wins_and_misleads_no_full_one(rules):
+    assume(rules.is_race or rules.seat_to_move == 0)
+    engine, side = solver_engine(rules), rules.seat_to_move
+    table, search = ValueTable(engine, 10**7), SetSearch(rules, MEMORY)
+    values, (spot, _) = table.move_values(engine.start), spot_of(engine.start, side)
+    wins = [move for move, value in values.items() if value.outcome == SEATS[side]]
+    assert widening.winning_move(search, spot, 10**8) in (wins or [None])
+    search = SetSearch(rules, MEMORY)
+    search.ask_narrowly(spot, 1, 0, 10**8)
+    assert search.winning_move(spot, ENDLESS, 10**8) in (wins or [None])
+
+
+@pytest.mark.parametrize("moves", [[], [13]])
+def test_widening_alone_gives_a_certificate(moves):
+    rules = read_game({"shape": "n", "board": [5, 5], "moves": moves})
+    attempt = proof._Attempt(rules, 0, 10**8, MEMORY)
+    attempt._widen(10**8)
+    assert attempt.proof.verdict == "win"
+    check(json.loads(attempt.proof.certificate))
 
 
 @pytest.mark.parametrize(

@@ -192,7 +192,7 @@ def test_swept_values_get_readable_labels(tmp_path, kind, sweep, labels):
         (["kind: random_fill", "events:", "  A: {x: many}"], 6, "not a number of lines"),
         (["kind: oski_selfplay", "players: [greedy, gready]"], 5, "Did you mean 'greedy'"),
         (["kind: oski_selfplay", "players: look-ahead 3"], 5, "Write {name: look-ahead, depth: 3"),
-        (["kind: oski_selfplay", "players: {name: greedy, depth: 2}"], 5, "sees one ply only"),
+        (["kind: oski_selfplay", "players: {name: greedy, depth: 2}"], 5, "greedy takes no depth"),
         (["kind: oski_selfplay", "players: [greedy, {share: 50}]"], 5, "at most 1"),
         (["kind: oski_selfplay", "players: [greedy, {lexicon: gone}]"], 5, "no word list at"),
         (["kind: oski_tournament", "players: [greedy, {name: Greedy}]"], 5, "listed twice"),

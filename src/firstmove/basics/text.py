@@ -67,3 +67,9 @@ def _decoded(raw: bytes, source: str) -> Decoded:
 def plain_text(text: str) -> str:
     """Lines without the control characters that a terminal would obey."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
+def counted(number: int, things: str) -> str:
+    """Such as 1 game, or 2,000 games."""
+    one = {"plies": "ply"}.get(things, things.removesuffix("s"))
+    return f"{number:,} {one if number == 1 else things}"

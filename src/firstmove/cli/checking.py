@@ -11,7 +11,7 @@ import typer
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.files import write_atomically
-from firstmove.basics.text import plain_text, read_text
+from firstmove.basics.text import counted, plain_text, read_text
 from firstmove.kinds import contest
 from firstmove.kinds.prove import Certified
 from firstmove.solvers.certificates import in_words, read_certificate
@@ -175,6 +175,8 @@ def replay(
     for name, arms in study.experiments.items():
         games = replay_result(name, arms, Results(results))
         status = (
-            f"replayed {games:,} games as stored" if games else "whole, with no games to replay"
+            f"replayed {counted(games, 'games')} as stored"
+            if games
+            else "whole, with no games to replay"
         )
         print(f"{name:<{width}}  {status}", flush=True)

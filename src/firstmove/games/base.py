@@ -274,6 +274,24 @@ class Rules(Model):
             self.mark(marks, move, seat)
         return marks
 
+    def drawn_lines(self) -> Sequence[grid.Line]:
+        """Those that end the game when they hold one mark, for a drawing to show."""
+        return []
+
+    def is_made(self, marks: Sequence[str]) -> bool:
+        """Whether a line that holds these ends the game."""
+        return len(set(marks)) == 1 and EMPTY not in marks
+
+    def line_made(self, moves: Sequence[int]) -> list[int]:
+        """The cells of any lines that the last move made."""
+        before, after = self.marks_after(moves[:-1]), self.marks_after(moves)
+        made = (it for it in self.drawn_lines() if self.is_made([after[cell] for cell in it]))
+        return [cell for it in made if any(before[c] != after[c] for c in it) for cell in it]
+
+    def shades(self, moves: Sequence[int]) -> dict[int, str]:
+        """A style for any cells that stand for more than their marks."""
+        return {}
+
     def description(self) -> str:
         """A short name for a game that is not built in, leaving out `moves`."""
         options = self.model_dump(exclude_defaults=True, exclude={"name", "moves"})

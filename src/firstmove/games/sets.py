@@ -61,6 +61,9 @@ class SetRules(DrawnRules):
         """One list for each seat, or one for them all."""
         return [self.winning_sets()]
 
+    def drawn_lines(self) -> list[grid.Line]:
+        return [cells for sets in self.sets_by_seat() for cells in sets]
+
     def drops(self) -> list[grid.Line] | None:
         """With gravity: each column's cells, from the bottom up."""
         return None

@@ -1,6 +1,6 @@
 """A game's board, drawn: as a heat map of its moves, or as tiles to click."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -130,6 +130,26 @@ def panels(tiles: Mapping[Place, Tile], style: str = "", loose: Collection[Tile]
     return Markup(parts().panels(tiles, titles, columns, size, style, loose))
 
 
+def text_board(picture: str, moves: Sequence[str], first: int = 0) -> Markup:
+    """A position as its game shows it, and a button for each move."""
+    chips = [Tile(name, "move", "", str(index), name) for index, name in enumerate(moves, first)]
+    return Markup(parts().text_board(picture, chips))
+
+
+def example_board(rules: Rules) -> Markup:
+    """The board, small, with one of its lines ringed."""
+    if not (places := rules.places()) or len(places) > 400:
+        return Markup()
+    lines, marks = rules.drawn_lines(), rules.marks_after()
+    line = lines[len(lines) // 2] if lines else ()
+    names = rules.cell_names() if rules.has_named_cells else [""] * len(places)
+    tiles = {
+        place: _mark(rules, marks[cell], names[cell], "completed" * (cell in line))
+        for cell, place in enumerate(places)
+    }
+    return panels(tiles, "" if rules.has_named_cells else "small")
+
+
 def goal_drawing(rules: Rules) -> Markup:
     """The shape to make, if the game has one."""
     if not (goal := rules.goal_shape()):
@@ -168,6 +188,8 @@ def game_board(
         _mark(rules, mark, cells[cell], "latest " * (mark not in (before[cell], EMPTY)))
         for cell, mark in enumerate(marks)
     ]
+    line = rules.line_made(moves) if moves and not legal else ()
+    styles = rules.shades(moves) | dict.fromkeys(line, "completed") | {**styles}
     best = best if len(best) < len(legal) else ()
     offers = {move: _move(move, names[move], value, move in best) for move, value in legal.items()}
     places = rules.move_places()

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 import polars as pl
 
+from firstmove.basics.text import counted
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS
 from firstmove.kinds.simulation import Simulation
 from firstmove.present import alt
@@ -15,10 +16,12 @@ from firstmove.present.charts import (
     dashed_rule,
     event_colour,
     games_axis,
+    series_colour,
     share_tips,
     top_legend,
     with_percentages,
 )
+from firstmove.present.differences import titles
 from firstmove.present.figures import (
     CONFIDENCE,
     Exact,
@@ -53,9 +56,12 @@ def settles(run: Run[Simulation]) -> bool:
 
 
 def converging(results: Sequence[Result]) -> list[Run[Simulation]]:
-    """The runs that settle: first those with exact answers, and the deep last."""
+    """The runs that settle: first those with exact answers and replicates, and the deep last."""
     found = [run for run in runs(results, Simulation) if settles(run)]
-    return sorted(found, key=lambda r: (not exact_chances(r), r.is_deep))
+    return sorted(
+        found,
+        key=lambda r: (not exact_chances(r), not r.stored.parameters.get("replicates"), r.is_deep),
+    )
 
 
 def comparable(run: Run[Simulation], found: Sequence[Run[Simulation]]) -> list[Run[Simulation]]:
@@ -66,6 +72,11 @@ def comparable(run: Run[Simulation], found: Sequence[Run[Simulation]]) -> list[R
 
     others = [it for it in found if it is not run and has_sides(it) == has_sides(run)]
     return sorted(others, key=lambda other: other.result is not run.result)
+
+
+def shared_events(found: Sequence[Run[Simulation]], events: list[str]) -> list[str]:
+    """Those that every run has, since others would only crowd an overlay; or all, if none is."""
+    return [it for it in events if all(it in event_shares(run) for run in found)] or events
 
 
 def _truths(run: Run[Simulation]) -> pl.DataFrame:
@@ -95,7 +106,8 @@ def running(run: Run[Simulation], events: list[str]) -> pl.DataFrame:
 
 def overlaid(found: Sequence[Run[Simulation]], events: list[str]) -> pl.DataFrame:
     """The same for several runs, with a column `run`."""
-    return pl.concat(running(run, events).with_columns(run=pl.lit(run.title)) for run in found)
+    named = zip(found, titles(found), strict=True)
+    return pl.concat(running(run, events).with_columns(run=pl.lit(name)) for run, name in named)
 
 
 def thinned(curves: pl.DataFrame, *, log: bool) -> pl.DataFrame:
@@ -195,7 +207,7 @@ def precision_sentence(run: Run[Simulation], event: str, reach: float) -> str:
     verdict = "enough" if played >= needed else "too few"
     return (
         f"To know “{event}” to {precision_name(reach)} percentage points, 95 times in 100, takes "
-        f"about {needed:,} games. This run's {played:,} are {verdict}."
+        f"about {counted(needed, 'games')}. This run's {played:,} are {verdict}."
     )
 
 
@@ -225,7 +237,7 @@ def settling_sentence(run: Run[Simulation], event: str) -> str:
     exact = exact_chances(run).get(event)
     truth = f"The exact chance is {exact}." if exact else "No exact chance is known."
     share = event_shares(run)[event]
-    return f"After {run.parameters.games:,} games, “{event}” stands at {share}. {truth}"
+    return f"After {counted(run.parameters.games, 'games')}, “{event}” stands at {share}. {truth}"
 
 
 def sampled_outcomes(run: Run[Simulation]) -> dict[str, Share]:
@@ -253,8 +265,13 @@ def running_chart(
         legend = top_legend(
             2, labelLimit=300, symbolStrokeColor="gray", symbolSize=600, orient="bottom"
         )
-        dashes = alt.StrokeDash("run:N", title=None, sort=names, legend=legend)
-        base, line = base.encode(detail=alt.Detail("run:N")), line.encode(strokeDash=dashes)
+        # Dashes are hard to tell apart where lines cross, so the runs take the colours.
+        dashes = alt.StrokeDash("event:N", title=None, sort=events, legend=legend)
+        by_run: dict[str, Any] = {
+            "color": series_colour("run", names),
+            "detail": alt.Detail("event:N"),
+        }
+        base, line = base.encode(**by_run), line.encode(**by_run, strokeDash=dashes)
         tips.append(alt.Tooltip("run:N", title="Run"))
     if band:
         layers.append(base.mark_area(opacity=0.15).encode(y=alt.Y("low:Q"), y2=alt.Y2("high:Q")))
@@ -264,8 +281,9 @@ def running_chart(
         rule = alt.Chart(with_percentages(truths, 4)).mark_rule(
             opacity=0.7, strokeDash=[1, 3], strokeCap="round", strokeWidth=2
         )
+        shade = alt.ColorValue("gray") if names[1:] else colour
         tip = alt.Tooltip("truth_text:N", title="Exact")
-        layers.append(rule.encode(y=alt.Y("truth:Q"), color=colour, tooltip=[tips[0], tip]))
+        layers.append(rule.encode(y=alt.Y("truth:Q"), color=shade, tooltip=[tips[0], tip]))
     shown = with_percentages(table.drop("truth"), 3)
     return alt.LayerChart(layer=layers, data=shown, height=480 + 60 * (len(names) > 1))
 
@@ -339,8 +357,8 @@ def settling(
     curves = curves.filter(pl.col("games").is_between(*zoom)) if zoom else curves
     curves = thinned(curves, log=log)
     rows = (
-        {"Run": run.title if found[1:] else None} | row
-        for run in found
+        {"Run": name if found[1:] else None} | row
+        for run, name in zip(found, titles(found), strict=True)
         for row in final_estimates(run, events)
     )
     notes = [

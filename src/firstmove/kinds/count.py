@@ -13,6 +13,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.basics.text import counted
 from firstmove.games.base import HOLE, Rules
 from firstmove.games.grid import Symmetry
 from firstmove.games.interface import Engine
@@ -270,9 +271,9 @@ def count_sentence(run: Run[Count]) -> str:
 
 def means_sentence(tables: Tables) -> str:
     plies, margin = (Points(str(exact_mean(it))) for it in counts_in(tables).values())
+    length = "1 ply" if plies.value == 1 else f"{plies} plies"
     return (
-        f"At random, a game lasts exactly {plies} plies on average, and first's mean lead is "
-        f"{margin}."
+        f"At random, a game lasts exactly {length} on average, and first's mean lead is {margin}."
     )
 
 
@@ -331,7 +332,10 @@ def by_ply(run: Run[Count]) -> Finding | None:
     if (table := run.optional("plies")).is_empty():
         return None
     ply, most = max(table["ply", "unfinished"].rows(), key=lambda it: int(it[1]))
-    said = f"The game is widest after {ply} plies, with exactly {int(most):,} unfinished positions."
+    said = (
+        f"The game is widest after {counted(ply, 'plies')}, with exactly {int(most):,} unfinished "
+        "positions."
+    )
     return Finding(BY_PLY, [said], sheet=plies_sheet(table))
 
 

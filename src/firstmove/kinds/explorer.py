@@ -1,12 +1,13 @@
-"""Any game for two, a move at a time, with the value of every move."""
+"""Any game on a board, a move at a time; and in a game for two, the value of every move."""
 
 import random
-import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
+
+import numpy as np
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError
@@ -15,12 +16,15 @@ from firstmove.basics.locations import cache_folder
 from firstmove.basics.sources import source_digest
 from firstmove.games.base import Rules
 from firstmove.games.interface import after, moves_in
-from firstmove.games.outcomes import ONGOING, OUTCOMES, SEATS
+from firstmove.games.outcomes import ONGOING, SEATS, outcomes
 from firstmove.games.rules import BUILT_IN, read_game
-from firstmove.games.sets import SetRules
 from firstmove.kinds.challenges import AgainstStrategy, challenges
 from firstmove.kinds.solve import USUAL_NODES, listing, scaled_to, value_cell
 from firstmove.kinds.variants import by_name, variants
+from firstmove.players.base import Player
+from firstmove.players.mcts import Mcts
+from firstmove.players.turns import new_turn
+from firstmove.players.win_or_block import WinOrBlock
 from firstmove.present.tables import Sheet, sheet
 from firstmove.solvers.graph import TooLargeError
 from firstmove.solvers.retrograde import ValueTable
@@ -29,8 +33,10 @@ from firstmove.solvers.values import OPEN, Value
 from firstmove.study.results import Result, remembered
 
 TABLE_POSITIONS = 1_500_000  # a few seconds, once
+MOST_CELLS = 400
 QUICK_NODES, LONG_NODES = 100_000, 2_000_000
 REPLY_NODES = USUAL_NODES  # as many as the results that a page quotes may have taken
+PLAYOUT_CELLS = 1_500_000  # for a move in an open game: under a second
 PASSES = 2  # the hard moves get what the easy ones leave
 MEMORY, REPLY_MEMORY = 16 << 20, 128 << 20
 
@@ -43,6 +49,7 @@ class Position:
     moves: tuple[int, ...] = ()  # after any that the rules start with
     openings: tuple[tuple[int, Value], ...] = ()  # the first moves' values, if a result has them
     strategy: AgainstStrategy | None = None  # if a result has a certificate
+    is_solved: bool = True  # if not, a long search for a best move would be in vain
 
     @cached_property
     def _state(self) -> tuple[Any, int]:
@@ -58,11 +65,22 @@ class Position:
 
     @property
     def outcome(self) -> str | None:
-        return None if self._state[1] == ONGOING else OUTCOMES[self._state[1]]
+        return None if self._state[1] == ONGOING else outcomes(self.rules.seats)[self._state[1]]
 
     @property
     def seat(self) -> int:
         return int(self._state[0][-1])
+
+    @property
+    def legal(self) -> list[int]:
+        return [] if self.outcome else moves_in(_engine(self.rules), self._state[0])
+
+    def before_turn_of(self, seat: int | None) -> list[int] | None:
+        """The moves before a side's latest, or anyone's. None if it has made none."""
+        earlier = self.rules.move_numbers()
+        turns = self.rules.turns([*earlier, *self.moves])[len(earlier) : -1]
+        own = [ply for ply, mover in enumerate(turns) if seat in (None, mover)]
+        return list(self.moves[: own[-1]]) if own else None
 
     @property
     def basis(self) -> str:
@@ -97,32 +115,63 @@ class Position:
 
     def best_move(self) -> tuple[int, bool]:
         """One of the best, and whether it is proved to give the best outcome."""
-        values = self.values()
-        if self.strategy and len(won := self.strategy.certified(self.moves, values)) == 1:
+        if self.strategy and len(won := self.strategy.certified(self.moves, self.legal)) == 1:
             return next(iter(won)), True  # a win that only the search knows would soon be open
-        best = best_moves(values, self.seat) or _proved_moves(self, REPLY_NODES)
-        unsure = [move for move in values if values[move].outcome == OPEN]
-        chooser = random.Random(str(self.moves))  # the same game gets the same replies
-        return chooser.choice(best or unsure), bool(best)
+        if self.rules.seats > 2:
+            return self._likeliest(self._favourites(WinOrBlock()) or self.legal), False
+        values = self.values()
+        best = best_moves(values, self.seat)
+        if best := best or (_proved_moves(self, REPLY_NODES) if self.is_solved else []):
+            return random.Random(str(self.moves)).choice(best), True  # the same for the same game
+        return self._likeliest([move for move in values if values[move].outcome == OPEN]), False
+
+    def _likeliest(self, moves: Sequence[int]) -> int:
+        """The tree search's choice, if it is one of these."""
+        if len(moves) == 1:
+            return moves[0]
+        (move,) = self._favourites(Mcts(simulations=max(100, PLAYOUT_CELLS // self.rules.cells)))
+        return move if move in moves else moves[0]
+
+    def _favourites(self, player: Player) -> list[int]:
+        game = _engine(self.rules)
+        turn = new_turn(game)._replace(
+            rows=np.arange(1), plies_left=max(1, game.max_plies - len(self.moves))
+        )
+        turn.positions[0], turn.streams[0] = self._state[0], len(self.moves)
+        player.chooser(self.rules, game)(turn)
+        found: list[int] = turn.favourites[0, : turn.counts[0]].tolist()
+        return found
 
 
 @remembered
 def playable(results: Sequence[Result]) -> dict[str, Position]:
-    """The start of each built-in game that a table can hold, and of each that is solved here."""
-    small = (rules for rules in BUILT_IN.values() if rules.seats == 2 and suits_a_table(rules))
-    found = {str(rules): Position(rules) for rules in small}
+    """The start of each built-in game, and of each that a result is about, if it has a board."""
+    found = {str(it): Position(it, is_solved=False) for it in BUILT_IN.values() if _has_board(it)}
     proofs = (it for it in challenges(results).values() if isinstance(it, AgainstStrategy))
     strategies: dict[Rules, AgainstStrategy] = {proof.rules: proof for proof in proofs}
     for name, variant in by_name(variants(results)).items():
-        if variant.answer and variant.answer.value.outcome != OPEN and variant.rules.places():
+        if not _has_board(variant.rules):
+            continue
+        found[name] = Position(variant.rules, is_solved=False)
+        if variant.answer and variant.answer.value.outcome != OPEN:
             rules, values = variant.rules, variant.answer.opening_values()
             numbers = {written: move for move, written in enumerate(rules.move_names())}
             openings = tuple((numbers[move], value) for move, value in values.items())
             if any(value.outcome == OPEN for value in values.values()):
                 openings = ()
             strategy = None if suits_a_table(rules) else strategies.get(rules)
-            found[name] = Position(rules, (), openings, strategy)
+            found[name] = Position(
+                rules,
+                (),
+                openings,
+                strategy,
+                is_solved=not strategy and variant.answer.summary.get("nodes", 0) > 0,
+            )
     return found
+
+
+def _has_board(rules: Rules) -> bool:
+    return bool(rules.places()) and rules.cells <= MOST_CELLS
 
 
 def worth_of(values: Mapping[int, Value], seat: int) -> Value:
@@ -202,17 +251,6 @@ def read_moves(rules: Rules, text: str) -> list[int]:
 def moves_text(rules: Rules, moves: Sequence[int]) -> str:
     names = rules.move_names()
     return " ".join(names[move] for move in moves)
-
-
-def how_to_play(rules: Rules) -> str:
-    if isinstance(rules, SetRules) and not rules.variant:
-        return f"The sides take turns to mark a cell. The game: {rules.description()}."
-    # A variant's module opens with its rules, and its class with how a move is written.
-    texts = sys.modules[type(rules).__module__].__doc__, type(rules).__doc__
-    changes = rules.description().partition(", ")[2]
-    avoid = "Here, whoever does that loses." * (getattr(rules, "goal", None) == "avoid")
-    said = texts[0], avoid, texts[1], changes and f"Changed here: {changes}."
-    return " ".join(filter(None, said))
 
 
 def standing(position: Position) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from firstmove.basics.text import counted
 from firstmove.games.outcomes import OUTCOME_EVENTS, OUTCOMES
 from firstmove.kinds.contest import Contested, cut_short
 from firstmove.present import alt
@@ -169,7 +170,8 @@ def komi_sentence(levels: Sequence[Level], usual: Custom | None = None) -> str:
     )
     sentence = (
         f"{opening}, second's mean lead is {top.seconds_lead} points over "
-        f"{top.games:,} games. The fairest komi is {top.fairest()}; of those that allow no draw, "
+        f"{counted(top.games, 'games')}. The fairest komi is {top.fairest()}; of those that "
+        "allow no draw, "
         f"{top.fairest(draws=False)}."
     )
     if usual:
@@ -178,7 +180,8 @@ def komi_sentence(levels: Sequence[Level], usual: Custom | None = None) -> str:
         )
     if fairest[0] != fairest[-1]:
         sentence += (
-            f" Over {len(levels)} ways to play, the fairest runs from {fairest[0]:g} to "
+            f" Over {counted(len(levels), 'ways')} to play, the fairest runs from "
+            f"{fairest[0]:g} to "
             f"{fairest[-1]:g}."
         )
     return f"{sentence} {cut_short(*(level.run for level in levels if level.run))}".strip()

@@ -15,6 +15,7 @@ import polars as pl
 from pydantic import Field, field_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.basics.text import counted
 from firstmove.games.base import Rules
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, SEATS, outcome_events, outcomes, side_name
 from firstmove.games.own.rules import OwnRules
@@ -213,6 +214,7 @@ class Match(GameContest, CheckedSimulation):
 
     def shards(self) -> list[Shard]:
         is_in_reach = not self.game.is_too_large and all(p.is_predictable for p in self.line_up)
+        is_in_reach = is_in_reach or (self.is_random and suits_lines(self.game))
         return [shard for shard in super().shards() if shard.part != "exact" or is_in_reach]
 
     def seconds_for(self, shard: Shard) -> float:
@@ -374,9 +376,10 @@ def match_sentence(run: Run[Match]) -> str:
     shares = sampled_outcomes(run)
     draw = shares.pop("draw")
     wins = ", ".join(f"{seat} {share}" for seat, share in shares.items())
+    played_by = f" with {players_name(run.parameters)}" * (not run.parameters.is_random)
     return (
-        f"Playing out {run.parameters.games:,} games of {run.parameters.game} gives "
-        f"{wins} and draws {draw}."
+        f"Playing out {counted(run.parameters.games, 'games')} of {run.parameters.game}{played_by} "
+        f"gives {wins} and draws {draw}."
     )
 
 
@@ -489,7 +492,8 @@ def seats_sentence(found: Sequence[Run[Match]]) -> str:
     widest = max(range(len(found)), key=lambda index: gaps[index].value)
     ahead, behind = sum(it.interval[0] > 0 for it in gaps), sum(it.interval[1] < 0 for it in gaps)
     return (
-        f"The first seat is clearly ahead of the last in {ahead} of {len(found)} settings, and "
+        f"The first seat is clearly ahead of the last in {ahead} of "
+        f"{counted(len(found), 'settings')}, and "
         f"clearly behind in {behind}. Its wins less the last seat's, in every 100 games, are at "
         f"best {gaps[widest]}, in {game_name(found[widest].parameters.game)}."
     )
@@ -563,8 +567,8 @@ def _cut_note(run: Run[Match]) -> str:
     limit = run.parameters.game.draw_after if isinstance(run.parameters.game, OwnRules) else 0
     cut = run.table("lengths").filter(plies=limit, outcome="draw")["games"].sum()
     return (
-        f"In {run.title}, {cut:,} games reached draw_after ({limit:,} plies), and count as draws."
-        * bool(cut)
+        f"In {run.title}, {counted(int(cut), 'games')} reached draw_after ({limit:,} plies), and "
+        "count as draws." * bool(cut)
     )
 
 

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import Whole
+from firstmove.basics.text import counted
 from firstmove.games.interface import Engine, copy, legal_moves, moves_in, play
 from firstmove.games.outcomes import ONGOING
 from firstmove.jit.compile import Array, kernel
@@ -86,5 +87,8 @@ class MoveCountsFindings(Findings[MoveCounts]):
 
     def of(self, run: Run[MoveCounts]) -> list[Finding]:
         ply, ways, _ = (table := run.table("plies")).row(-1)
-        said = f"{run.parameters.game} has exactly {ways:,} ways to play its first {ply} plies."
+        said = (
+            f"{run.parameters.game} has exactly {counted(ways, 'ways')} to play its first "
+            f"{counted(ply, 'plies')}."
+        )
         return [Finding(BY_PLY, [said], sheet=plies_sheet(table))]

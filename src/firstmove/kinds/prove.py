@@ -9,6 +9,7 @@ import polars as pl
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.basics.text import counted
 from firstmove.games.outcomes import FIRST, SEATS
 from firstmove.games.sets import PROVABLE, SetRules, Side
 from firstmove.kinds.games import GameExperiment
@@ -34,6 +35,7 @@ STRATEGY, DEFENCE, DRAW = "strategy", "defence", "draw"  # the names of certific
 
 CERTIFICATES = Table("Each proof as JSON, for `firstmove verify`.", "proved")
 
+DEFENDED_PER_MEGABYTE = 40_000  # nodes of search; the defence of a longer one would not fit
 NODES_A_SECOND = 3_000_000  # roughly
 
 Nodes = Annotated[Whole, Field(ge=1, le=10**13)]
@@ -107,7 +109,8 @@ class Prove(GameExperiment, Certified):
     def _proof(self) -> Proof:
         if isinstance(self.game, SetRules):
             limits = self.max_nodes, self.max_memory_mb << 20
-            return prove(self.game, SEATS.index(self.side), *limits, defend_within=self.max_nodes)
+            within = self.max_memory_mb * DEFENDED_PER_MEGABYTE
+            return prove(self.game, SEATS.index(self.side), *limits, defend_within=within)
         planner = Planner(min(self.max_nodes, (self.max_memory_mb << 20) // POSITION_BYTES))
         if not (found := planner.strategy()):
             return Proof(nodes=planner.nodes)
@@ -142,7 +145,7 @@ def proof_sentences(experiment: Prove, tables: Mapping[str, pl.DataFrame]) -> li
     proof, stored = tables["proof"], tables["certificates"]["name"]
     verdict, at_least, at_most, nodes = proof["verdict", "at_least", "at_most", "nodes"].row(0)
     game, side = experiment.game, experiment.side
-    searched = f"a search of {nodes:,} nodes"
+    searched = f"a search of {counted(nodes, 'nodes')}"
     if verdict == NO_WIN and len(stored):
         return [
             f"{game}: a draw." if DRAW in stored else f"{game}: {side} cannot force a win.",

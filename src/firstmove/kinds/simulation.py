@@ -12,6 +12,7 @@ from pydantic import Field, model_validator
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError, Seed, Whole
+from firstmove.basics.text import counted
 from firstmove.kinds.precision import Asked, Seen, games_for, is_met
 from firstmove.present.figures import Share
 from firstmove.study.experiment import (
@@ -214,11 +215,11 @@ class Simulation(Experiment):
             steps = tables["running_means"].with_columns(games.clip(upper_bound=self.games), sums)
             found["running_means"] = narrowed(steps)
         if asked := self.precision:
-            verdict, note = "met", f"Reached {asked} in {self.games:,} games."
+            verdict, note = "met", f"Reached {asked} in {counted(self.games, 'games')}."
             if not is_met(asked, self.seen(tables)):
                 verdict = "capped" if self.games == self.max_games else "missed"
                 why = "hit its cap" if verdict == "capped" else "was misled by its pilot"
-                note = f"It {why}, and stopped at {self.games:,} games, short of {asked}."
+                note = f"It {why}, and stopped at {counted(self.games, 'games')}, short of {asked}."
             found["precision"] = frame(
                 [(self.games, verdict, note)], played=int, verdict=str, note=str
             )
@@ -237,7 +238,7 @@ class Simulation(Experiment):
         if self.games > MAX_SHARDS * self.games_per_shard:
             raise BadKeyError(
                 "games",
-                f"{self.games:,} games would take over {MAX_SHARDS:,} jobs. "
+                f"{counted(self.games, 'games')} would take over {MAX_SHARDS:,} jobs. "
                 "Lower games, or raise shard_size.",
             )
         super().check_ahead()

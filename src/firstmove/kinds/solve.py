@@ -9,6 +9,7 @@ import polars as pl
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.basics.text import counted
 from firstmove.games.base import EMPTY, Rules, line_names, line_text
 from firstmove.games.grid import Place
 from firstmove.games.outcomes import OUTCOME_EVENTS, OUTCOMES, SEATS
@@ -245,16 +246,18 @@ class Answer:
     def method(self) -> str:
         nodes, symmetries = self.summary["nodes"], self.summary["symmetries"]
         if self.chances() and self.summary["basis"] == "proved":
-            return f"bounds within {WITHIN:.0e} over all {nodes:,} positions".replace("e-0", "e-")
+            return f"bounds within {WITHIN:.0e} over all {counted(nodes, 'positions')}".replace(
+                "e-0", "e-"
+            )
         if self.summary["basis"] == "exact":
             if symmetries == 1:
-                return f"all {nodes:,} positions"
+                return f"all {counted(nodes, 'positions')}"
             return f"all positions, merged to {nodes:,} by {symmetries} symmetries"
         if self.summary["basis"] == "proved":
-            return f"a search of {nodes:,} nodes"
+            return f"a search of {counted(nodes, 'nodes')}"
         safe = self.summary["safe_plies"]
-        shown = f", with no forced win within {safe} plies" if safe else ""
-        return f"searched {nodes:,} nodes{shown}"
+        shown = f", with no forced win within {counted(safe, 'plies')}" if safe else ""
+        return f"searched {counted(nodes, 'nodes')}{shown}"
 
     @property
     def line_sentence(self) -> str:
@@ -324,7 +327,7 @@ class Answer:
         headings = ["Move", *(OUTCOME_EVENTS.values() if self.chances() else ["With best play"])]
         headings += ["First's lead" if self.margin() else ""]
         headings += ["Best replies" if len(self.replies) else ""]
-        within = f" within {plies:,} plies" if (plies := self.rules.ply_limit) else ""
+        within = f" within {counted(plies, 'plies')}" if (plies := self.rules.ply_limit) else ""
         headings += [f"Best chance to beat a random player{within}" if chances else ""]
         return sheet(((listing(m), *cells) for cells, m in rows.items()), *filter(None, headings))
 
@@ -353,7 +356,8 @@ class CertifiedAnswer(Answer):
         if not self.moves:
             return "a checked defence for each side" if self._is_checked else "exhaustive search"
         return (
-            f"a checked strategy that wins within {moves_phrase(self.moves)}, or {self.plies} plies"
+            f"a checked strategy that wins within {moves_phrase(self.moves)}, or "
+            f"{counted(self.plies, 'plies')}"
         )
 
 
@@ -403,7 +407,7 @@ def limit_notes(games: Iterable[Rules]) -> list[str]:
     limits = {(game.variant, game.ply_limit): None for game in games if game.ply_limit}
     return [
         f"Play in {name} could go on for ever. Its chances, exact ones too, count a game that "
-        f"reaches draw_after ({plies:,} plies) as a draw."
+        f"reaches draw_after ({counted(plies, 'plies')}) as a draw."
         for name, plies in limits
     ]
 

@@ -11,6 +11,7 @@ import polars as pl
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import AnyCase, BadKeyError, Whole
+from firstmove.basics.text import counted
 from firstmove.kinds.contest import Contested, cut_short, first_games
 from firstmove.kinds.games import ENGINE
 from firstmove.kinds.match import GameContest
@@ -181,7 +182,7 @@ def tournament_sentence(run: Run[RoundRobin]) -> str:
         return (
             f"Steps up the ladder that clearly gain: {clear} of {len(steps)}. In points a "
             "game, over "
-            f"{run.parameters.games:,} games in each seat: {each}. {cut_short(run)}"
+            f"{counted(run.parameters.games, 'games')} in each seat: {each}. {cut_short(run)}"
         ).strip()
     gaps = " and ".join(
         f"leads {other} by {found[best, other]}"
@@ -191,7 +192,7 @@ def tournament_sentence(run: Run[RoundRobin]) -> str:
     )
     return (
         f"Of {len(others) + 1} players, {best} gains most over all the others. In points a game, "
-        f"over {run.parameters.games:,} games in each seat, it {gaps}. {cut_short(run)}"
+        f"over {counted(run.parameters.games, 'games')} in each seat, it {gaps}. {cut_short(run)}"
     ).strip()
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from firstmove.basics.text import counted
 from firstmove.games.base import Rules
 from firstmove.games.boards import GameRules
 from firstmove.games.outcomes import SEATS
@@ -132,7 +133,8 @@ def values_sentence(found: Iterable[Variant]) -> str:
         return " ".join(f"{answer.rules}: {answer.verdict}." for answer in answers[:4])
     which = f" ({'; '.join(games['second'])})" if 0 < second <= 4 else ""
     return (
-        f"Of {total} games with best play, first wins {first} and second wins {second}{which}. "
+        f"Of {counted(total, 'games')} with best play, first wins {first} and second wins "
+        f"{second}{which}. "
         f"Draws: {draw}. Still open: {unsettled}."
     )
 

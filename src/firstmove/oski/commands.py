@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from firstmove.basics.errors import UserError
-from firstmove.basics.text import as_text, read_text
+from firstmove.basics.text import as_text, counted, read_text
 from firstmove.games.outcomes import SEATS
 from firstmove.kinds.komi import summary
 from firstmove.oski import hexagon, tools
@@ -182,7 +182,8 @@ def puzzle(
         print(f"Answer {number}: {_choice(it['play'])} (proved).")
     if len(found) < count:
         print(
-            f"{games:,} games held {len(found)} of {count:,}. Raise --games, or try another --komi."
+            f"{counted(games, 'games')} held {len(found)} of {count:,}. Raise --games, or try "
+            "another --komi."
         )
 
 
@@ -242,7 +243,8 @@ def _text(words: list[str] | None, file: Path | None) -> str:
 def _chosen(games: list[list[str]], number: int | None) -> list[str]:
     if number is None and len(games) > 1:
         raise UserError(
-            f"There are {len(games):,} games here. Say which with --game 1 to {len(games)}; "
+            f"There are {counted(len(games), 'games')} here. Say which with --game 1 to "
+            f"{len(games)}; "
             "or if they are one game, put it on one line."
         )
     if number is not None and not 1 <= number <= len(games):
@@ -270,7 +272,10 @@ def _print_placement(found: Review, way: int) -> None:
     if found.ways == 1:
         print("The plays fit the board in just one way, mirror images aside.")
         return
-    print(f"The words fit the board in {found.ways:,} ways, and this is --way {way}. In others:")
+    print(
+        f"The words fit the board in {counted(found.ways, 'ways')}, and this is --way {way}. "
+        "In others:"
+    )
     for ply, comment in enumerate(found.comments, 1):
         if comment.others:
             places = " or ".join(Choice(*other, "").placing for other in comment.others)

@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError
+from firstmove.basics.text import counted
 from firstmove.jit.compile import Array, as_int, kernel
 from firstmove.kinds.contest import first_games
 from firstmove.oski import hexagon
@@ -161,7 +162,10 @@ class EvaluationFindings(OskiFindings[OskiEvaluation]):
             (*row[:2], *(Cell(it / POINT, form=".2f") for it in row[2:])) for row in table.rows()
         )
         headings = "Cells left", "Positions", "Error, in points", "Error of the mean alone"
-        note = f"Errors are root mean squares, over the {run.parameters.games:,} games of the fit."
+        note = (
+            f"Errors are root mean squares, over the {counted(run.parameters.games, 'games')} of "
+            "the fit."
+        )
         return [
             Finding(
                 "How well does the evaluation foresee the margin?",

@@ -17,6 +17,7 @@ from firstmove.oski.replay import OskiReplay
 from firstmove.oski.reviewing import Advice
 from firstmove.oski.rules import PASS
 from firstmove.oski.selfplay import SAMPLE, OskiSelfplay
+from firstmove.oski.slurs import is_polite
 from firstmove.oski.transcript import Transcript, Ways, horizon, result_phrase
 from firstmove.present.tables import Cell, Sheet, sheet, side_cell
 from firstmove.study.results import Result, Run, runs
@@ -73,7 +74,10 @@ def _rank(reason: str) -> tuple[bool, bool, float]:
 def stored_games(run: Run[OskiSetting]) -> dict[str, StoredGame]:
     """By a name that says why each was kept, the notable ones first."""
     found = {}
-    for row in sorted(_records(run), key=lambda row: _rank(row.get("reason", SAMPLE))):
+    for row in sorted(
+        _records(run),
+        key=lambda row: (not is_polite(row["words"]), _rank(row.get("reason", SAMPLE))),
+    ):
         if isinstance(run.parameters, OskiReplay):
             name = row["name"]
         elif "first_player" in row:
@@ -87,11 +91,12 @@ def stored_games(run: Run[OskiSetting]) -> dict[str, StoredGame]:
 def games_by_lead(run: Run[OskiSelfplay], stage: str) -> dict[int, str]:
     """For each of first's leads before komi, the name of a stored game that had it at that stage.
 
-    Every final lead has one, since a run keeps the first game to end so.
+    A run keeps the first game to end with each lead, but one with a slur in it is not shown.
     """
     found: dict[int, str] = {}
     for name, game in sorted(stored_games(run).items(), key=lambda it: "margin" not in it[0]):
-        found.setdefault(game.lead_at(stage), name)
+        if is_polite(" ".join(game.words)):
+            found.setdefault(game.lead_at(stage), name)
     return dict(sorted(found.items()))
 
 
@@ -123,7 +128,12 @@ def costs_sentence(comments: Comments) -> str:
     first, second = (sum(it[1] or 0 for it in comments[seat::2] if it) for seat in (0, 1))
     unknown = sum(it[1] is None for it in comments if it)
     rest = f" Plays left open for want of nodes: {unknown}." if unknown else ""
-    return f"Against the best plays found, first gave up {first} points and second {second}.{rest}"
+    cost, ply = max(((it[1] or 0, ply) for ply, it in enumerate(comments, 1) if it), default=(0, 0))
+    worst = f" The costliest play was at ply {ply}, which gave up {cost}." * (cost > 0)
+    return (
+        f"In points against the best plays found, first gave up {first} and second "
+        f"{second}.{worst}{rest}"
+    )
 
 
 def plies_sheet(game: Transcript, marked: int, comments: Comments = ()) -> Sheet | None:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from firstmove.kinds.komi import Custom, Level, fair_komi, komi_sentence, levels_of, settling
-from firstmove.oski.experiment import OskiGames, vocabulary_phrase
+from firstmove.oski.experiment import OskiGames, vocabulary_phrase, widest
+from firstmove.oski.margins import oski_sentence, selfplay_experiments
 from firstmove.oski.players import OskiPlayer, SearchPlayer
 from firstmove.oski.selfplay import OskiSelfplay
 from firstmove.oski.tournament import OskiTournament
@@ -90,6 +91,27 @@ def oski_komi(levels: Sequence[Level], drawn: Sequence[Level] = ()) -> Finding:
         "Search 1,000 tries that many positions for each play."
     )
     return found._replace(answers=[komi_answer(levels)], notes=[note, *found.notes])
+
+
+IN_WORDS = (
+    "OSKI is a word game for two, on 19 hexagons, with a word of three letters in the middle. In "
+    "turn, each player puts one letter on an empty cell that touches at least two, and names "
+    "a word "
+    "that runs through it along touching cells. It scores its length. No word may contain an "
+    "earlier "
+    "one, or be part of one. When the board is full, the higher score wins."
+)
+
+
+def edge(results: Sequence[Result]) -> Finding:
+    played = [oski_sentence(widest(arms)) for arms in selfplay_experiments(results)[:1]]
+    fair = [komi_answer(levels) for levels in list(by_setting(results).values())[:1]]
+    note = (
+        "Greedy takes a longest word. Search tries so many positions a play. Komi is points "
+        "added to first's score."
+    )
+    said = [*played, *fair] or ["No result says yet."]
+    return Finding("Who has the edge, and how sure are we?", said, notes=[note])
 
 
 class KomiFindings(Findings[Any]):

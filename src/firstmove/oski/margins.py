@@ -1,12 +1,13 @@
 """By how much OSKI is won in self-play, laid out as Collins did."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 import polars as pl
 
+from firstmove.basics.text import counted
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, OUTCOME_EVENTS
 from firstmove.kinds.contest import cut_short
 from firstmove.kinds.convergence import SimulationFindings, event_shares
@@ -14,6 +15,7 @@ from firstmove.oski.contest import MARGIN_EVENTS, MARGINS, STAGE_EVENTS
 from firstmove.oski.experiment import LEAD, OskiFindings, vocabulary_phrase, widest
 from firstmove.oski.rules import OskiRules
 from firstmove.oski.selfplay import SAMPLE, OskiSelfplay
+from firstmove.oski.slurs import is_polite
 from firstmove.oski.wordlists import BUILT_IN
 from firstmove.present import alt
 from firstmove.present.charts import (
@@ -24,6 +26,7 @@ from firstmove.present.charts import (
     with_percentages,
 )
 from firstmove.present.claims import claims, published
+from firstmove.present.differences import titles
 from firstmove.present.figures import Estimate, Mean, Share, share_columns
 from firstmove.present.findings import (
     Finding,
@@ -132,6 +135,7 @@ def notable_games(run: Run[OskiSelfplay]) -> pl.DataFrame:
     first_chance = reason.str.extract(r"^(\d+)-letter").cast(pl.Int64)
     return (
         run.table("records")
+        .filter(pl.col("words").map_elements(is_polite, pl.Boolean))
         .filter(~plain, first_chance.fill_null(99) >= first_chance.max().fill_null(0).clip(0, 9))
         .sort(first_chance, reason)
         .select(
@@ -163,7 +167,8 @@ def oski_sentence(run: Run[OskiSelfplay], komi: float = 0) -> str:
     ahead, behind = sorted(("second", "first"), key=lambda side: -wins[side].value)
     leader = ahead if mean_lead(run, ahead).value >= 0 else behind
     return (
-        f"With {oski_setting(run)}{total}, {ahead} wins {wins[ahead]} of {setting.games:,} games "
+        f"With {oski_setting(run)}{total}, {ahead} wins {wins[ahead]} of "
+        f"{counted(setting.games, 'games')} "
         f"and {behind} wins {wins[behind]}. {leader.title()}'s mean lead is "
         f"{mean_lead(run, leader)} points{', before komi' * bool(setting.rules.komi or komi)}. "
         + cut_short(run)
@@ -236,6 +241,13 @@ def margin_rows(
         )
         for it in found
     ]
+
+    if any(komis := [it.parameters.rules.komi + komi for it in found]):
+        yield [
+            "Games",
+            "Komi for first; mean scores are before it",
+            *(Cell(it, form="g") for it in komis),
+        ]
 
     def cell(figure: Any, his: str) -> Cell:
         if counts and isinstance(figure, Share):
@@ -345,19 +357,32 @@ def margins(
     *,
     counts: bool = False,
     chosen: int | None = None,
+    against: Run[OskiSelfplay] | None = None,
 ) -> Finding:
-    """With a `chosen` lead, the chart can be clicked."""
+    """With a `chosen` lead, the chart can be clicked. The outline is `against`'s, if given."""
     bars = margin_shares(run, stage, komi)
     outline = None
-    if other := OUTLINES.get(stage):
+    if against:
+        outline = margin_shares(against, stage, komi).with_columns(
+            setting=pl.lit(titles([run, against])[1])
+        )
+    elif other := OUTLINES.get(stage):
         outline = margin_shares(run, other, komi).with_columns(setting=pl.lit(_AT[other]))
+    total = run.parameters.rules.komi + komi
+    with_komi = f", after a komi of {total:g}" * (stage == "final" and bool(total))
     reach = _reach([bars] if outline is None else [bars, outline])
     chart = margin_chart(bars, reach=reach, counts=counts, outline=outline, chosen=chosen)
     return Finding(
         QUESTION,
-        [oski_sentence(run, komi), stages_sentence(run)],
+        [
+            oski_sentence(run, komi),
+            oski_sentence(against, komi) if against else stages_sentence(run),
+        ],
         [chart.properties(height=480 if chosen is not None else 320, title="")],
-        notes=[f"Bars are the lead {_AT[stage]}, with 95% intervals.", *deep_notes([run])],
+        notes=[
+            f"Bars are the lead {_AT[stage]}{with_komi}, with 95% intervals.",
+            *deep_notes([run]),
+        ],
     )
 
 
@@ -403,7 +428,7 @@ def words(run: Run[OskiSelfplay]) -> Finding:
     longest = max(lengths["length"])
     return Finding(
         "How long are the words?",
-        [f"The longest word in {run.parameters.games:,} games has {longest} letters."],
+        [f"The longest word in {counted(run.parameters.games, 'games')} has {longest} letters."],
         [word_length_chart(lengths)],
         sheet(notable_games(run).rows(), "Why", "First", "Second", "Words"),
     )
@@ -411,6 +436,12 @@ def words(run: Run[OskiSelfplay]) -> Finding:
 
 class SelfplayFindings(SimulationFindings, OskiFindings[Any]):
     kind, rank = OskiSelfplay, 10
+    terms: ClassVar[Mapping[str, str]] = {
+        "OSKI": "OSKI is a word game for two: each adds a letter to a board of hexagons, and "
+        "scores the length of a word through it.",
+        "greedy": "A greedy player always takes a longest word.",
+        "rare-letter": "Rare-letter takes a longest word too, by the rarest letter that it can.",
+    }
 
     def of(self, run: Run[OskiSelfplay]) -> list[Finding | None]:
         return [margins(run), collins_table([run]), words(run), *super().of(run)]

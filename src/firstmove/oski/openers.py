@@ -9,6 +9,7 @@ import polars as pl
 from pydantic import Field, model_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.basics.text import counted
 from firstmove.kinds.contest import cut_short, first_games
 from firstmove.kinds.simulation import PRECISION
 from firstmove.oski.contest import OskiContest
@@ -20,6 +21,7 @@ from firstmove.oski.experiment import (
     OskiGames,
     Pair,
 )
+from firstmove.oski.slurs import is_polite
 from firstmove.present import alt
 from firstmove.present.charts import OUTCOME_COLOURS, dashed_rule
 from firstmove.present.figures import Mean
@@ -121,9 +123,12 @@ def openers_sentence(run: Run[OskiOpeners], table: pl.DataFrame) -> str:
     )
     below, above = (table["high"] < overall.value).sum(), (table["low"] > overall.value).sum()
     return (
-        f"With {run.parameters.line_up_name} and {run.parameters.games:,} games from each of "
-        f"{len(table):,} openers, second's mean lead is {overall} points. It runs from {least} to "
-        f"{most}. Allowing for that many comparisons, {below:,} openers are clearly below the mean "
+        f"With {run.parameters.line_up_name} and {counted(run.parameters.games, 'games')} "
+        "from each of "
+        f"{counted(len(table), 'openers')}, second's mean lead is {overall} points. It runs "
+        f"from {least} to "
+        f"{most}. Allowing for that many comparisons, {counted(int(below), 'openers')} are clearly "
+        "below the mean "
         f"and {above:,} above it; {(table['low'] > 0).sum():,} clearly favour second, and "
         f"{(table['high'] < 0).sum():,} first. {cut_short(run)}"
     ).strip()
@@ -175,13 +180,21 @@ def each_opener(run: Run[OskiOpeners], chosen: Sequence[str] = ()) -> Finding:
         "The dashed line is the mean over all openers. The intervals are widened for their number "
         "(Bonferroni), so that all of them hold at once 95 times in 100."
     )
+    even = table.sort(pl.col("lead").abs(), "opener")["opener"].to_list()
+    polite = [it for it in table["opener"] if is_polite(it)] or table["opener"].to_list()
+    advice = (
+        f"If you move first, ask for {polite[0]}; if second, for {polite[-1]}. For the "
+        "evenest game "
+        f"with no komi, take {next(filter(is_polite, even), even[0])}. These are the ends of a "
+        "noisy ranking, so expect less than the figures below."
+    )
     headings = "Rank", "Opener", "Second's mean lead", "Interval from", "Interval to"
     notes = [note, *deep_notes([run])]
     if len(shown) > 2 * ENDS:
         notes.insert(0, f"The table shows the {ENDS} at each end, of {len(shown):,}.")
     return Finding(
         OPENERS,
-        [openers_sentence(run, table)],
+        [advice, openers_sentence(run, table)],
         [openers_chart(table, overall_lead(run).value, marked)],
         sheet(rows, *headings, ends=ENDS),
         notes,

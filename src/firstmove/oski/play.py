@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.text import counted
 from firstmove.oski.analysis import Analyst
 from firstmove.oski.answers import answer
 from firstmove.oski.experiment import OskiGames, OskiSetting, word_list_input
 from firstmove.oski.hexagon import Choice
 from firstmove.oski.lexicon import Lexicon
-from firstmove.oski.players import ROSTER, OskiPlayer, Seat, read_player, seat_players
+from firstmove.oski.players import EVALUATIONS, ROSTER, OskiPlayer, Seat, read_player, seat_players
 from firstmove.oski.position import check_position, legal_plays, unlisted_note
 from firstmove.oski.reviewing import Advice, advise, weigh
 from firstmove.oski.rules import OskiRules
+from firstmove.oski.slurs import SLURS, is_polite, polite_words
 from firstmove.oski.transcript import Transcript
 from firstmove.oski.wordlists import BUILT_IN, fetched
 from firstmove.study.results import Result, runs
@@ -93,10 +95,17 @@ class Effort(NamedTuple):
         )
 
     def __str__(self) -> str:
-        return f"looks {self.depth} plies ahead and solves the last {self.endgame}, within a budget"
+        return (
+            f"looks {counted(self.depth, 'plies')} ahead and solves the last {self.endgame}, "
+            "within a budget"
+        )
 
 
-EFFORTS = {"Quick": Effort(2, 4, 5_000, 60), "Thorough": Effort(4, 6, 50_000, 600)}
+EFFORTS = {
+    "Quick": Effort(2, 4, 5_000, 60),
+    "Thorough": Effort(4, 6, 50_000, 600),
+    "Solver": Effort(4, 8, 500_000, 5),
+}
 
 USUAL_PLIES = OskiRules().plies
 
@@ -159,6 +168,7 @@ def opponents(results: Sequence[Result]) -> dict[str, OskiPlayer]:
     """The standard players, and every one that these results have, the weakest first."""
     found = {*map(read_player, ROSTER.classes), STRONGEST}
     found.update(player for run in runs(results, OskiGames) for player in run.parameters.line_up)
+    found = {it for it in found if getattr(it, "evaluation", "none") in EVALUATIONS}
     ranked = sorted(found, key=lambda it: (it.knows_all, it.strength, str(it)))
     return {str(player): player for player in ranked}
 
@@ -176,15 +186,22 @@ class Match:
         return number is not None and bool(self.yours.known[number])
 
     def new_game(self, rules: OskiRules, seed: int) -> Transcript:
-        opener = random.Random(seed).choice(self.lexicon.trie.openers.tolist())
-        return Transcript(rules, self.lexicon.word(opener))
+        openers = list(map(self.lexicon.word, self.lexicon.trie.openers))
+        return Transcript(
+            rules, random.Random(seed).choice([*filter(is_polite, openers)] or openers)
+        )
+
+    def plays(self, game: Transcript) -> list[Choice]:
+        """Yours, but for slurs, which can still be typed."""
+        legal = legal_plays(self.lexicon, game.rules, game.board, game.words)
+        return [Choice(*it[:3]) for it in legal if it.word not in SLURS and it.word in self]
 
     def _can_play(self, game: Transcript) -> bool:
         return answer(self.lexicon, game.rules, self.yours, game.board, game.words)[0] is not None
 
     def hint(self, game: Transcript) -> Choice | None:
         """What look-ahead 2 would play in your place."""
-        helper = self.yours._replace(player=HELPER)
+        helper = Seat(HELPER, self.yours.known & polite_words(self.lexicon))
         return answer(self.lexicon, game.rules, helper, game.board, game.words)[0]
 
     def until_your_turn(self, game: Transcript, your_seat: int) -> tuple[Transcript, bool]:
@@ -192,7 +209,14 @@ class Match:
         saw_all = True
         while not game.is_ended:
             if game.seat_to_move != your_seat:
-                its = answer(self.lexicon, game.rules, self.opponent, game.board, game.words)
+                its = answer(
+                    self.lexicon,
+                    game.rules,
+                    self.opponent,
+                    game.board,
+                    game.words,
+                    lead=game.lead * (-1) ** game.seat_to_move,
+                )
                 game, saw_all = game.after(its.play), saw_all and its.reached == its.aimed
             elif self._can_play(game):
                 break
@@ -209,7 +233,7 @@ def match_with(player: OskiPlayer, words: Words, own: Words | None = None) -> Ma
     lexicon, (opponent, yours) = seat_players(
         [player, OskiPlayer()], words.path, words.longest, lists, skip_names=words.skip_names
     )
-    return Match(lexicon, opponent, yours)
+    return Match(lexicon, opponent._replace(known=opponent.known & polite_words(lexicon)), yours)
 
 
 def warm_up() -> None:

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.text import counted
 from firstmove.oski.listings import find_header
 from firstmove.oski.rules import OPENER_LENGTH, is_opener, split_words
 
@@ -51,7 +52,8 @@ def posted_game(text: str) -> list[str]:
     if len(games := posted_games(text)) > 1:
         openers = ", ".join(game[0] for game in games[:5])
         raise SeveralGamesError(
-            f"There are {len(games):,} games here, opening with {openers}. Give one at a time; "
+            f"There are {counted(len(games), 'games')} here, opening with {openers}. Give one "
+            "at a time; "
             "or if they are one game, put it on one line."
         )
     return games[0]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.text import counted
 from firstmove.games.outcomes import FIRST, SECOND
 from firstmove.oski import hexagon
 from firstmove.oski.analysis import Analyst
@@ -88,7 +89,10 @@ class Chance(NamedTuple):
     def __str__(self) -> str:
         if isinstance(self.wins, bool):
             return f"{self.wins:.0%} with perfect play (exact)"
-        return f"{self.wins}, estimated from {self.wins.trials} games of {JUDGE} on both sides"
+        return (
+            f"{self.wins}, estimated from {counted(self.wins.trials, 'games')} of {JUDGE} on both "
+            "sides"
+        )
 
 
 def chance_after(game: Transcript, advice: Advice, lexicon: Lexicon) -> Chance:

@@ -12,6 +12,7 @@ from firstmove.oski.lexicon import Lexicon
 from firstmove.oski.players import OskiPlayer, Seat
 from firstmove.oski.root import Root
 from firstmove.oski.rules import OskiRules
+from firstmove.oski.slurs import is_polite
 from firstmove.oski.thinking import to_win
 from firstmove.oski.transcript import Transcript
 
@@ -34,7 +35,7 @@ def find_puzzles(
         whole = contest.transcript(contest.play(range(number, number + 1)), 0)
         if len(whole.plays) >= rules.plies - empty:
             game = whole.until(rules.plies - empty)
-            if found := _puzzle(analyst, game):
+            if (found := _puzzle(analyst, game)) and is_polite(f"{game} {found.answer.word}"):
                 yield found
 
 

@@ -67,6 +67,18 @@ def rules_sentence(found: Sequence[Run[OskiSelfplay]]) -> str:
     ).strip()
 
 
+def fairest_sentence(found: Sequence[Run[OskiSelfplay]]) -> str:
+    leads = {rules_name(run): mean_lead(run, "second") for run in found}
+    best, *others = sorted(leads, key=lambda name: abs(leads[name].value))
+    reach = max(map(abs, leads[best].interval))
+    rivals = sum(min(map(abs, leads[it].interval)) <= reach for it in others)
+    doubt = f" Others that the games can't tell from it: {rivals}." * bool(rivals)
+    return (
+        f"The fairest to play by is {best}, which a komi of about "
+        f"{round(2 * leads[best].value) / 2:g} would even out.{doubt}"
+    )
+
+
 def paths_by_ply(found: Sequence[Run[OskiSelfplay]]) -> pl.DataFrame:
     """rules, cells, touch, ban, ply, paths, figure."""
     rows = []
@@ -112,7 +124,7 @@ def rules(found: Sequence[Run[OskiSelfplay]]) -> Finding:
     note = "We read the rules as: 19 cells, touch 2, ban containing or contained."
     return Finding(
         RULES,
-        [rules_sentence(found)],
+        [fairest_sentence(found), rules_sentence(found)],
         [intervals(leads, unit, OUTCOME_COLOURS["second"])],
         rules_table(found),
         [note, *deep_notes(found)],

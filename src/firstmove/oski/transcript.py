@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple, Self
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.text import counted
 from firstmove.games.outcomes import SEATS
 from firstmove.oski import hexagon
 from firstmove.oski.hexagon import Choice
@@ -285,7 +286,7 @@ def horizon(plies: int, *, is_exact: bool) -> str:
     """How far a search looked."""
     if is_exact:
         return "to the end of the game"
-    return f"over the next {plies} plies" if plies > 1 else "on this ply alone"
+    return f"over the next {counted(plies, 'plies')}" if plies > 1 else "on this ply alone"
 
 
 def score_phrase(scores: tuple[int, int], komi: float) -> str:

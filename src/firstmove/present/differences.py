@@ -1,6 +1,7 @@
 """Differences between arms, seats and runs, paired. docs/methods.md has the method."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -79,6 +80,15 @@ def between(this: Run[Any], other: Run[Any], names: Sequence[str] = ()) -> Itera
         unpaired = sum((it.interval[1] - it.value) ** 2 for it in apart) ** 0.5
         first, second = names or (this.label, other.label)
         yield Difference(figure, first, second, paired, unpaired)
+
+
+def titles(found: Sequence[Run[Any]]) -> list[str]:
+    """With the version of each whose experiment is there in several."""
+    versions = {(run.result.name, run.result.version) for run in found}
+    counts = Counter(name for name, _ in versions)
+    return [
+        it.title + f" (version {it.result.version})" * (counts[it.result.name] > 1) for it in found
+    ]
 
 
 def between_arms(arms: Sequence[Run[Any]]) -> Iterator[Difference]:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import polars as pl
 from markupsafe import Markup
 
+from firstmove.basics.text import counted
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS
 from firstmove.present.charts import Chart, outcome_bars
 from firstmove.present.differences import Difference, differences_sheet
@@ -44,6 +45,8 @@ class Findings(Generic[Kind]):
 
     kind: ClassVar[type[Experiment] | None] = None  # None if it only speaks across kinds
     rank: ClassVar[int] = 100  # the lowest comes first in the overview
+
+    terms: ClassVar[Mapping[str, str]] = {}  # that the overview explains where it first uses them
 
     def of(self, run: Run[Kind]) -> Iterable[Finding | None]:
         """The main one first."""
@@ -163,7 +166,7 @@ def side_by_side(arms: Sequence[Run[Any]]) -> Finding:
     own, drawn = told(arms[0]), arms if len(arms) <= MOST_RUNS else []
     if found := own.across(arms):
         return found._replace(runs=arms)
-    cut = f"These are the first {MOST_SETTINGS} of {len(arms):,} settings."
+    cut = f"These are the first {MOST_SETTINGS} of {counted(len(arms), 'settings')}."
     return Finding(
         "How do the settings compare?",
         charts=odds_chart((run.label, own.odds(run)) for run in drawn),

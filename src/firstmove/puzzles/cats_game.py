@@ -14,6 +14,7 @@ import typer
 from markupsafe import Markup
 
 from firstmove.basics.errors import UserError
+from firstmove.basics.text import counted
 from firstmove.games import grid
 from firstmove.games.boards import GameRules
 from firstmove.games.outcomes import DRAW, MARKS, OUTCOMES, SEATS
@@ -132,7 +133,8 @@ CATS_GAME = "Can any move be part of a cat's game?"
 def cats_game_sentence(run: Run[CatsGame]) -> str:
     counts = run.table("cats_games")["count"].to_list()
     return (
-        f"Of the {len(counts)} ways to name a turn and a square, {sum(map(bool, counts))} can end "
+        f"Of the {counted(len(counts), 'ways')} to name a turn and a square, "
+        f"{sum(map(bool, counts))} can end "
         f"in a draw. Counted exactly, each is in {min(counts):,} to {max(counts):,} drawn games."
     )
 

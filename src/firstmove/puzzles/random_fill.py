@@ -13,6 +13,7 @@ import polars as pl
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from firstmove.basics.fields import BadKeyError, Model, Positive, Whole, choice_name
+from firstmove.basics.text import counted
 from firstmove.games import grid
 from firstmove.games.base import EMPTY
 from firstmove.games.grid import shape_name
@@ -218,7 +219,7 @@ def fill_sentence(run: Run[RandomFill]) -> str:
     known = f"has a chance of exactly {exact}" if exact else "has no exact figure here"
     return (
         f"With {pieces} {where}, “{event}” "
-        f"{known}. Filling {run.parameters.games:,} boards gives {share}."
+        f"{known}. Filling {counted(run.parameters.games, 'boards')} gives {share}."
     )
 
 

@@ -117,16 +117,17 @@ class Strategy:
 
 # Strategies that take minutes to find, and so come with the package.
 #
-# Each file in data/ is a copy of a deep result's certificate, which a test checks.
+# Each file in data/ is a copy of a result's certificate, which a test checks.
 
 
 FOLDER = Path(__file__).with_name("data")
+SHIPPED = {"qubic": BUILT_IN["qubic"], "ultimate": PLAYABLE_ULTIMATE}
 
 
 def shipped_strategy(rules: Rules) -> Json | None:
     """A win for first."""
-    is_qubic = rules.model_copy(update={"name": None}) == BUILT_IN["qubic"]
-    if not is_qubic and not is_playable_ultimate(rules):
-        return None
-    file = FOLDER / f"{'qubic' if is_qubic else 'ultimate'}.json.xz"
-    return read_certificate(lzma.decompress(file.read_bytes()))
+    plain = PLAYABLE_ULTIMATE if is_playable_ultimate(rules) else rules
+    for name, game in SHIPPED.items():
+        if plain.model_copy(update={"name": None}) == game:
+            return read_certificate(lzma.decompress((FOLDER / f"{name}.json.xz").read_bytes()))
+    return None

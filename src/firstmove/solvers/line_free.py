@@ -25,9 +25,9 @@ from firstmove.solvers.census import Census, Ending, Ply
 from firstmove.solvers.graph import TooLargeError
 
 QUICK_TERMS = 200_000  # a second or so
-Term = tuple[
-    tuple[int, ...], tuple[int, ...], int
-]  # by seat: cells fixed, sets chosen; and a weight
+WIDEST = 32  # past this width, the terms are far too many to try
+# By seat, the cells fixed and the sets chosen; and a weight.
+Term = tuple[tuple[int, ...], tuple[int, ...], int]
 
 
 def _narrowest(sets: set[int]) -> Iterator[tuple[int, int]]:
@@ -40,6 +40,15 @@ def _narrowest(sets: set[int]) -> Iterator[tuple[int, int]]:
         cells = min(sorted(sets), key=lambda it: ((begun | it) & (twice | once & ~it)).bit_count())
         sets, begun = sets - {cells}, begun | cells
         yield cells, reduce(or_, sets, 0)
+
+
+def _width(sets: set[int]) -> int:
+    """The most that a term has to remember: of the sets so far, or of their cells."""
+    width, done = 0, list[int]()
+    for cells, later in _narrowest(sets):
+        done = [it & later for it in (*done, cells) if it & later]
+        width = max(width, min(len(done), reduce(or_, done, 0).bit_count()))
+    return width
 
 
 def terms_of(
@@ -107,8 +116,10 @@ def suits_lines(rules: Rules) -> bool:
     if not isinstance(rules, SetRules) or rules.cells > WORD_CELLS:
         return False
     is_placing = rules.marks == "own" and not rules.pie and not rules.drops()
-    is_small = all(len(it) <= WORD_SETS for it in rules.sets_by_seat())
-    return is_placing and is_small and (rules.players == 2 or rules.goal == "make")
+    if not is_placing or (rules.players > 2 and rules.goal != "make"):
+        return False
+    sets = {sum(1 << cell for cell in it) for it in rules.winning_sets()}  # Hex lists none
+    return 0 < len(sets) <= WORD_SETS and (rules.cells <= WIDEST or _width(sets) <= WIDEST)
 
 
 def _going_on(

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import shlex
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -15,10 +16,11 @@ from pydantic import BaseModel
 
 from firstmove.basics.errors import UserError
 from firstmove.games.base import Rules
+from firstmove.games.boards import GameRules
 from firstmove.games.own.code import Coded, given
 from firstmove.games.own.game import Game
 from firstmove.games.rules import BUILT_IN
-from firstmove.study.config import Study, read_study
+from firstmove.study.config import Arm, Study, read_study
 from firstmove.study.document import MAX_VALUES, check_no_decimal_commas, parse, two_readings
 from firstmove.study.experiment import KINDS, Experiment
 from firstmove.study.sweep import Label, value_at, with_value
@@ -160,6 +162,9 @@ def _built(
 FILE = "config.yaml"
 
 
+GAME_KEYS = "board", "in_a_row", "players", "goal"  # the usual ways to vary a game
+
+
 class Field(NamedTuple):
     path: str
     about: str
@@ -175,6 +180,11 @@ def fields_of(model: type[BaseModel], prefix: str = "") -> Iterator[Field]:
         path, about, default = prefix + name, info.description or "", info.default
         if isinstance(default, Rules):
             yield Field(path, about, str(default), tuple(BUILT_IN))
+            for key in GAME_KEYS:
+                example = " Write it as 4x4." * (key == "board")
+                yield Field(
+                    f"{path}.{key}", f"{GameRules.model_fields[key].description}{example}", ""
+                )
         elif isinstance(default, BaseModel):
             yield from fields_of(type(default), f"{path}.")
         elif info.annotation is bool:
@@ -250,6 +260,28 @@ def typed_values(text: str, path: str) -> list[Any]:
 def for_pasting(text: str) -> str:
     """Without the line `experiments:`, which a config has already."""
     return text.replace("experiments:", "# This goes under experiments:", 1)
+
+
+def run_command(name: str, results: Path) -> str:
+    """That computes one experiment alone, in the study's folder."""
+    where = [] if results.name == "results" else ["--results", results.name]
+    return shlex.join(["firstmove", "run", name, *where])
+
+
+def cost_sentence(arms: Sequence[Arm]) -> str:
+    if any(getattr(arm.parameters, "precision", None) for arm in arms):
+        return (
+            "A pilot decides how many games it plays. Half the interval takes four times as many."
+        )
+    shards = [(arm.parameters, it) for arm in arms for it in arm.parameters.shards()]
+    seconds = sum(
+        experiment.demand(it).seconds if it.part == "games" else experiment.seconds_for(it)
+        for experiment, it in shards
+    )
+    units = ("hours", 3_600), ("minutes", 60)
+    time = next((f"{seconds / size:.0f} {it}" for it, size in units if seconds >= 2 * size), None)
+    time = time or f"{max(2, seconds):.0f} seconds"
+    return f"As a rough guide it takes {time} of one core, and a minute more if it has to compile."
 
 
 def about(kind: str) -> str:

@@ -33,6 +33,23 @@ class Hex(SetRules):
     def is_too_large(self) -> bool:
         return (self.cells > MOST_LISTED_CELLS and self.starts_empty) or not self.is_keyed
 
+    def line_made(self, moves: Sequence[int]) -> list[int]:
+        """The chain that the last mark is in."""
+        marks, (rows, columns) = self.marks_after(moves), self.board
+        chain = [move for move in moves[-1:] if move < self.cells]
+        for cell in chain:
+            for down, right in (0, 1), (0, -1), (1, 0), (-1, 0), (-1, 1), (1, -1):
+                row, column = cell // columns + down, cell % columns + right
+                other = row * columns + column
+                if (
+                    0 <= row < rows
+                    and 0 <= column < columns
+                    and marks[other] == marks[cell]
+                    and other not in chain
+                ):
+                    chain.append(other)
+        return chain
+
     def places(self) -> list[grid.Place]:
         return grid.places(self.board)
 

@@ -53,10 +53,16 @@ class MagicSquare(DrawnRules):
             raise BadKeyError("start", f"{CANNOT_ARISE}: {twice} is there twice. Remove one.")
         complete = {}
         for line in grid.lines(BOARD, 3):
-            numbers = [int(marks[cell]) for cell in line if marks[cell] != EMPTY]
-            if sum(numbers) == 15 and (len(numbers) == 3 or self.lines == "any"):
-                complete[line] = f"{numbers} make 15 on"
+            if self.is_made(held := [marks[cell] for cell in line]):
+                complete[line] = f"{[int(it) for it in held if it != EMPTY]} make 15 on"
         self.check_none_complete(complete)
+
+    def drawn_lines(self) -> list[grid.Line]:
+        return grid.lines(BOARD, 3)
+
+    def is_made(self, marks: Sequence[str]) -> bool:
+        numbers = [int(mark) for mark in marks if mark != EMPTY]
+        return sum(numbers) == 15 and (len(numbers) == 3 or self.lines == "any")
 
     def places(self) -> list[grid.Place]:
         return grid.places(BOARD)

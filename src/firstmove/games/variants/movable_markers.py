@@ -36,6 +36,9 @@ class MovableMarkers(SmallBoard):
         200, ge=1, le=1_000, description="In a match, a game is drawn after this many plies."
     )
 
+    def drawn_lines(self) -> list[grid.Line]:
+        return grid.lines(self.board, self.in_a_row)
+
     def check(self) -> None:
         grid.check_line_fits(self.board, self.in_a_row)
         if self.markers < self.in_a_row:

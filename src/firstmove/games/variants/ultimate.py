@@ -117,6 +117,27 @@ class Ultimate(DrawnRules):
             for square in squares
         ]
 
+    def _owners(self, moves: Sequence[int]) -> list[str]:
+        """For each board, the mark that first had a line there."""
+        marks, played = self.first_marks(), [*self.move_numbers(), *moves]
+        owners = self._winners(marks)
+        for move, seat in zip(played, self.turns(played), strict=False):
+            self.mark(marks, move, seat)
+            if owners[move // 9] == EMPTY:
+                owners[move // 9] = self._winners(marks)[move // 9]
+        return owners
+
+    def shades(self, moves: Sequence[int]) -> dict[int, str]:
+        owners, styles = self._owners(moves), {"X": "won-first", "O": "won-second"}
+        return {
+            cell: styles[owners[cell // 9]] for cell in range(81) if owners[cell // 9] in styles
+        }
+
+    def line_made(self, moves: Sequence[int]) -> list[int]:
+        owners = self._owners(moves)
+        boards = {board for line in LINES if holder(owners, line) for board in line}
+        return [cell for cell in range(81) if cell // 9 in boards]
+
     def cell_names(self) -> list[str]:
         return [f"{board}.{square}" for board in range(1, 10) for square in range(1, 10)]
 

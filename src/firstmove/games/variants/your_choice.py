@@ -29,6 +29,9 @@ class YourChoice(SmallBoard):
     in_a_row: Positive = Field(3, description="The cells in a winning line.")
     goal: Goal = Field("make", description="Whether completing a line wins or loses.")
 
+    def drawn_lines(self) -> list[grid.Line]:
+        return grid.lines(self.board, self.in_a_row)
+
     def check(self) -> None:
         super().check()
         grid.check_line_fits(self.board, self.in_a_row)

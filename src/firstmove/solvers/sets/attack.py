@@ -5,11 +5,13 @@ from firstmove.jit.compile import Array, inline
 from firstmove.solvers.sets import zones
 from firstmove.solvers.sets.frames import (
     BY_BLOCKING,
+    BY_NARROWER,
     DEFENDING,
     MOVE,
     NO,
     THREATS_ONLY,
     WHOLE,
+    WIDTH,
     YES,
     Frame,
     alike,
@@ -20,6 +22,9 @@ from firstmove.solvers.sets.frames import (
 )
 
 HINT = WHOLE << 12  # more than any cell weighs
+NARROWEST = 2
+NARROWER = 4  # a wide node is first searched with so many moves fewer
+NARROWING = 2  # moves fewer to try, for each mark made
 
 
 @inline
@@ -67,6 +72,24 @@ def drop_outdone(frame: Frame) -> None:
             rival, rivals = lowest(rivals), without_lowest(rivals)
             if rival < cell or not has(frame.company[rival], cell):
                 frame.todo, rivals = frame.todo & ~bit(cell), NONE
+
+
+@inline
+def _best(frame: Frame, cells: Bits, count: int) -> Bits:
+    kept = NONE
+    for _ in range(min(count, size(cells))):
+        kept |= bit(heaviest(frame, cells ^ kept))
+    return kept
+
+
+@inline
+def narrow(frame: Frame) -> None:
+    """Keep the best few threats, and the best few other moves. Later in a game they are fewer."""
+    if frame.mode >= WIDTH:
+        width = max(frame.mode // WIDTH - NARROWING * size(frame.mine), NARROWEST)
+        quiet, threats = frame.todo & ~frame.twos, frame.todo & frame.twos
+        frame.todo = _best(frame, quiet, width) | _best(frame, threats, 1 + width // 6)
+        frame.probes |= BY_NARROWER if width >= NARROWEST + 2 * NARROWER else 0
 
 
 @inline

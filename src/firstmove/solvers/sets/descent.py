@@ -4,6 +4,7 @@
 - Do threats alone win? At the defender's turn this is asked after a pass, for its zone.
 - In a race: does the defender hold out by blocking alone?
 - Outside one: does a reply leave a pairing?
+- In a narrowed search: does a narrower one win?
 """
 
 from firstmove.games.sets import WORD_CELLS
@@ -14,6 +15,7 @@ from firstmove.solvers.sets.frames import (
     ALL,
     BY_BLOCKING,
     BY_COUNTER,
+    BY_NARROWER,
     BY_PAIRING,
     BY_THREATS,
     DEFENDING,
@@ -25,6 +27,7 @@ from firstmove.solvers.sets.frames import (
     ROOT,
     THREATS_ONLY,
     UNKNOWN,
+    WIDTH,
     YES,
     Frame,
     Work,
@@ -66,6 +69,7 @@ def _enter(work: Work, frame: Frame, parent: Frame) -> None:
         frame.probes |= BY_BLOCKING
     if not is_defending:
         attack.drop_outdone(frame)
+        attack.narrow(frame)
     elif frame.mode & RACE:
         frame.probes |= BY_COUNTER
     else:
@@ -83,7 +87,9 @@ def _ask_child(work: Work, frame: Frame, child: Frame) -> None:
         mode = frame.mode & RACE | THREATS_ONLY
         pose(child, frame.mine, frame.theirs, min(frame.horizon, PROBE_MOVES), mode)
     elif frame.asked == BY_BLOCKING:
-        pose(child, frame.mine, frame.theirs, frame.horizon, frame.mode & DEFENDING)
+        pose(child, frame.mine, frame.theirs, frame.horizon, frame.mode & ~RACE)
+    elif frame.asked == BY_NARROWER:
+        pose(child, frame.mine, frame.theirs, frame.horizon, frame.mode - attack.NARROWER * WIDTH)
     elif frame.mode & DEFENDING:
         defence.try_move(frame, child)
     else:

@@ -19,9 +19,11 @@ NO, YES, UNKNOWN, NEW = range(4)
 
 # The bits of a mode. Outside a race, the defender's own sets count for nothing.
 RACE, THREATS_ONLY, DEFENDING = 1, 2, 4
+# From here up, they hold any width: the attacker tries just so many moves, and a no proves nothing.
+WIDTH, WIDEST = 512, 63
 
 # What a child was asked: about a move, or an easier question that may settle its parent's.
-MOVE, BY_COUNTER, BY_THREATS, BY_BLOCKING, BY_PAIRING = 0, 1, 2, 4, 8
+MOVE, BY_COUNTER, BY_THREATS, BY_BLOCKING, BY_PAIRING, BY_NARROWER = 0, 1, 2, 4, 8, 16
 
 LEVELS = 3  # of a zone
 WHOLE = 1 << 40  # the weight of a set that lacks nothing. Each cell that it lacks halves it
@@ -67,7 +69,7 @@ STATE = np.dtype(
 
 # Frame 0 holds the game: all its sets, and in `todo` all its cells. The question is in frame 1.
 GAME, ROOT = 0, 1
-DEEPEST = WORD_CELLS + 8  # a frame for each ply, and a few for probes
+DEEPEST = WORD_CELLS + 24  # a frame for each ply, and some for probes
 
 
 class Work(NamedTuple):
@@ -193,7 +195,7 @@ MOST_COST = 2**32 - 1
 @inline
 def _key(frame: Frame) -> tuple[Bits, Bits, int]:
     """A cell in none of the sets that count may as well be the defender's, or in a race, both's."""
-    tag = 1 + frame.mode + 8 * frame.horizon
+    tag = 1 + frame.mode % WIDTH + 8 * frame.horizon
     if frame.mode & RACE:
         dead = ~(frame.covered | frame.countered)
         return frame.mine | dead, frame.theirs | dead, tag
@@ -203,7 +205,7 @@ def _key(frame: Frame) -> tuple[Bits, Bits, int]:
 @inline
 def _first_row(table: Array, mine: Bits, theirs: Bits, tag: int) -> int:
     """Of the two that may hold a key. The first keeps the costlier entry, the second the newer."""
-    mixed = scramble(mine + scramble(theirs + np.uint64(tag))) >> np.uint64(32)
+    mixed = scramble(mine + scramble(theirs + np.uint64(tag % WIDTH))) >> np.uint64(32)
     return 2 * as_int(mixed * np.uint64(len(table) // 2) >> np.uint64(32))
 
 
@@ -222,7 +224,8 @@ def recall(table: Array, frame: Frame) -> bool:
     first = _first_row(table, mine, theirs, tag)
     for row in range(first, first + 2):
         entry = table[row]
-        if entry.tag == tag and entry.key[0] == mine and entry.key[1] == theirs:
+        is_same = entry.tag % WIDTH == tag and entry.key[0] == mine and entry.key[1] == theirs
+        if is_same and (entry.tag < WIDTH or entry.tag // WIDTH >= frame.mode // WIDTH > 0):
             frame.answer, frame.move = entry.answer, entry.move
             for level in range(LEVELS):
                 frame.zone[level] = entry.zone[level]
@@ -235,6 +238,7 @@ def remember(table: Array, frame: Frame, nodes: int) -> None:
     mine, theirs, tag = _key(frame)
     cost = min(nodes, MOST_COST)
     entry = table[_make_room(table, mine, theirs, tag, cost)]
+    tag += frame.mode // WIDTH * WIDTH if frame.answer == NO else 0  # a win holds at any width
     entry.key[0], entry.key[1], entry.tag, entry.cost = mine, theirs, tag, cost
     entry.answer, entry.move = frame.answer, frame.move
     for level in range(LEVELS):

@@ -7,16 +7,20 @@ from firstmove.games.outcomes import SEATS, SECOND
 from firstmove.games.sets import SetRules
 from firstmove.solvers.certificates import certificate_text, draw_claim, no_win_claim, win_claim
 from firstmove.solvers.checker import Json
+from firstmove.solvers.sets import widening
 from firstmove.solvers.sets.blockade import BlockadeWriter, TooLongError
+from firstmove.solvers.sets.descent import NO_STOP
+from firstmove.solvers.sets.frames import DEFENDING
 from firstmove.solvers.sets.proof_numbers import ProofGraph
-from firstmove.solvers.sets.searcher import ENDLESS, SetSearch, spot_of
-from firstmove.solvers.sets.strategy import StrategyWriter
+from firstmove.solvers.sets.searcher import ENDLESS, SetSearch, Spot, spot_of
+from firstmove.solvers.sets.strategy import Guide, StrategyWriter
 from firstmove.solvers.values import NEVER, NO_WIN, OPEN, UNKNOWN, WIN, Question
 
 BRANCH_BYTES = 1_000  # to write a defence, or to check it
 FIRST_SLICE = 100_000
-# Exhaustive search settles most games within this. From then on, the graph gets the most.
-EXHAUSTIVE_NODES = 8_000_000
+# Exhaustive search settles most games within this. From then on, a small board's nodes go mostly
+# to that and to widening, and a large one's to the graph.
+EXHAUSTIVE_NODES, SMALL_CELLS = 8_000_000, 40
 
 
 @dataclass
@@ -61,18 +65,39 @@ class _Attempt:
 
     def run(self) -> Proof:
         proof, nodes = self.proof, FIRST_SLICE
+        is_small = self.search.empty_cells(self.spot).bit_count() <= SMALL_CELLS
         while proof.verdict == OPEN and self.search.nodes < self.budget:
-            exhaustive = min(nodes, max(EXHAUSTIVE_NODES, nodes // 16))
-            self._deepen(exhaustive)
+            least = min(nodes, max(EXHAUSTIVE_NODES, nodes // 16))
+            rest = nodes - least
+            self._deepen(least)
             if proof.verdict == OPEN:
-                self._ask(ENDLESS, exhaustive)
-            left = self._within(nodes - exhaustive) if proof.verdict == OPEN else 0
+                self._ask(ENDLESS, least + rest // 2 * is_small)
+            if proof.verdict == OPEN and rest:
+                self._widen(self._within(rest // (2 if is_small else 16)))
+            left = self._within(rest // 16 if is_small else rest) if proof.verdict == OPEN else 0
             if left and self.graph.proves(self.spot, not self.waits, left):
-                self._record_win(ENDLESS, self.graph)
+                self._record_win(ENDLESS, self.graph.winning_move)
             nodes *= 4
         self._deepen(self.budget // 10)  # to close the gap between the two lengths
         proof.nodes = self.search.nodes
         return proof
+
+    def _widen(self, nodes: int) -> None:
+        search, opening = self.search, self.search.least_image(self.spot)[0]
+        search.doing = "trying the best few moves;"
+        if self.waits:
+            move = widening.winning_move(search, opening, nodes, DEFENDING)
+        else:
+            move = widening.winning_opening(search, opening, nodes)
+
+        def guide(spot: Spot) -> int | None:
+            if spot == opening:
+                return move
+            found = widening.winning_move(search, spot, NO_STOP // 2)
+            return search.winning_move(spot, ENDLESS, NO_STOP // 2) if found is None else found
+
+        if move is not None:
+            self._record_win(ENDLESS, guide)
 
     @property
     def is_moot(self) -> bool:
@@ -108,8 +133,8 @@ class _Attempt:
             self._record_win(moves, None)
         return plies != UNKNOWN
 
-    def _record_win(self, horizon: int, graph: ProofGraph | None) -> None:
-        strategy, moves = StrategyWriter(self.search, graph).write(
+    def _record_win(self, horizon: int, guide: Guide | None) -> None:
+        strategy, moves = StrategyWriter(self.search, guide).write(
             self.spot, not self.waits, horizon
         )
         self.proof.verdict, self.proof.at_most = WIN, moves

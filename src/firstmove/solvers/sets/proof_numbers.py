@@ -10,6 +10,7 @@ Costs are whole numbers, so that every machine grows the same graph.
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from firstmove.basics.text import counted
 from firstmove.solvers.sets.searcher import SetSearch, Spot
 
 LOST = 1 << 400
@@ -47,7 +48,7 @@ class ProofGraph:
         """It goes on where it left off. The side to move must have no move that wins at once."""
         root, stop = self._node(spot, is_attacking, ROOT_LEAF), self.search.nodes + nodes
         for _ in self._growing.setdefault((spot, is_attacking), self._grow(root, LOST)):
-            self.search.doing = f"growing a proof, {len(self._nodes):,} positions so far;"
+            self.search.doing = f"growing a proof, {counted(len(self._nodes), 'positions')} so far;"
             if self.search.nodes >= stop or len(self._nodes) >= self._most_nodes:
                 break
         return not root.cost

@@ -13,6 +13,7 @@ import numpy as np
 
 from firstmove.basics.checkpoints import watcher
 from firstmove.basics.files import digest
+from firstmove.basics.text import counted
 from firstmove.games.base import HOLE
 from firstmove.games.bitboards import masks
 from firstmove.games.grid import Symmetry
@@ -38,6 +39,7 @@ from firstmove.solvers.sets.frames import (
     NO,
     RACE,
     THREATS_ONLY,
+    WIDTH,
     YES,
     Work,
     move_entries,
@@ -123,6 +125,10 @@ class SetSearch:
         answer, move = self._decide(spot, horizon, 0, nodes)
         return move if answer == YES else None
 
+    def ask_narrowly(self, spot: Spot, width: int, mode: int, nodes: int) -> tuple[int, int]:
+        """The answer and its move, if the attacker tries few moves. A no proves nothing."""
+        return self._decide(spot, ENDLESS, mode + width * WIDTH, nodes)
+
     def holding_reply(self, spot: Spot, *, races: bool) -> int:
         """In a position that the defender holds: a likely move, or -1 if none was needed."""
         return self._decide(spot, ENDLESS, DEFENDING, NO_STOP // 2, races=races)[1]
@@ -197,7 +203,7 @@ class SetSearch:
         self._grow()
         first, second = query(self._work, *arguments)
         self.nodes = self._work.state["nodes"].item()
-        self._watcher.report(lambda: f"{self.rules}: {self.doing} {self.nodes:,} nodes")
+        self._watcher.report(lambda: f"{self.rules}: {self.doing} {counted(self.nodes, 'nodes')}")
         if self._watcher.folder:
             self._journal.extend((first, second, self.nodes))
             self._read += 3

@@ -4,14 +4,16 @@ Replies outside a win's zone share that win, equal steps are written once, and s
 position with all its images.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from firstmove.solvers.checker import Json
 from firstmove.solvers.sets.descent import NO_STOP
 from firstmove.solvers.sets.frames import LEVELS
-from firstmove.solvers.sets.proof_numbers import THREAT_MOVES, ProofGraph
+from firstmove.solvers.sets.proof_numbers import THREAT_MOVES
 from firstmove.solvers.sets.searcher import SetSearch, Spot, members
 
+Guide = Callable[[Spot], int | None]  # a winning move, in a position that is its own least image
 SHORTCUT_NODES = 20_000  # to look for a quicker win than the one that is known
 
 
@@ -28,9 +30,9 @@ class _Win(NamedTuple):
 
 
 class StrategyWriter:
-    def __init__(self, search: SetSearch, graph: ProofGraph | None = None) -> None:
-        """Give the graph if it is what proved the win."""
-        self.search, self.graph = search, graph
+    def __init__(self, search: SetSearch, guide: Guide | None = None) -> None:
+        """Give a guide if the win was not proved by a full search within a horizon."""
+        self.search, self.guide = search, guide
         self._steps: dict[tuple[int, tuple[_Branch, ...]], int] = {}
         self._quiet: dict[Spot, _Win] = {}
 
@@ -70,8 +72,8 @@ class StrategyWriter:
 
     def _choose(self, least: Spot, horizon: int) -> tuple[int, int]:
         """The moves that a win may take, and its first."""
-        if self.graph:
-            cell = self.graph.winning_move(least)
+        if self.guide:
+            cell = self.guide(least)
         else:
             for moves in range(3, min(horizon, THREAT_MOVES)):
                 if (cell := self.search.winning_move(least, moves, SHORTCUT_NODES)) is not None:
