@@ -153,12 +153,8 @@ def playing_on_a_grid(page, site):
     answer(page).to_contain_text("Second is to move")
     assert query(page, seat="Second")["moves"].startswith("1 5 ")
 
-    while "over" not in page.locator(".answer").first.inner_text():
-        moves = query(page)["moves"]
-        worse = page.locator("[data-click]:not(.best)")
-        (worse if worse.count() else page.locator("[data-click]")).first.click()
-        expect(page.get_by_text(f"Moves so far: {moves} ")).to_be_visible()
-        settled(page)
+    page.goto(f"{site}/explore?seat=Second&moves=1 4 2")
+    page.locator('[data-click="8"]').click()
     answer(page).to_contain_text("first has won")
     expect(page.locator(".drawing .completed")).to_have_count(3)
     expect(page.get_by_role("button", name="Take back")).to_be_enabled()

@@ -83,7 +83,7 @@ def test_stored_games_replay_to_their_stored_scores(small):
             game = stored.ways().games[0]
             assert game.steps[-1].scores == scores[stored.words]
             assert all(step.path for step in game.steps if step.play)
-    assert len(seen) == 4
+    assert len(seen) == 5
 
 
 def test_every_final_margin_has_a_game(small):
