@@ -82,7 +82,7 @@ def test_counts_by_ply(firstmove):
     )
     assert [it["games"] for it in small[5:]] == [1_440, 5_328, 47_952, 72_576, 127_872]
     assert [it["sequences"] for it in large] == [1, 81, 720, 6_336, 55_080, 473_256, 4_020_960]
-    assert "open past" in firstmove(
+    assert "open at 9 plies" in firstmove(
         "count", "{board: [15, 15], in_a_row: 5}", "--plies", "9", fails=True
     )
 

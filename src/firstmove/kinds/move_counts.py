@@ -1,5 +1,6 @@
 """The ways to play the first plies of any game, however large."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -35,6 +36,12 @@ class MoveCounts(GameExperiment):
     def demand(self, shard: Shard) -> Demand:
         return Demand(self.max_nodes / 2e7)
 
+    def _is_out_of_reach(self, before: int, tried: int, plies_left: int) -> bool:
+        """From the moves tried for the last two depths. Far plies are judged hopefully."""
+        growth = tried / before
+        hopeful = math.prod(max(1, growth / 2**ply) for ply in range(plies_left))
+        return tried * hopeful > self.max_nodes
+
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         game, symmetries = self.game.engine(), self.game.move_symmetries()
         twins = Counter(min(it[move] for it in symmetries) for move in moves_in(game, game.start))
@@ -45,10 +52,10 @@ class MoveCounts(GameExperiment):
         )
         positions[0], before, tried = game.start, 1, 1
         for plies in range(1, min(self.plies, game.max_plies) + 1):
-            if tried * tried > before * self.max_nodes:
+            if self._is_out_of_reach(before, tried, self.plies - plies + 1):
                 raise UserError(
-                    f"The counts for {self.game} are open past {plies - 1} plies. "
-                    "Lower plies, or raise max_nodes."
+                    f"The counts for {self.game} are open at {self.plies} plies, which would take "
+                    f"over {self.max_nodes:,} moves. Lower plies, or raise max_nodes."
                 )
             counts, before, tried = np.zeros((plies, 2), np.int64), tried, 0
             for move, copies in twins.items():
