@@ -13,7 +13,7 @@ from firstmove.animals.findings import Shapes, animal_runs
 from firstmove.kinds import explorer
 from firstmove.kinds.prove import Prove
 from firstmove.present.ledger import ledger
-from firstmove.solvers.certificates import FOLDER
+from firstmove.solvers.certificates import FOLDER, SHIPPED
 from firstmove.study.results import Results, contents_digest, runs
 from tests.helpers import ROOT
 
@@ -87,10 +87,12 @@ def test_the_committed_animals(committed):
 
 
 @pytest.mark.parametrize(
-    ("file", "name"), [("qubic", "deep_qubic"), ("ultimate", "ultimate_proved")]
+    ("file", "name"),
+    [("qubic", "deep_qubic"), ("ultimate", "ultimate_proved"), ("4x9", "deep_four_rows")],
 )
 def test_the_packages_strategies_are_the_committed_ones(committed, file, name):
-    (run,) = (run for run in runs(committed, Prove) if run.result.name == name)
+    *_, run = (run for run in runs(committed, Prove) if run.result.name == name)
+    assert run.parameters.game == SHIPPED[file]
     text = lzma.decompress((FOLDER / f"{file}.json.xz").read_bytes()).decode()
     assert text == run.table("certificates")["certificate"].item()
 

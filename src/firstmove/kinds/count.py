@@ -105,7 +105,8 @@ class Count(GameExperiment):
             raise BadKeyError(
                 "game",
                 f"the counts for {self.game} are open: its {self.game.cells} cells give far too "
-                "many positions. A match can estimate the odds.",
+                "many positions. A match can estimate the odds, and move_counts or --plies can "
+                "count its first moves.",
             )
         return self
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from firstmove.games.base import Rules
+from firstmove.games.boards import GameRules
 from firstmove.games.grid import shape_name
 from firstmove.games.outcomes import SEATS
 from firstmove.games.rules import BUILT_IN, FAMILIES
@@ -121,7 +122,11 @@ class Strategy:
 
 
 FOLDER = Path(__file__).with_name("data")
-SHIPPED = {"qubic": BUILT_IN["qubic"], "ultimate": PLAYABLE_ULTIMATE}
+SHIPPED = {
+    "qubic": BUILT_IN["qubic"],
+    "ultimate": PLAYABLE_ULTIMATE,
+    "4x9": GameRules(board=(4, 9), in_a_row=4),
+}
 
 
 def shipped_strategy(rules: Rules) -> Json | None:
