@@ -96,6 +96,7 @@ def options_of(page: Page, label: str) -> Locator:
 
 def new_page(browser: Browser, **options: Any) -> Page:
     page = browser.new_page(**{"viewport": {"width": 1_280, "height": 800}, **options})
+    page.set_default_timeout(120_000)  # a page may be compiling
     page.add_init_script(f"(() => {{{_WATCH}}})()")
     return page
 

@@ -31,7 +31,7 @@ def answer(page):
 
 
 def settled(page):
-    page.wait_for_function(f"isDone({STILL_MS})", timeout=120_000)
+    page.wait_for_function(f"isDone({STILL_MS})")
 
 
 def query(page, **awaited):

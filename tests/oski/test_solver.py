@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import firstmove
+from firstmove.basics.errors import UserError
 from firstmove.oski import hexagon, prospects
 from firstmove.oski.analysis import Analyst
 from firstmove.oski.contest import OskiContest
@@ -179,3 +180,14 @@ def test_the_fit_is_least_squares(sowpods_file, tmp_path):
 def test_the_packaged_weights_are_those_of_the_committed_fit():
     fitted = firstmove.load("deep_oski_evaluation", "weights", results=ROOT / "results")
     assert np.array_equal(read_weights(FITTED), fitted[FEATURES].to_numpy())
+
+
+def test_weights_are_read_as_a_spreadsheet_saves_them(tmp_path):
+    clean = ROOT / "src" / "firstmove" / "oski" / "data" / "evaluation.csv"
+    file, text = tmp_path / "mine.csv", clean.read_text()
+    file.write_text("My weights\n \n" + text.upper().replace(",", "; ") + " \n")
+    assert (read_weights(file) == read_weights(clean)).all()
+    for typed, cause in ("1,000", "line 2: it has 16 cells"), ("1.000", "line 2: '1.000' is not"):
+        file.write_text(text.replace("1000", typed, 1))
+        with pytest.raises(UserError, match=cause):
+            read_weights(file)

@@ -4,13 +4,12 @@ The weights are whole thousandths of a point, so that a search goes the same way
 fitting.py finds them, and the package comes with those of `deep_oski_evaluation`.
 """
 
-import io
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from firstmove.basics.errors import UserError
 from firstmove.basics.text import read_text
@@ -67,18 +66,27 @@ def read_weights(path: Path) -> Array:
 
 @lru_cache
 def _parsed(text: str, name: str) -> Array:
-    advice = "Make it with: firstmove show EXPERIMENT weights --format csv"
-    try:
-        table = pl.read_csv(io.StringIO(text.lower()), infer_schema=False)
-        table = table.filter(~pl.all_horizontal(pl.all().is_null()))
-        wanted = pl.col("empty", *FEATURES).str.strip_chars()
-        table = table.select(wanted.cast(pl.Int32)).sort("empty")
-    except pl.exceptions.PolarsError as error:
-        raise UserError(f"{name} is not a table of weights, parted by commas. {advice}") from error
-    is_whole = table["empty"].to_list() == list(range(1, table.height + 1)) and table.height > 2
-    if not is_whole or any(table.null_count().row(0)):
-        raise UserError(f"{name} needs one full row for each number of empty cells. {advice}")
-    return table.drop("empty").to_numpy().astype(np.int64)
+    def fault(what: str) -> UserError:
+        advice = "Make it with: firstmove show EXPERIMENT weights --format csv"
+        return UserError(f"{name}{what}. {advice}")
+
+    lines = (re.split("[,;\t]", line) for line in text.lower().splitlines())
+    rows = enumerate(([cell.strip(' "\xa0') for cell in line] for line in lines), 1)
+    header = next((row for _, row in rows if "empty" in row), [])
+    wanted, found = ("empty", *FEATURES), []
+    if missing := [it for it in wanted if header.count(it) != 1]:
+        raise fault(f" is not a table of weights: it needs one column '{missing[0]}'")
+    for number, row in ((number, row) for number, row in rows if any(row)):
+        if len(row) != len(header):
+            raise fault(f", line {number}: it has {len(row)} cells, and the header {len(header)}")
+        cells = [row[header.index(it)] for it in wanted]
+        if bad := [it for it in cells if not re.fullmatch(r"[-+]?[0-9]{1,9}", it)]:
+            raise fault(f", line {number}: '{bad[0]}' is not a whole number in plain digits")
+        found.append(list(map(int, cells)))
+    found.sort()
+    if len(found) < 3 or [row[0] for row in found] != [*range(1, len(found) + 1)]:
+        raise fault(" needs one full row for each number of empty cells")
+    return np.array([row[1:] for row in found], np.int64)
 
 
 @inline
