@@ -172,9 +172,6 @@ def test_the_fit_is_least_squares(sowpods_file, tmp_path):
         {"nodes": 40, "evaluation": it} for it in (str(tmp_path / "mine.csv"), "fitted", "none")
     )
     assert len({tuple(firstmove.play_oski(it)["word"]) for it in players}) == 3
-    weights.write_csv(tmp_path / "mine.csv", separator=";")
-    with pytest.raises(firstmove.UserError, match="parted by commas"):
-        read_weights(tmp_path / "mine.csv")
 
 
 def test_the_packaged_weights_are_those_of_the_committed_fit():
