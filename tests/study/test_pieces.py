@@ -82,9 +82,9 @@ def test_a_profile_is_found_as_snakemake_finds_it(tmp_path, name):
 
 def test_a_profile_keeps_its_cores(tmp_path):
     write_config(tmp_path, "experiments: {a: {kind: cats_game}}")
-    (tmp_path / "mine").mkdir()
-    (tmp_path / "mine" / "profile.yaml").write_text("cores: 7")
-    assert not firstmove("run", "--profile", "mine", cwd=tmp_path).returncode
+    (tmp_path / "mine [1]").mkdir()
+    (tmp_path / "mine [1]" / "profile.yaml").write_text("cores: 7")
+    assert not firstmove("run", "--profile", "mine [1]", cwd=tmp_path).returncode
     assert "Provided cores: 7" in (tmp_path / work.SNAKEMAKE_LOG).read_text()
 
 

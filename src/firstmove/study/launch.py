@@ -1,6 +1,8 @@
 """Running Snakemake on a study, so that no job outlives the run."""
 
+import glob
 import importlib.util
+import itertools
 import os
 import pickle
 import shutil
@@ -54,6 +56,7 @@ def carry_out(
             handed, output = (held.enter_context(tempfile.TemporaryFile()) for _ in range(2))
             pickle.dump(plan, handed)
             handed.seek(0)
+            command = _with_plain_profiles(command, held)
         except OSError as error:
             raise UserError(_full_disk(plan) or f"Cannot make a temporary file: {error}") from error
         snakemake = subprocess.Popen(
@@ -83,6 +86,19 @@ def carry_out(
 
         _watch(held.enter_context(snakemake), on_tick)
     return Ending(not snakemake.returncode, None if update else said.decode(errors="replace"))
+
+
+def _with_plain_profiles(command: list[str], held: ExitStack) -> list[str]:
+    """Snakemake takes a profile's path as a glob, and silently skips one with brackets in it."""
+    plain = command.copy()
+    for index, (option, text) in enumerate(itertools.pairwise(command), 1):
+        if option == "--profile" and glob.escape(text) != text:
+            path = Path(text).absolute()
+            folder, name = (path, "") if path.is_dir() else (path.parent, path.name)
+            link = Path(held.enter_context(tempfile.TemporaryDirectory()), "profile")
+            link.symlink_to(folder)
+            plain[index] = str(link / name)
+    return plain
 
 
 def _log(plan: Plan, text: bytes, mode: str) -> None:
