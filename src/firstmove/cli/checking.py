@@ -88,10 +88,6 @@ def _certificates_in(path: Path, megabytes: int) -> list[tuple[str, str]]:
     return [(f"{n}-" * repeats + name, text) for n, (name, text) in enumerate(rows, 1)]
 
 
-def count_phrase(certificates: int) -> str:
-    return f"{certificates:,} {'certificate' if certificates == 1 else 'certificates'}"
-
-
 def verify(
     files: Annotated[
         list[Path] | None,
@@ -131,7 +127,8 @@ def verify(
     if not files:
         print(f"Results that are whole: {whole} of {len(checks)}.")
     if count:
-        print(f"Verified {count_phrase(count)}{f', and saved to {export}' if export else ''}.")
+        saved = f", and saved to {export}" if export else ""
+        print(f"Verified {counted(count, 'certificates')}{saved}.")
     if count and not files:
         print("That there is no quicker win, and any verdict not above, rests on search alone.")
     if faults:

@@ -16,6 +16,7 @@ from firstmove.basics.checkpoints import watched
 from firstmove.basics.errors import UserError, in_plain_words
 from firstmove.basics.files import checksum, write_atomically
 from firstmove.basics.locations import collect_seldom
+from firstmove.basics.text import counted
 from firstmove.study import work
 from firstmove.study.experiment import KINDS, Experiment, Shard, Tables, retrieve
 from firstmove.study.plan import Order, Plan, saved_plan
@@ -131,9 +132,9 @@ def publish_experiment(plan: Plan, name: str) -> None:
 
 
 def verify_certificates(plan: Plan, name: str) -> None:
-    from firstmove.cli.checking import count_phrase, verify_result
+    from firstmove.cli.checking import verify_result
 
-    checked = count_phrase(len(verify_result(plan.results.open(name))))
+    checked = counted(len(verify_result(plan.results.open(name))), "certificates")
     write_atomically(Path(plan.checks[name]), checked)
     print(f"{name}: verified {checked}.")
 
