@@ -34,6 +34,7 @@ from firstmove.games.parts.notation import line_names, line_text
 from firstmove.games.parts.planning import MAX_KEYED_CELLS, Planning
 from firstmove.games.parts.setup import Words
 from firstmove.games.parts.symmetries import Symmetries
+from firstmove.jit.compile import Array
 
 if TYPE_CHECKING:
     from firstmove.games.sets import SetRules
@@ -118,6 +119,13 @@ class Rules(Family, Planning, Drawing, Symmetries):
     def without_graph(self) -> Self:
         """The same game, to be played without listing its positions first."""
         return self
+
+    def kept(self, name: str, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:
+        """Arrays that `make` works out from these rules. A user's game keeps them in the cache.
+
+        The name must cover all else that they depend on, such as the source of `make`.
+        """
+        return make()
 
     # Other forms of it, for work that only some games allow.
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from firstmove.basics.files import digest
 from firstmove.games.graph import PositionGraph
-from firstmove.games.outcomes import ONGOING
+from firstmove.games.outcomes import CHANCE_SEAT, ONGOING
 from firstmove.games.own.referee import Referee, Status, brief
 
 SAMPLE_GAMES, SAMPLE_PLIES = 20, 1_000
@@ -19,6 +19,7 @@ def sample_games(referee: Referee) -> str:
     """A digest of how some seeded random games go."""
     chooser = random.Random(0)
     seen: list[tuple[Any, ...]] = []
+    views: dict[Any, int] = {}  # numbered as they are met, since some print differently each time
     for _ in range(SAMPLE_GAMES):
         position = referee.start
         while len(seen) < SAMPLE_PLIES:
@@ -26,6 +27,8 @@ def sample_games(referee: Referee) -> str:
             seen.append((*_outline(status), *referee.costs(position, status)))
             if status.scores is not None:
                 break
+            if referee.has_views and status.seat != CHANCE_SEAT:
+                seen[-1] += (views.setdefault(referee.view(position, status.seat), len(views)),)
             (move,) = chooser.choices(status.moves, status.weights or None)
             if len(seen) <= CHECKED_PLIES:  # or a mistake could pass for another, later on
                 position = referee.check_step(position, status, move)

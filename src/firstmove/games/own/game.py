@@ -8,12 +8,15 @@ from typing import Any, ClassVar, get_origin, get_type_hints
 from firstmove.games.own.settings import NEEDED, Setting, read_settings
 
 CHANCE = -1
+# What people call the second argument of `view`.
+WORDS_FOR_A_SEAT = ("seat", "player", "side", "who", "viewer", "observer", "me", "p", "s")
 
 
 class Game:
     """Rules, as five methods. Annotated fields are its parameters; its docstring is shown.
 
-    A game may also have `cost(self, position, move)`: what a move takes, as a whole number.
+    A game may also have `cost(self, position, move)`: what a move takes, as a whole number. And it
+    may have `view(self, position, seat)`: what a seat can see, as any hashable value.
     """
 
     seats: ClassVar[int] = 2
@@ -77,17 +80,24 @@ def defines(game: Game, method: str) -> bool:
 
 
 def has_cost_method(game: Game) -> bool:
-    """Whether a game says what its moves cost.
+    """Whether a game says what its moves cost."""
+    as_in_play = list(inspect.signature(game.play).parameters)[1:2]
+    return _takes_a_position_and(game, "cost", ["move", *as_in_play])
 
-    A game may use the name `cost` for something of its own. So it must be a method of a position
-    and a move, with those two names or with the names that the game's `play` gives them.
+
+def has_view_method(game: Game) -> bool:
+    """Whether a game says what each seat can see."""
+    return _takes_a_position_and(game, "view", WORDS_FOR_A_SEAT)
+
+
+def _takes_a_position_and(game: Game, name: str, second_names: Sequence[str]) -> bool:
+    """Whether an optional method is meant for us, since a game may use its name for anything.
+
+    It must have two arguments. The first is called `position`, or what the game's `play` calls it.
     """
-    method = getattr(game, "cost", None)
+    method = getattr(game, name, None)
     if not inspect.ismethod(method):
         return False
-    own = [name.lstrip("_") for name in inspect.signature(method).parameters]
-    for expected in (["position", "move"], list(inspect.signature(game.play).parameters)):
-        pairs = zip(own, expected, strict=False)
-        if len(own) == 2 and all(name in (wanted, "") for name, wanted in pairs):
-            return True
-    return False
+    own = [argument.lstrip("_") for argument in inspect.signature(method).parameters]
+    first_names = ["position", *list(inspect.signature(game.play).parameters)[:1]]
+    return len(own) == 2 and own[0] in (*first_names, "") and own[1] in (*second_names, "")

@@ -35,7 +35,7 @@ def trial_of(rules: "OwnRules", code: Code) -> Trial:
     def make() -> Arrays:
         return {"figures": np.array(try_out(rules.referee()))}
 
-    arrays = kept(_cache_name(rules, "trial"), code, make)
+    arrays = kept(cache_name(rules, "trial"), code, make)
     return Trial(*arrays["figures"].tolist())
 
 
@@ -49,7 +49,7 @@ def graph_of(rules: "OwnRules", code: Code, budget: int) -> PositionGraph | None
     def agrees(arrays: Arrays) -> bool:
         return "too_large" in arrays or graph_agrees(graph_from(arrays), rules.referee())
 
-    arrays = kept(_cache_name(rules, f"graph-{budget}"), code, make, agrees)
+    arrays = kept(cache_name(rules, f"graph-{budget}"), code, make, agrees)
     return None if "too_large" in arrays else graph_from(arrays)
 
 
@@ -62,7 +62,7 @@ def merged_graph_of(rules: "OwnRules", code: Code) -> SmallestGraph | None:
     return SmallestGraph(graph_from(arrays), by_key) if arrays else None
 
 
-def _cache_name(rules: "OwnRules", what: str) -> str:
+def cache_name(rules: "OwnRules", what: str) -> str:
     """The name covers the file's path, because the same text may read other files elsewhere."""
     described = rules.model_dump(mode="json", exclude={"name", "file", "draw_after"})
     our_source = source_digest(type(rules).__module__)

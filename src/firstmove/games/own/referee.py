@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, NoReturn
 from firstmove.games.outcomes import CHANCE_SEAT, SEATS
 from firstmove.games.own.code import CodeError, place_of, raised
 from firstmove.games.own.fields import fields_of
-from firstmove.games.own.game import CHANCE, Game, defines, has_cost_method
+from firstmove.games.own.game import CHANCE, Game, defines, has_cost_method, has_view_method
 from firstmove.games.own.moves import iterating_in_order, natural_order, order_by_text, steady
 
 MAX_PLIES = 10_000  # of a game in which no position repeats
@@ -54,9 +54,10 @@ class Referee:
         if type(self.seats) is not int or not 1 <= self.seats <= len(SEATS):
             self.fault("turn", f"seats must be from 1 to {len(SEATS)}, not {self.seats!r}.")
         self.has_costs = has_cost_method(game)
+        self.has_views = has_view_method(game)
         self._seats = {CHANCE: CHANCE_SEAT} | {seat: seat for seat in range(self.seats)}
         with self.asking("start"):
-            self.start = self._hashable("start", game.start())
+            self.start = self.check_hashable("start", game.start())
 
     def fault(self, method: str, message: str, *position: object) -> NoReturn:
         """Report a mistake in one method. After the message may come a position, and a move."""
@@ -85,7 +86,8 @@ class Referee:
         except FAULTS as error:
             raise self._failed(error, method, *position) from error
 
-    def _hashable(self, method: str, position: Any) -> Any:
+    def check_hashable(self, method: str, position: Any) -> Any:
+        """What a method gave, unless it cannot be hashed."""
         try:
             hash(position)
         except TypeError:
@@ -232,6 +234,19 @@ class Referee:
         """The cost of each of a position's moves, or nothing if the game has no costs."""
         return [self.cost(position, move) for move in status.moves] if self.has_costs else []
 
+    def view(self, position: Any, seat: int) -> Any:
+        """What a seat can see of a position, in a game that `has_views`."""
+        try:
+            view = self.game.view(position, seat)  # type: ignore[attr-defined]
+        except FAULTS as error:
+            raise self._failed(error, "view", position) from error
+        return self.check_hashable("view", view)
+
+    @property
+    def view_place(self) -> str:
+        """The file and line of the game's `view`, for a message."""
+        return place_of(self.game.view)  # type: ignore[attr-defined]
+
     def fields(self, position: Any) -> dict[str, Any]:
         """The parts of a position, by name."""
         return fields_of(self.game, position)
@@ -239,7 +254,7 @@ class Referee:
     def key(self, position: Any) -> Any:
         """A hashable value that is the same for symmetric positions."""
         with self.asking("canonical", position):
-            return self._hashable("canonical", self.game.canonical(position))
+            return self.check_hashable("canonical", self.game.canonical(position))
 
     def name(self, position: Any, move: Any) -> str:
         """How a person sees and types a move."""
@@ -297,7 +312,9 @@ class Referee:
         """The next position, with the checks that are too slow to make at every move."""
         before = hash(position), repr(position)
         self.names(position, status.moves)
-        following = self._hashable("play", self.play(position, move))
+        if self.has_views and status.seat != CHANCE_SEAT:
+            self._check_view(position, status.seat)
+        following = self.check_hashable("play", self.play(position, move))
         if before != (hash(position), repr(position)):
             self.fault("play", "play changed its position in place. It must return a new one.")
         if self.play(position, move) != following:
@@ -313,6 +330,12 @@ class Referee:
                 method = "moves"
             self.fault(method, f"{method} {_FICKLE}", position)
         return following
+
+    def _check_view(self, position: Any, seat: int) -> None:
+        """A view that does not equal itself would tell every position apart."""
+        if self.view(position, seat) != self.view(position, seat):
+            advice = "Give a tuple rather than a generator, and give objects __eq__ and __hash__."
+            self.fault("view", f"view gave another answer when asked again. {advice}", position)
 
 
 _FICKLE = (

@@ -3,7 +3,7 @@
 They name the user's code by its digest, and keep enough about it to be read without its file.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -18,11 +18,13 @@ from firstmove.games.outcomes import CHANCE_SEAT
 from firstmove.games.own import graphs
 from firstmove.games.own.code import Code, Coded, is_code
 from firstmove.games.own.game import Game, defines
+from firstmove.games.own.kept import kept
 from firstmove.games.own.loading import class_in, make_game
 from firstmove.games.own.moves import has_words
 from firstmove.games.own.referee import MAX_PLIES, Referee
 from firstmove.games.own.trial import Trial
 from firstmove.games.own.typed_moves import play_on
+from firstmove.jit.compile import Array
 
 MAX_POSITIONS = 5_000_000
 TINY_POSITIONS = 5_000
@@ -41,6 +43,7 @@ class About(Model):
     to_move: int
     openings: tuple[str, ...]
     picture: str
+    has_views: bool = False
 
 
 class OwnRules(Coded, Rules):
@@ -86,6 +89,10 @@ class OwnRules(Coded, Rules):
         return True
 
     @property
+    def has_views(self) -> bool:
+        return self.about.has_views
+
+    @property
     def is_in_python(self) -> bool:
         return True
 
@@ -115,8 +122,8 @@ class OwnRules(Coded, Rules):
 
     def as_typed(self) -> dict[str, Any]:
         typed = super().as_typed()
-        kept = {key: value for key, value in typed.items() if key not in ("about", "game_class")}
-        return kept | {"class": self.game_class}
+        keys = {key: value for key, value in typed.items() if key not in ("about", "game_class")}
+        return keys | {"class": self.game_class}
 
     def may_be_named_by(self, typed: object) -> bool:
         if not is_own(typed):
@@ -147,6 +154,9 @@ class OwnRules(Coded, Rules):
 
     def behaviour(self) -> str:
         return graphs.behaviour_of(self, self.code)
+
+    def kept(self, name: str, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:
+        return kept(graphs.cache_name(self, name), self.code, make)
 
     def may_follow_the_hash_seed(self) -> bool:
         referee = self.referee()

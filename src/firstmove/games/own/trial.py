@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from firstmove.games.own.checks import Twins
 from firstmove.games.own.game import defines
 from firstmove.games.own.referee import LONGEST_LOOP, MAX_PLIES, Referee, brief
+from firstmove.games.own.views import check_views
 
 TRIAL_PLIES = 60_000  # the trial stops at this many plies, or at this many games
 TRIAL_GAMES = 3_000
@@ -62,6 +63,8 @@ def try_out(referee: Referee) -> Trial:
             break
     referee.show(referee.start)
     _check_twins(referee, games)
+    if referee.has_views:
+        check_views(referee)
     merged = _up_to_symmetry(referee, games) if defines(referee.game, "canonical") else games
     return Trial(
         plies=max(plies // len(games), 1),

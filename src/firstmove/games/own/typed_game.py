@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from firstmove.basics.fields import Model, Whole, key_name
+from firstmove.basics.fields import BadKeyError, Model, Whole, key_name
 from firstmove.games.own.checks import sample_games
 from firstmove.games.own.code import Code, CodeError, admit, check_allowed
 from firstmove.games.own.game import Game, defines, parameters_of
@@ -110,6 +110,12 @@ def _fields_of(
 ) -> dict[str, Any]:
     """The fields of a game's stored rules, but for those that name its code."""
     referee = Referee(game)
+    if referee.has_views and options.moves.strip():
+        raise BadKeyError(
+            "moves",
+            f"{title} has a view, so it must start from its beginning: every seat would know the "
+            "moves already made, hidden ones too.",
+        )
     moves = play_on(referee, options.moves)
     status = referee.status(referee.start)
     about = About(
@@ -119,6 +125,7 @@ def _fields_of(
         to_move=status.seat,
         openings=tuple(referee.names(referee.start, status.moves)),
         picture=referee.show(referee.start) if defines(game, "show") else "",
+        has_views=referee.has_views,
     )
     sample_games(referee)  # the rules may open their files only once play begins
     return {

@@ -44,7 +44,7 @@ def walk(
 
     It fills `index` with each position's number. Positions with the same `key` count as one.
     """
-    with _no_collecting():
+    with no_collecting():
         listing = _list_positions(referee, budget, index, key)
     if listing is None or len(index) > budget:
         return None
@@ -162,7 +162,7 @@ def graph_from(arrays: dict[str, Array]) -> PositionGraph:
 
 
 @contextmanager
-def _no_collecting() -> Iterator[None]:
+def no_collecting() -> Iterator[None]:
     """Turn off the garbage collector, which would pass over every position so far each time."""
     was_on = gc.isenabled()
     gc.disable()

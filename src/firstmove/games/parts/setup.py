@@ -77,6 +77,14 @@ class Setup(Model):
         """Whether a game ends with scores of its own. If not, a win is a point."""
         return False
 
+    @property
+    def has_views(self) -> bool:
+        """Whether a seat may see only part of a position, as with a hand of cards or a sealed bid.
+
+        An engine, a graph and a listing show everything, so best play on them is another game's.
+        """
+        return False
+
     def turns(self, moves: Sequence[int]) -> list[int]:
         """The seat that makes each of a game's moves, and then the seat to move."""
         return [(self.first_mover + ply) % self.seats for ply in range(len(moves) + 1)]
