@@ -8,13 +8,7 @@ class Goofspiel(firstmove.Game):
 
     def start(self):
         cards = frozenset(range(1, self.cards + 1))
-        return (
-            cards,
-            (cards, cards),
-            (0, 0),
-            None,
-            None,
-        )  # prizes, hands, points, prize, first's bid
+        return cards, (cards, cards), (0, 0), None, None  # prizes, hands, points, prize, bid
 
     def turn(self, position):
         *_, prize, bid = position

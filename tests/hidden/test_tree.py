@@ -6,7 +6,7 @@ import pytest
 from firstmove.basics.errors import OutOfBudgetError
 from firstmove.games.outcomes import CHANCE_SEAT
 from firstmove.hidden.tree import OVER, EndlessError, moves_to, parents_in, tree_of, tree_size
-from tests.helpers import game
+from tests.hidden.reading import game
 
 KUHNS_VIEW = "        return hands[seat], bets  # a seat sees its own card, and the betting"
 
