@@ -81,6 +81,12 @@ def test_a_mistaken_view_is_reported_with_its_line(view, said):
         game(kuhn_with(KUHNS_VIEW, f"        return {view}")).check_playable()
 
 
+def test_a_moves_name_may_not_show_a_hidden_card():
+    name = "\n\n    def move_name(self, position, move):\n        return f'{move} {position[0]}'"
+    with pytest.raises(ValueError, match=r"changed\.py, line 41: it gives away what a seat"):
+        game(kuhn_with(KUHNS_VIEW, KUHNS_VIEW + name)).check_playable()
+
+
 def test_memory_may_tell_apart_positions_with_one_view():
     text = Path("goofspiel.py").read_text()
     Path("terse.py").write_text(

@@ -61,6 +61,7 @@ def check_views(referee: Referee) -> None:
     """Play some seeded random games, and raise a `CodeError` if a situation's moves differ."""
     situations = Situations(referee)
     chooser = random.Random(0)
+    names: dict[int, list[str]] = {}  # of each situation's moves
     plies = 0
     while plies < CHECKED_PLIES:
         position = referee.start
@@ -74,4 +75,9 @@ def check_views(referee: Referee) -> None:
             if status.seat != CHANCE_SEAT:
                 situation = situations.number(position, status, latest[status.seat])
                 latest[status.seat] = situations.choices_from[situation] + index
+                named = referee.names(position, status.moves)
+                if names.setdefault(situation, named) != named:
+                    both = f"{brief(names[situation])} and {brief(named)}"
+                    message = f"it gives away what a seat cannot see: the same moves read {both}."
+                    referee.fault("move_name", message, position)
             position = referee.play(position, status.moves[index])
