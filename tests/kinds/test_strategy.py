@@ -13,8 +13,8 @@ import pytest
 
 import firstmove as fm
 from firstmove.findings.strategy import MapChoice, StoredStrategy, map_finding
+from firstmove.games.own.writing import steady_repr, written
 from firstmove.kinds import strategy as kind
-from firstmove.kinds.position_fields import steady_repr, written
 from firstmove.kinds.strategy import (
     Axes,
     ListedStrategy,

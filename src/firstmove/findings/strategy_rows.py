@@ -10,8 +10,8 @@ from pydantic import Field, ValidationError
 
 from firstmove.basics.errors import UserError, known_name, suggest
 from firstmove.basics.fields import Model, Positive
+from firstmove.games.own.writing import written
 from firstmove.jit.compile import Array
-from firstmove.kinds.position_fields import written
 from firstmove.kinds.strategy import ListedStrategy
 from firstmove.study.mistakes import explain
 

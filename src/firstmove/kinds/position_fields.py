@@ -1,21 +1,17 @@
 """The fields of many positions as the columns of a table, written alike in every process."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from firstmove.games.own.moves import natural_order, steady
-from firstmove.games.own.referee import Referee
+from firstmove.games.own.writing import written
 
 OWN_COLUMNS = "position", "seat", "best", "value", "value_number"  # of a strategy
 CLASH_PREFIX = "position."  # goes before a field that has one of those names
 MOST_ENTRIES = 16  # of a tuple that gets a column for each
-
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
 
 
 class FieldColumns(NamedTuple):
@@ -25,33 +21,26 @@ class FieldColumns(NamedTuple):
     simple: pl.DataFrame  # the same, less the fields whose entries stand for them
 
 
-def steady_repr(value: Any) -> str:
-    """A value's `repr`. An object with none of its own gives its attributes, not its address."""
-    text = repr(value)
-    if text.endswith(">") and text == object.__repr__(value) and hasattr(value, "__dict__"):
-        inside = ", ".join(f"{name}={written(part)}" for name, part in vars(value).items())
-        return f"{type(value).__name__}({inside})"
-    return steady(_ADDRESS.sub("", text))
+def fields_table(
+    fields: Iterable[Mapping[str, Any]], seats: Sequence[int], taken: Sequence[str] = OWN_COLUMNS
+) -> FieldColumns:
+    """The fields of some positions, in which these seats are to move.
 
-
-def fields_table(referee: Referee, positions: Sequence[Any], seats: Sequence[int]) -> FieldColumns:
-    """The fields of these positions, in which these seats are to move.
-
-    A field that a position lacks is null there. A field called `seat` keeps that name only if it
-    is the seat to move.
+    A field that a position lacks is null there. One whose name is `taken` gets a prefix, unless it
+    is called `seat` and is the seat to move.
     """
     values_of: dict[str, list[Any]] = {}
-    for row, position in enumerate(positions):
-        for name, value in referee.fields(position).items():
+    for row, by_name in enumerate(fields):
+        for name, value in by_name.items():
             if name not in values_of:
-                values_of[name] = [None] * len(positions)
+                values_of[name] = [None] * len(seats)
             values_of[name][row] = value
     columns: dict[str, pl.Series] = {}
     simple = []
     for field, values in values_of.items():
         column = _column(values)
         is_the_seat = field == "seat" and column.dtype == pl.Int64 and values == list(seats)
-        name = CLASH_PREFIX + field if field in OWN_COLUMNS and not is_the_seat else field
+        name = CLASH_PREFIX + field if field in taken and not is_the_seat else field
         columns[name] = column
         entries = list(_entries(name, values))
         columns |= {entry: _column(entry_values) for entry, entry_values in entries}
@@ -98,14 +87,3 @@ def _texts(values: list[Any]) -> Iterator[str | None]:
             yield text_of[value]
         except TypeError:  # an object that is a position may hold a list
             yield written(value)
-
-
-def written(value: Any) -> str:
-    """A value as Python prints it, but a set as its sorted members, and an enum by its name."""
-    if isinstance(value, Enum):
-        return value.name
-    if isinstance(value, set | frozenset):
-        in_order = natural_order(list(value)) if value else []
-        members = map(written, in_order) if in_order else sorted(map(written, value))
-        return "{" + ", ".join(members) + "}"
-    return steady_repr(value)

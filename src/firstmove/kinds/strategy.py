@@ -17,8 +17,9 @@ import polars as pl
 from firstmove.basics.errors import OutOfBudgetError, UserError
 from firstmove.games.base import Rules
 from firstmove.games.outcomes import CHANCE_SEAT
+from firstmove.games.own.writing import steady_repr
 from firstmove.jit.compile import Array
-from firstmove.kinds.position_fields import FieldColumns, fields_table, steady_repr
+from firstmove.kinds.position_fields import FieldColumns, fields_table
 from firstmove.solvers.graph import explore
 from firstmove.solvers.scored import BestPlay
 from firstmove.solvers.values import Number, number_text
@@ -117,7 +118,7 @@ class ListedStrategy:
     def columns(self) -> FieldColumns:
         """The fields of every row's position, both whole and by their entries."""
         positions = [self._listing.positions[index] for index in self._indexes.tolist()]
-        return fields_table(self._referee, positions, self.seats.tolist())
+        return fields_table(map(self._referee.fields, positions), self.seats.tolist())
 
     @property
     def seats(self) -> Array:
