@@ -64,7 +64,7 @@ class GameContest(GameExperiment, Contested):
         """Checks that each player can take every seat."""
         for player, seat in itertools.product(self.line_up, range(self.game.seats)):
             try:
-                player.check_suits(self.game)
+                player.check_can_play(self.game)
                 player.check_seat(self.game, seat)
                 seated([player] * self.game.seats)
             except ValueError as error:

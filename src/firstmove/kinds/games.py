@@ -40,7 +40,7 @@ def one_for_each_seat(typed: Any, read: Any, info: ValidationInfo) -> Any:
         )
     line_up = list(map(read_player, players))
     for seat, player in enumerate(line_up):
-        player.check_suits(game)
+        player.check_can_play(game)
         player.check_seat(game, seat)
     seated(line_up)  # a player may refuse its opponents
     return players

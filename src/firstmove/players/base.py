@@ -8,9 +8,10 @@ from typing import Annotated, ClassVar
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from firstmove.basics.errors import UserError
-from firstmove.basics.fields import Model, percentage
+from firstmove.basics.fields import AnyCase, Model, percentage
 from firstmove.games.base import Rules
 from firstmove.games.interface import Engine
+from firstmove.hidden.mixed import MixedStrategy, PlaysFor
 from firstmove.players.bots import BotCode
 from firstmove.players.roster import AS_WRITTEN, Roster
 from firstmove.players.turns import Chooser, Playthrough, PythonChooser, Turn, for_an_engine
@@ -20,6 +21,13 @@ __all__ = ["ROSTER", "Chooser", "Entry", "Player", "Turn", "read_player"]
 
 RATE_PLACES = 4
 PYTHON_COST = 1_000  # of a random move in Python, in compiled ones
+
+# The type of a player's field `plays_for`, whose default is None. `Player.aim` reads it.
+PlaysForField = Annotated[
+    PlaysFor | None,
+    AnyCase,
+    Field(description="In a game with a view: margin, the default, or share, where a win is 1."),
+]
 
 
 def _in_range(rate: float) -> float:
@@ -42,6 +50,9 @@ class Player(Model):
     gains_from_engine: ClassVar[bool] = True
     # Whether it can play a user's game only once that is walked.
     needs_a_graph: ClassVar[bool] = True
+    # Whether it looks at the whole position, so that it is refused in a game with a view.
+    # A subclass does not inherit a False: each must say so of its own code.
+    sees_everything: ClassVar[bool] = True
 
     error_rate: Annotated[float, BeforeValidator(percentage), AfterValidator(_in_range)] = Field(
         0.0, description="The share of its moves that it makes at random instead."
@@ -59,11 +70,35 @@ class Player(Model):
         """Gives this player, told who has each seat. A `ValueError` says it can't play them."""
         return self
 
+    def check_can_play(self, rules: Rules) -> None:
+        """Raises a `ValueError` if it would see too much of this game, or does not suit it."""
+        sees_everything = vars(type(self)).get("sees_everything", True)
+        if rules.has_views and sees_everything:
+            place = f"{rules.referee().view_place}: " if rules.is_at_hand else ""
+            raise UserError(
+                f"{place}view hides part of the position, and {self} would need to see "
+                "everything. Try random, mcts, perfect or a bot."
+            )
+        if not rules.has_views and getattr(self, "plays_for", None):
+            raise UserError(
+                f"plays_for is for a game with a view, and {rules} hides nothing. Leave it out."
+            )
+        self.check_suits(rules)
+
     def check_suits(self, rules: Rules) -> None:
         """Raises a `ValueError` if it can't play this game."""
 
     def check_seat(self, rules: Rules, seat: int) -> None:
         """Raises a `ValueError` if it can't take this seat."""
+
+    def mixed_strategy(self, rules: Rules) -> MixedStrategy | None:
+        """Gives how often it makes each choice in a game with a view, errors aside, if known."""
+        return None
+
+    @property
+    def aim(self) -> PlaysFor:
+        """What it plays for in a game with a view."""
+        return getattr(self, "plays_for", None) or "margin"
 
     def cost(self, rules: Rules) -> int:
         """Gives roughly how many random moves take as long as one of its own, to size jobs by."""
@@ -106,10 +141,14 @@ class Bot(BotCode, PythonPlayer):
 
     name: ClassVar[str] = "bot"
     our_keys: ClassVar[tuple[str, ...]] = ("error_rate",)
+    sees_everything: ClassVar[bool] = False
 
     __hash__ = BotCode.__hash__
 
     def python_chooser(self, rules: Rules) -> PythonChooser:
+        if rules.has_views:
+            ask_with_view = self.view_asker(rules)
+            return lambda game: [ask_with_view(game.view, game.status.moves, game.rng)]
         ask = self.asker()
 
         def choose(playthrough: Playthrough) -> list[int]:

@@ -9,13 +9,17 @@ from random import Random
 from typing import Any, ClassVar, NamedTuple, Self
 
 from firstmove.basics.fields import key_name
+from firstmove.games.base import Rules
 from firstmove.games.own.code import Code, Coded, CodeError, admit, is_code, place_of, raised
 from firstmove.games.own.game import Game
 from firstmove.games.own.referee import FAULTS, brief
 from firstmove.games.own.settings import NEEDED, Setting, in_words, read_settings
+from firstmove.players.seat_game import SeatGame
 
 # From a game, a position, its legal moves and a generator: the index of the move chosen.
 Asker = Callable[[Game, Any, Sequence[Any], Random], int]
+# The same in a game with a view: from the view, the legal moves and a generator.
+ViewAsker = Callable[[Any, Sequence[Any], Random], int]
 
 
 def is_bot(typed: object) -> bool:
@@ -55,7 +59,7 @@ class BotCode(Coded):
         """The file and the line where its `choose` is defined."""
         return place_of(_function(self.code))
 
-    def asker(self) -> Asker:
+    def asker(self, handed: str = "position") -> Asker:
         """Gives a function that asks the bot for a move, and checks that the move is legal."""
         function = _function(self.code)
         known = dict.fromkeys(self.settings, Setting()) | _parameters(function).named
@@ -71,9 +75,20 @@ class BotCode(Coded):
                 raise CodeError(f"{place_of(function)}: {fault}")
             except FAULTS as error:
                 said = raised(error, place_of(function))
-                raise CodeError(f"{said} The position was {brief(position)}.") from error
+                raise CodeError(f"{said} The {handed} was {brief(position)}.") from error
 
         return ask
+
+    def view_asker(self, rules: Rules) -> ViewAsker:
+        """Gives a function that asks the bot in a game with a view, and shows it nothing more."""
+        ask = self.asker(handed="view")
+        seat_game = SeatGame(rules)
+
+        def ask_with_view(view: Any, moves: Sequence[Any], rng: Random) -> int:
+            seat_game.begin_turn(view, moves)
+            return ask(seat_game.game, view, moves, rng)
+
+        return ask_with_view
 
     def __str__(self) -> str:
         settings = {key: value for key, value in self.as_typed().items() if key != "file"}

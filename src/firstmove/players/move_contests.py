@@ -79,6 +79,9 @@ class MoveContest(Contest):
     def __init__(
         self, rules: Rules, players: Sequence[Player], seed: int, random_plies: int = 0
     ) -> None:
+        if rules.has_views:  # a program may make a contest with no experiment to check it
+            for player in players:
+                player.check_can_play(rules)
         self.rules = rules
         self.players = seated(players)
         self.seed = seed

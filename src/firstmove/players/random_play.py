@@ -17,6 +17,8 @@ from firstmove.games.interface import (
     seats_of,
 )
 from firstmove.games.outcomes import ONGOING
+from firstmove.hidden.mixed import MixedStrategy, even_strategy
+from firstmove.hidden.tree import tree_of
 from firstmove.jit.compile import Array, kernel
 from firstmove.jit.streams import below, stream_of
 from firstmove.players.base import Chooser, Player
@@ -31,12 +33,16 @@ class Random(Player):
     needs_a_graph: ClassVar[bool] = False
     is_symmetric: ClassVar[bool] = True
     gains_from_engine: ClassVar[bool] = False
+    sees_everything: ClassVar[bool] = False
 
     def chooser(self, rules: Rules, game: Engine) -> Chooser:
         return lambda turn: None
 
     def python_chooser(self, rules: Rules) -> PythonChooser:
         return lambda playthrough: ()
+
+    def mixed_strategy(self, rules: Rules) -> MixedStrategy:
+        return even_strategy(tree_of(rules))
 
     def cost(self, rules: Rules) -> int:
         return 2

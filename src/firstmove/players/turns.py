@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,6 +61,9 @@ class Playthrough:
         self.status = referee.status(self.position)
         self.draws = Draws(seed, number)
         self._rngs: dict[int, Random] = {}
+        # In a game with a view, by seat: the position and the move's index at each of its turns.
+        self._turns: dict[int, list[tuple[Any, int]]] = {}
+        self._memories: dict[int, list[tuple[Any, int]]] = {}
 
     @property
     def rng(self) -> Random:
@@ -75,8 +78,22 @@ class Playthrough:
         """The engine's number for each of the legal moves."""
         return self.referee.numbers(self.position, self.status)
 
+    @property
+    def view(self) -> Any:
+        """What the seat that is to move can see, in a game with a view."""
+        return self.referee.view(self.position, self.status.seat)
+
+    def memory(self, seat: int) -> tuple[tuple[Any, int], ...]:
+        """Gives a seat's view and the index of its move, for each of its earlier turns."""
+        memory = self._memories.setdefault(seat, [])
+        for position, index in self._turns.get(seat, [])[len(memory) :]:
+            memory.append((self.referee.view(position, seat), index))
+        return tuple(memory)
+
     def make(self, index: int) -> None:
         """Makes the move that stands at this index among the legal moves."""
+        if self.referee.has_views:
+            self._turns.setdefault(self.status.seat, []).append((self.position, index))
         self.moves.append(self.numbers[index])
         self.position = self.referee.play(self.position, self.status.moves[index])
         self.status = self.referee.status(self.position)
