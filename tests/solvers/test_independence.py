@@ -63,3 +63,12 @@ def test_a_prover_shares_only_the_format_with_the_checker(prover):
         taken = {name for name in imported_by(module) if name.startswith(CHECKER)}
         allowed = FORMAT_NAMES if module in FORMAT_MODULES else set()
         assert taken <= {f"{CHECKER}.{name}" for name in allowed}, module
+
+
+def test_best_responses_share_only_the_tree_with_the_solver_of_hidden_games():
+    responses = "firstmove.hidden.responses"
+    shared = reached_from("firstmove.hidden.mixed")  # the tree, and a strategy's format
+    assert "firstmove.hidden.tree" in shared
+    assert reached_from(responses) == shared | {responses}
+    for part in ("sequence_form", "linear_program", "regret"):
+        assert responses not in reached_from(f"firstmove.hidden.{part}")
