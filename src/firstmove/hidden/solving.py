@@ -1,0 +1,242 @@
+"""Solving a game with a `view`: a mixed strategy for each seat, and bounds on the value.
+
+The solvers only propose strategies. The bounds come from the best responses to the one that is
+kept, which hidden/responses.py works out from the tree alone.
+"""
+
+import json
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from firstmove.basics.errors import UserError
+from firstmove.basics.long_fractions import long_text, read_fraction
+from firstmove.basics.sources import source_digest
+from firstmove.games.base import Rules
+from firstmove.games.own.referee import Referee
+from firstmove.hidden import whole_weights
+from firstmove.hidden.exact_corners import exact_plan, sides_payoffs
+from firstmove.hidden.exact_simplex import exact_plans
+from firstmove.hidden.linear_program import TINY, Corner, Solved, sharpest, solve_program
+from firstmove.hidden.mixed import MixedStrategy, Payoffs, PlaysFor, even_strategy, payoffs_in
+from firstmove.hidden.regret import CLOSE_ENOUGH, MOST_WORK, minimise_regret
+from firstmove.hidden.responses import best_response, mean_payoff
+from firstmove.hidden.sequence_form import SequenceForm, sequence_form
+from firstmove.hidden.tree import MOST_NODES, GameTree, tree_of
+from firstmove.jit.compile import Array
+
+MOST_EXACT_NODES = 1_000_000  # a larger tree is checked in floats
+NO_GAP = 1e-12  # a strategy with a wider gap in floats is not worth checking in fractions
+SIMPLE_TOTAL = 120  # the largest denominator that rounding tries
+RARE_CHANCES = (1e-2, 1e-3, 1e-4, 1e-6)  # self-play leaves traces of bad moves, which may go
+
+Method = Literal["linear program", "regret"]
+
+
+class Equilibrium(NamedTuple):
+    """A strategy for each seat. First's is sure of `low` on average, and second's of `high`."""
+
+    strategy: MixedStrategy
+    low: Fraction
+    high: Fraction
+    method: Method
+    iterations: int  # pivots of the linear program, or rounds of self-play
+
+    @property
+    def is_exact(self) -> bool:
+        return self.low == self.high
+
+    @property
+    def value(self) -> Fraction:
+        return (self.low + self.high) / 2
+
+    @property
+    def within(self) -> Fraction:
+        return (self.high - self.low) / 2
+
+
+class _Solver:
+    """The ways to solve one game for two. Each gives weights by seat, which are then checked."""
+
+    def __init__(self, tree: GameTree, payoffs: Payoffs) -> None:
+        self._tree = tree
+        self._payoffs = payoffs
+        self._form = sequence_form(tree, payoffs)
+        self._may_be_exact = tree.nodes <= MOST_EXACT_NODES
+
+    def _gap(self, weights: list[Array]) -> float:
+        return self._form.gap(whole_weights.plans_of(self._form, weights))
+
+    def _checked(self, weights: list[Array], method: Method, iterations: int) -> Equilibrium:
+        tree, payoffs = self._tree, self._payoffs
+        strategy = whole_weights.completed(self._form, weights)
+        exactly = self._may_be_exact and self._gap(weights) <= NO_GAP
+        low = best_response(tree, payoffs, strategy, 1, exactly=exactly).low
+        high = best_response(tree, payoffs, strategy, 0, exactly=exactly).high
+        return Equilibrium(strategy, low, high, method, iterations)
+
+    def _rounded(self, plans: list[Array], least: float = 0) -> list[Array]:
+        return [
+            whole_weights.rounded(side.own, plan, least)
+            for side, plan in zip(self._form.sides, plans, strict=True)
+        ]
+
+    def _simple(self, plans: list[Array], within: float) -> Iterator[list[Array]]:
+        first, second = (
+            whole_weights.simple(side.own, plan, within, SIMPLE_TOTAL)
+            for side, plan in zip(self._form.sides, plans, strict=True)
+        )
+        if first is not None and second is not None:
+            yield [first, second]
+
+    def _exact_guesses(self, choices: list[tuple[Corner, Corner]]) -> Iterator[list[Array]]:
+        """Weights that may be exact, the cheapest first."""
+        tree, form = self._tree, self._form
+        yield from self._simple([_cleaned(corner.plan) for corner in choices[0]], within=1e-9)
+        if not self._may_be_exact:
+            return
+        matrices = sides_payoffs(tree, form, self._payoffs)
+        for corners in choices:
+            plans = list(map(exact_plan, form.sides, matrices, corners))
+            yield from _in_whole_numbers(form, plans)
+            if corners is choices[0]:  # the simplex method's plans are the sharpest too
+                yield from _in_whole_numbers(form, exact_plans(tree, form, self._payoffs) or [None])
+
+    def by_program(self) -> Equilibrium | None:
+        """The linear program's answer, exact if it can be. None if it has no close answer."""
+        solved = solve_program(self._form)
+        if solved is None:
+            return self._by_simplex()
+        choices = [_sharpened(self._form, solved), solved.corners]
+        for weights in self._exact_guesses(choices):
+            if self._gap(weights) <= NO_GAP:
+                found = self._checked(weights, "linear program", solved.pivots)
+                if found.is_exact or not self._may_be_exact:
+                    return found
+        for corners in choices:
+            weights = self._rounded([_cleaned(corner.plan) for corner in corners])
+            if self._gap(weights) <= CLOSE_ENOUGH:
+                return self._checked(weights, "linear program", solved.pivots)
+        return None
+
+    def _by_simplex(self) -> Equilibrium | None:
+        plans = exact_plans(self._tree, self._form, self._payoffs) if self._may_be_exact else None
+        for weights in _in_whole_numbers(self._form, plans or [None]):
+            return self._checked(weights, "linear program", 0)
+        return None
+
+    def by_regret(self, most_work: int) -> Equilibrium:
+        """The answer of self-play, with as many rare moves dropped as costs nothing."""
+        learnt = minimise_regret(self._form, most_work)
+        for weights in self._simple(learnt.plans, within=1e-4):
+            if self._gap(weights) <= NO_GAP:
+                return self._checked(weights, "regret", learnt.rounds)
+        for least in (*RARE_CHANCES, 0):
+            weights = self._rounded(learnt.plans, least)
+            if self._gap(weights) <= 1.05 * learnt.gap:
+                break
+        return self._checked(weights, "regret", learnt.rounds)
+
+
+def _cleaned(plan: Array) -> Array:
+    return np.where(plan > TINY, plan, 0)
+
+
+def _sharpened(form: SequenceForm, solved: Solved) -> tuple[Corner, Corner]:
+    first, second = solved.corners
+    return sharpest(form.sides[0], first, second), sharpest(form.sides[1], second, first)
+
+
+def _in_whole_numbers(form: SequenceForm, plans: list) -> Iterator[list[Array]]:  # type: ignore[type-arg]
+    if None not in plans:
+        yield [
+            whole_weights.from_fractions(side.own, plan)
+            for side, plan in zip(form.sides, plans, strict=True)
+        ]
+
+
+def _solve_for_one(tree: GameTree, payoffs: Payoffs) -> Equilibrium:
+    """With no opponent, the best response is the answer, and it needs no mixing."""
+    exactly = tree.nodes <= MOST_EXACT_NODES
+    best = best_response(tree, payoffs, even_strategy(tree), 0, exactly=exactly)
+    strategy = MixedStrategy(np.zeros(tree.choices, np.int64))
+    strategy.weights[best.choices] = 1
+    low, _ = mean_payoff(tree, payoffs, strategy, exactly=exactly)
+    return Equilibrium(strategy, low, best.high, "linear program", 0)
+
+
+def solve_tree(
+    tree: GameTree, payoffs: Payoffs, *, by_regret: bool = False, most_work: int = MOST_WORK
+) -> Equilibrium:
+    """Solve a tree for one seat or two. `by_regret` skips the linear program."""
+    if tree.seats == 1:
+        return _solve_for_one(tree, payoffs)
+    solver = _Solver(tree, payoffs)
+    found = None if by_regret else solver.by_program()
+    return found or solver.by_regret(most_work)
+
+
+def equilibrium_of(rules: Rules, plays_for: PlaysFor, most: int = MOST_NODES) -> Equilibrium:
+    """Solve a game, or recall its answer. It raises what `tree_of` does."""
+    referee = rules.referee()
+    if referee.seats > 2:
+        raise UserError(
+            f"{rules} has a view and {referee.seats} seats. It can be played, but only a game "
+            "for one or two can be solved."
+        )
+    return _equilibrium(rules, referee, plays_for, most)
+
+
+@lru_cache(maxsize=8)
+def _equilibrium(rules: Rules, referee: Referee, plays_for: PlaysFor, most: int) -> Equilibrium:
+    """The referee is in the cache's key, since the same rules may be read again after an edit."""
+    tree = tree_of(rules, most)
+    payoffs = payoffs_in(tree, plays_for)
+    line = _line_through(payoffs_in(tree, "margin"), payoffs) if plays_for == "share" else None
+    if line:
+        slope, offset = line
+        found = _equilibrium(rules, referee, "margin", most)
+        return found._replace(low=slope * found.low + offset, high=slope * found.high + offset)
+    name = f"equilibrium-{plays_for}-{source_digest(__name__)}"
+    return _unpacked(rules.kept(name, lambda: _packed(solve_tree(tree, payoffs))))
+
+
+def _line_through(margins: Payoffs, shares: Payoffs) -> tuple[Fraction, Fraction] | None:
+    """The slope and offset that turn every margin into its share, if they are the same game."""
+    points = np.unique(np.column_stack([margins.by_ending, shares.by_ending]), axis=0).tolist()
+    (least, least_share), (most, most_share) = points[0], points[-1]
+    slope = Fraction(most_share - least_share, max(most - least, 1))
+    offset = least_share - slope * least
+    if any(slope * margin + offset != share for margin, share in points):
+        return None
+    return slope / shares.out_of, offset / shares.out_of
+
+
+def _packed(found: Equilibrium) -> dict[str, Array]:
+    """An answer as arrays of plain numbers, which is all that the cache holds."""
+    weights = found.strategy.weights
+    is_large = weights.dtype == object
+    facts = {
+        "low": long_text(found.low),
+        "high": long_text(found.high),
+        "method": found.method,
+        "iterations": int(found.iterations),
+        "large_weights": [hex(weight) for weight in weights] if is_large else [],
+    }
+    arrays = {"facts": np.frombuffer(json.dumps(facts).encode(), np.uint8)}
+    return arrays if is_large else arrays | {"weights": weights}
+
+
+def _unpacked(arrays: dict[str, Array]) -> Equilibrium:
+    facts = json.loads(arrays["facts"].tobytes())
+    large_weights = np.array([int(weight, 16) for weight in facts["large_weights"]], object)
+    return Equilibrium(
+        strategy=MixedStrategy(arrays.get("weights", large_weights)),
+        low=read_fraction(facts["low"]),
+        high=read_fraction(facts["high"]),
+        method=facts["method"],
+        iterations=facts["iterations"],
+    )
