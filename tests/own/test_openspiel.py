@@ -7,7 +7,7 @@ import pyspiel
 import pytest
 
 import firstmove
-from firstmove.games.own.openspiel import UNPRINTED, OpenSpielGame
+from firstmove.games.own.openspiel.face_up import UNPRINTED, OpenSpielGame
 from firstmove.games.own.referee import Referee
 
 # Each game of the library that its parameters can make small enough to walk whole.
@@ -66,7 +66,7 @@ SMALLER = {name.partition("(")[0]: name for name in SMALL} | {
 @pytest.mark.parametrize("short", UNPRINTED)
 def test_states_that_are_merged_have_the_same_future(short):
     """From random points of a game, every way on for some plies. Transpositions meet there."""
-    game, chooser = OpenSpielGame(SMALLER.get(short, short)), random.Random(0)
+    game, chooser = OpenSpielGame(pyspiel.load_game(SMALLER.get(short, short))), random.Random(0)
     merges = 0
     for _ in range(8):
         path = [game.start()]
@@ -111,7 +111,7 @@ def test_go_with_a_long_limit_has_the_value_of_its_histories():
 
 
 def test_first_is_the_side_that_moves_first():
-    referee = Referee(OpenSpielGame("chess"))
+    referee = Referee(OpenSpielGame(pyspiel.load_game("chess")))
     position = referee.start
     assert referee.status(position).seat == 0
     for name in "f3", "e5", "g4", "Qh4#":

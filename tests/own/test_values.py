@@ -83,7 +83,7 @@ def test_openspiel_agrees(theirs, ours):
 
 @pytest.mark.parametrize(
     "name",
-    ["kuhn_poker", "matrix_rps", "no_such_game", "hex(colour=3)", "hex(num_rows=2,swap=true)"],
+    ["negotiation", "mfg_garnet", "no_such_game", "hex(colour=3)", "hex(num_rows=2,swap=true)"],
 )
 def test_other_games_of_openspiel_are_refused(name):
     with pytest.raises(firstmove.UserError, match="openspiel"):
