@@ -35,6 +35,12 @@ class Watcher:
             self._reported = time.monotonic()
             self.on_progress(progress())
 
+    def announce(self, step: str) -> None:
+        """Say at once that a new step has begun, so that the last one's line does not stay up."""
+        if self.on_progress:
+            self._reported = time.monotonic()
+            self.on_progress(step)
+
     @property
     def wants_a_save(self) -> bool:
         """Whether it is time for the search to save its state."""

@@ -32,6 +32,9 @@ def print_solution(known: Known, notes: Sequence[str]) -> None:
     if known.method is Method.CERTIFICATE:
         _print_winning_move(known)
         return
+    if known.hidden:
+        _print_hidden(answer)
+        return
     if known.value.is_open and rules.is_provable:
         print("`firstmove prove` looks much further for a win.")
     if rules.see_also:
@@ -47,6 +50,20 @@ def print_solution(known: Known, notes: Sequence[str]) -> None:
     _print_prospects(answer)
     if not known.value.is_open and not answer.is_chance_alone:
         print("\n`firstmove strategy` gives the best moves in every position.")
+
+
+def _print_hidden(answer: Answer) -> None:
+    """Print the figures of a game with a view, and what they mean."""
+    if answer.value.is_open:
+        print("\n`firstmove match` can estimate the odds between players.")
+        return
+    figures = answer.figures_sheet
+    if figures:
+        print()
+        print_sheet(figures)
+    for paragraph in answer.assumptions:
+        print(f"\n{paragraph}")
+    print("\n`firstmove strategy` says what to do in each situation, and how often.")
 
 
 def _print_prospects(answer: Answer) -> None:

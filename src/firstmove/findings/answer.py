@@ -13,22 +13,24 @@ from firstmove.games.outcomes import DRAW, OUTCOME_EVENTS, OUTCOMES, SEATS
 from firstmove.kinds.solved import best_play_tables
 from firstmove.known.answer import Known, Method, Source
 from firstmove.present.figures import Bounded, Exact, Points, bound_text, known_chance, right_to
-from firstmove.present.tables import Cell, side_cell
+from firstmove.present.tables import Cell, Sheet, side_cell
 from firstmove.solvers.certificates import moves_phrase
 from firstmove.solvers.values import OPEN, Number, Value, Worth
 from firstmove.study.experiment import Tables
 
 BEST_PLAY = "Who wins with best play?"
+WHAT_IT_IS_WORTH = "What is it worth?"
 MOST_NAMED = 12  # of the moves in one cell of a table
 WHOLE_POSITION = (
     "taken to see the whole position. If the game has hidden cards or sealed moves, this is the "
-    "answer for playing it with them all on show."
+    "answer for playing it with them all on show. To hide them, give the game a method view."
 )
 TERM_NAMES = {
     "first": "First's chance",
     "second": "Second's chance",
     "draw": "Chance of a draw",
     "margin": "First's lead",
+    "share": "First's share",
     "plies": "Plies",
     "score": "Mean score",
     "mean_moves": "Mean moves",
@@ -271,6 +273,11 @@ class Answer:
             return []
         who = {1: "The player is", 2: "Both sides are"}.get(self.rules.seats, "Every seat is")
         return [f"{who} {WHOLE_POSITION}"]
+
+    @property
+    def figures_sheet(self) -> Sheet | None:
+        """A table of the figures behind the verdict, for a game that has no table of openings."""
+        return None
 
     @property
     def has_replies(self) -> bool:

@@ -1,11 +1,13 @@
 """What is known about a game for any number of seats, in words.
 
 `Answer` tells a game for two. The classes here say what differs with one seat, or with more.
+A game with a view is told by hidden/value.py.
 """
 
 from functools import cached_property
 
-from firstmove.findings.answer import TERM_NAMES, Answer
+from firstmove.findings.answer import TERM_NAMES, WHAT_IT_IS_WORTH, Answer
+from firstmove.findings.hidden.value import HiddenAnswer
 from firstmove.games.base import line_text
 from firstmove.games.outcomes import SEATS
 from firstmove.kinds.prospects import score_chances
@@ -17,7 +19,6 @@ from firstmove.present.tables import Cell, side_cell
 from firstmove.solvers.values import Number, Worth
 from firstmove.study.results import Run
 
-WHAT_IT_IS_WORTH = "What is it worth?"
 RULE_FOR_TIES = (
     "Each seat plays for its own share: a win is 1, and a tie is split. Of moves that are equally "
     "good for it, a seat takes any at random."
@@ -169,6 +170,8 @@ class SharesAnswer(Answer):
 
 def answer_of(known: Known) -> Answer:
     """The words for what is known, in the form that suits the game's seats."""
+    if known.hidden:
+        return HiddenAnswer(known)
     if known.rules.is_solitaire:
         return SolitaireAnswer(known)
     return SharesAnswer(known) if known.rules.seats > 2 else Answer(known)

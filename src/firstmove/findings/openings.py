@@ -48,7 +48,7 @@ def openings(
     if not answer:
         return Finding(OPENINGS, [], charts, notes=notes)
     said = f"{rules}: {answer.verdict} ({answer.how_known}). {answer.line_sentence}"
-    table = openings_table(answer) if values else None
+    table = openings_table(answer) if values else answer.figures_sheet
     return Finding(OPENINGS, [said], charts, table, [*notes, *answer.assumptions])
 
 

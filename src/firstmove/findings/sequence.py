@@ -72,6 +72,8 @@ def _columns(known: Known) -> dict[str, Any]:
         if name != "plies":
             columns[name] = None if number is None else long_text(number)
             columns[f"{name}_number"] = None if number is None else float(number)
+    if known.hidden and not known.hidden.is_exact:
+        columns["within"] = known.hidden.within
     return columns | {"basis": answer.basis}
 
 
@@ -109,8 +111,8 @@ def _where_each_side_wins(settings: Sequence[SolvedSetting]) -> Iterator[str]:
     (name,) = short_names(settings[0].swept)
     if any(setting.known.rules.seats != 2 for setting in settings):
         return
-    has_chance = any(setting.known.worth.chances for setting in settings)
-    phrases = (_WHO_IS_FAVOURED if has_chance else _HOW_IT_ENDS) | {OPEN: "It is open"}
+    has_odds = any(setting.known.worth.chances or setting.known.hidden for setting in settings)
+    phrases = (_WHO_IS_FAVOURED if has_odds else _HOW_IT_ENDS) | {OPEN: "It is open"}
     outcomes = [setting.known.value.outcome for setting in settings]
     labels = [value_name(short_names(setting.swept)[name]) for setting in settings]
     separator = "; " if any("," in label for label in labels) else ", "
@@ -118,7 +120,7 @@ def _where_each_side_wins(settings: Sequence[SolvedSetting]) -> Iterator[str]:
         where = [label for label, own in zip(labels, outcomes, strict=True) if own == outcome]
         if where:
             yield f"{phrases[outcome]} at {name} = {separator.join(where)}"
-    if not has_chance:
+    if not has_odds:
         terms = ({"first": "1", OPEN: "?"}.get(outcome, "0") for outcome in outcomes)
         yield f"First wins (1) or not (0): {', '.join(terms)}"
 
@@ -129,8 +131,8 @@ def _each_figure(settings: Sequence[SolvedSetting]) -> Iterator[str]:
     names = dict.fromkeys(name for terms in all_terms for name in terms)
     for name in names:
         numbers = [terms.get(name) for terms in all_terms]
-        says_nothing = name == "margin" and not any(answer.margin() for answer in answers)
-        if says_nothing or not any(numbers):
+        has_margins = any(answer.margin() or answer.known.margin for answer in answers)
+        if (name == "margin" and not has_margins) or not any(numbers):
             continue
         yield from sequence_of(TERM_NAMES[name], numbers)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from firstmove.basics.long_fractions import long_text
 from firstmove.findings.answer import error_bound
+from firstmove.findings.hidden.value import hidden_json
 from firstmove.findings.prospects import prospects_json
 from firstmove.games.base import Rules
 from firstmove.games.outcomes import OUTCOMES
@@ -27,6 +28,8 @@ def solve_json(known: Known) -> dict[str, Any]:
         "nodes": known.nodes,
         "symmetries": known.symmetries,
     }
+    if known.hidden:
+        return answer | hidden_json(known) | {"openings": []}
     if has_scores and known.line and known.rules.seats == 2:
         answer["line_is_best_for"] = "margin"
     prospects = prospects_json(best_play_tables(known))

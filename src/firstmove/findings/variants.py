@@ -52,7 +52,7 @@ def page_answer(known: Known | None) -> Answer | None:
 
 def was_worked_out_now(answer: Answer) -> bool:
     """Whether a page found this answer itself, since nothing that is stored has it."""
-    return answer.known.source in (Source.COUNTED, Source.SEARCHED)
+    return answer.known.source in (Source.COUNTED, Source.SEARCHED, Source.EQUILIBRIUM)
 
 
 @dataclass
@@ -139,7 +139,7 @@ def _outcomes(found: Iterable[Variant]) -> list[str]:
 
 def _has_a_winner(answer: Answer) -> bool:
     """Whether best play comes down to a win or a draw, and not to a chance, a share or a score."""
-    return answer.rules.seats == 2 and not answer.chances()
+    return answer.rules.seats == 2 and not answer.chances() and not answer.rules.has_views
 
 
 def _row(variant: Variant) -> dict[str, Any]:

@@ -40,7 +40,7 @@ def known_about(rules: Rules, results: Sequence[Result] = ()) -> Known | None:
     if rules not in verdicts:
         verdicts[rules] = what_is_known(rules, page_budget(rules), _stored(rules, results))
     known = verdicts[rules]
-    was_tried = known.nodes or not known.value.is_open
+    was_tried = known.nodes or not known.value.is_open or (known.hidden and known.result)
     return known if was_tried else None
 
 

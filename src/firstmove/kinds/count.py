@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from firstmove.basics.checkpoints import watcher
 from firstmove.basics.errors import OutOfBudgetError, UserError
 from firstmove.basics.fields import BadKeyError, Whole
 from firstmove.games.base import HOLE, Rules
@@ -88,7 +89,13 @@ class Count(GameExperiment):
     @classmethod
     def _can_be_foreseen(cls, typed: Any, read: Any, info: ValidationInfo) -> Any:
         players = one_for_each_seat(typed, read, info) if typed else ()
+        game = info.data.get("game")
         for player in map(ROSTER.read, players):
+            if game and game.has_views and not isinstance(player, Random):
+                raise ValueError(
+                    f"{game} has a view, so only its odds under random play can be counted. "
+                    f"A match estimates those with {player}."
+                )
             if not player.is_predictable:
                 raise ValueError(
                     f"the odds with {player} can't be counted. A match estimates them."
@@ -176,6 +183,7 @@ class Count(GameExperiment):
         group = self._symmetries()
         wider = [rules.engine(step) for step in group.steps]
         game = rules.uncut_engine(group.listed)  # every game is played out, whatever `draw_after`
+        watcher().announce("Counting the games.")
         if is_endless(game):
             return self._by_the_whole_graph(game)
         graph = rules.graph()

@@ -6,7 +6,9 @@ from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
+from firstmove.basics.checkpoints import watcher
 from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.hidden.tree import tree_size
 from firstmove.kinds.games import ENGINE, GameExperiment
 from firstmove.kinds.solved import PUZZLE_TABLES, SOLVED_TABLES, puzzle_tables, solved_tables
 from firstmove.kinds.strategy import MOST_STORED_ROWS, STRATEGY_TABLES, strategy_tables
@@ -24,6 +26,11 @@ from firstmove.study.experiment import JOB_SECONDS, Demand, Shard, Table, Tables
 NODES_A_SECOND = 300_000
 PYTHON_POSITIONS_A_SECOND = 5_000
 PYTHON_POSITIONS_A_MEGABYTE = 1_250
+TREE_NODES_A_SECOND = 5_000
+TREE_NODES_A_MEGABYTE = 2_500
+
+TINY_TREE = 5_000
+LARGEST_TREE = 2_000_000_000  # its nodes are numbered in 32 bits
 
 
 class Solve(GameExperiment):
@@ -38,7 +45,10 @@ class Solve(GameExperiment):
     }
 
     max_nodes: Whole | None = Field(
-        None, ge=1, le=10**13, description="Past this many positions, the answer is open."
+        None,
+        ge=1,
+        le=10**13,
+        description="Past this many positions, or nodes of a hidden game's tree, it is open.",
     )
     max_memory_mb: Whole = Field(
         USUAL_MEMORY_MB, ge=1, le=32_768, description="The most that the solver's tables may take."
@@ -59,6 +69,8 @@ class Solve(GameExperiment):
         obstacle = why_unsolvable(self.game)
         if obstacle:
             raise BadKeyError("game", obstacle)
+        if self.game.has_views and (self.max_nodes or 0) > LARGEST_TREE:
+            raise BadKeyError("max_nodes", f"a tree can have at most {LARGEST_TREE:,} nodes.")
         return self
 
     @property
@@ -71,7 +83,14 @@ class Solve(GameExperiment):
             uses_certificates=not (self.max_nodes or self.search_openings),
         )
 
+    @property
+    def _tree_nodes(self) -> int:
+        """About how many nodes of a game with a view will be listed."""
+        return min(tree_size(self.game).nodes, self.budget.nodes)
+
     def seconds_for(self, shard: Shard) -> float:
+        if self.game.has_views:
+            return 0.5 if self._tree_nodes < TINY_TREE else JOB_SECONDS
         if self.game.is_tiny:
             return 0.2
         if self.game.is_in_python:
@@ -79,6 +98,9 @@ class Solve(GameExperiment):
         return min(self.budget.nodes / 1e6, 0.5 + self.game.cells / 32)
 
     def demand(self, shard: Shard) -> Demand:
+        if self.game.has_views:
+            nodes = self._tree_nodes
+            return Demand(nodes / TREE_NODES_A_SECOND, nodes // TREE_NODES_A_MEGABYTE)
         positions = self.game.position_limit
         if positions is not None:
             seconds = positions / PYTHON_POSITIONS_A_SECOND
@@ -95,6 +117,7 @@ class Solve(GameExperiment):
         tables = solved_tables(known) | puzzle_tables(known) | self.engine_of(known)
         if known.value.is_open:
             return tables
+        watcher().announce("Writing out the strategy.")
         return tables | strategy_tables(self.game, self._most_strategy_rows, known.best_play)
 
     @property
@@ -105,4 +128,6 @@ class Solve(GameExperiment):
 
     def engine_of(self, known: Known) -> Tables:
         """How a game in Python ran. It has openings only if its graph was made."""
+        if known.hidden:  # it was solved on its tree, which needs no engine
+            return {}
         return self.engine_table(is_compiled=bool(known.openings))

@@ -12,8 +12,9 @@ import polars as pl
 from firstmove.basics.long_fractions import long_text, read_long
 from firstmove.games.base import Rules, line_names, line_text
 from firstmove.games.outcomes import OUTCOMES, SEATS
+from firstmove.kinds.hidden_value import HIDDEN_TABLES, hidden_tables, hidden_value_in
 from firstmove.kinds.prospects import PROSPECT_TABLES, prospect_tables, prospects_in, spreads_in
-from firstmove.known.answer import Known, Method, Opening, moves_in_plies
+from firstmove.known.answer import Known, Method, Opening, hidden_known, moves_in_plies
 from firstmove.solvers.chains.prospects import Prospects
 from firstmove.solvers.chains.spread import Spread
 from firstmove.solvers.values import Number, Value, Worth
@@ -35,6 +36,7 @@ SOLVED_TABLES = {
         "proved",
         is_optional=True,
     ),
+    **HIDDEN_TABLES,
 }
 # Only `solve` stores these.
 PUZZLE_TABLES = {
@@ -74,6 +76,8 @@ def solved_tables(known: Known) -> Tables:
         "openings": _openings_table(known),
         "replies": _replies_table(known),
     }
+    if known.hidden:
+        return tables | hidden_tables(known.hidden)
     if known.rules.has_scores and known.rules.seats == 2:
         tables["worth"] = _worth_table(_worths(known))
     if known.method is Method.CERTIFICATE:
@@ -174,6 +178,8 @@ class StoredKnown(Known):
 def known_in(rules: Rules, tables: Mapping[str, pl.DataFrame], openings: str = "openings") -> Known:
     """The answer that these tables hold. `openings` is the name of that table among them."""
     solution = tables["solution"].row(0, named=True)
+    if rules.has_views:
+        return hidden_known(rules, hidden_value_in(tables), solution["nodes"])
     figures = _StoredFigures(tables)
     replies: dict[str, dict[str, Value]] = defaultdict(dict)
     for move, reply, outcome, plies in tables["replies"]["move", "reply", "value", "plies"].rows():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from firstmove.games.base import Rules
 from firstmove.games.outcomes import SEATS
+from firstmove.known.bounds import Bounds, HiddenValue
 from firstmove.solvers.checker import Json
 from firstmove.solvers.values import OPEN, Value, Worth
 
@@ -25,6 +26,7 @@ class Method(Enum):
     SEARCH = auto()  # the search of `solve`, which can also find the best moves
     PROOF_SEARCH = auto()  # the far longer search of `prove`, which left no certificate
     CERTIFICATE = auto()  # a strategy or a defence that has passed the checker
+    EQUILIBRIUM = auto()  # mixed strategies for a game with a view, checked by best responses
 
 
 class Source(StrEnum):
@@ -32,6 +34,7 @@ class Source(StrEnum):
 
     COUNTED = "counted in full"
     SEARCHED = "searched"
+    EQUILIBRIUM = "equilibrium"
     CERTIFICATE = "stored certificate"
     RESULT = "stored result"
     OPEN = "open"
@@ -68,6 +71,9 @@ class Known:
     # False is proved, and True only means that it could not be ruled out.
     ties_matter: bool = False
 
+    # In a game with a view, which has no line or openings. `worth` then names only who is favoured.
+    hidden: HiddenValue | None = None
+
     # If it is open:
     safe_plies: int | None = None  # neither side can force a win in so few
     cannot_win: int | None = None  # a side that is proved to have no forced win
@@ -80,6 +86,16 @@ class Known:
     @property
     def value(self) -> Value:
         return self.worth.value
+
+    @property
+    def margin(self) -> Bounds | None:
+        """In a solved game with a view: first's mean margin, or a lone seat's mean score."""
+        return self.hidden.margin if self.hidden else None
+
+    @property
+    def share(self) -> Bounds | None:
+        """In a solved game for two with a view: first's share, when both play for that."""
+        return self.hidden.share if self.hidden else None
 
     @property
     def prospects(self) -> "Prospects | None":
@@ -103,6 +119,8 @@ class Known:
         """How sure the value is: exact, proved or open."""
         if self.value.is_open:
             return OPEN
+        if self.hidden:
+            return "exact" if self.hidden.is_exact else "proved"
         return "exact" if self.method is Method.COUNT and self.worth.is_exact else "proved"
 
     @property
@@ -113,6 +131,8 @@ class Known:
             return Source.RESULT
         if self.method is Method.CERTIFICATE:
             return Source.CERTIFICATE
+        if self.method is Method.EQUILIBRIUM:
+            return Source.EQUILIBRIUM
         return Source.COUNTED if self.method is Method.COUNT else Source.SEARCHED
 
     @property
@@ -128,6 +148,11 @@ class Known:
         from firstmove.known.source import player_of  # every solver imports this module
 
         return player_of(self)
+
+
+def hidden_known(rules: Rules, hidden: HiddenValue, nodes: int) -> Known:
+    """The answer for a game with a view, whose tree has so many nodes."""
+    return Known(rules, Worth(Value(hidden.outcome)), Method.EQUILIBRIUM, nodes, hidden=hidden)
 
 
 def plies_for(rules: Rules, winner: int, moves: int) -> int:

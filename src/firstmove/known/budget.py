@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from firstmove.games.base import Rules
+from firstmove.hidden.tree import MOST_NODES
 
 USUAL_NODES = 10_000_000
 PYTHON_NODES = 500_000  # for a game in Python that is too large to list
@@ -15,6 +16,7 @@ QUICK_NODES = 100_000
 LONG_NODES = 2_000_000  # if they ask for a longer search
 PAGE_POSITIONS = 1_500_000  # a table of so many takes a few seconds, once
 PAGE_LISTED_POSITIONS = 20_000
+PAGE_TREE_NODES = 30_000  # of a game with a view
 PAGE_MEMORY = 16 << 20
 
 # For a player, which makes a search at each move.
@@ -44,12 +46,14 @@ def scaled_to(rules: Rules, nodes: int) -> int:
 
 def usual_nodes(rules: Rules) -> int:
     """The nodes that `solve` may use unless it is told otherwise."""
+    if rules.has_views:
+        return MOST_NODES
     return PYTHON_NODES if rules.is_in_python else scaled_to(rules, USUAL_NODES)
 
 
 def page_budget(rules: Rules) -> Budget:
     """What a page may spend on a game while somebody waits."""
-    nodes = scaled_to(rules, QUICK_NODES)
+    nodes = PAGE_TREE_NODES if rules.has_views else scaled_to(rules, QUICK_NODES)
     return Budget(nodes, PAGE_MEMORY, table_positions=PAGE_POSITIONS, is_for_a_page=True)
 
 

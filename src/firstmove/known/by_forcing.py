@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from firstmove.basics.checkpoints import watcher
 from firstmove.basics.errors import OutOfBudgetError
 from firstmove.games.outcomes import OUTCOMES, SEATS
 from firstmove.known.answer import Known, Method
@@ -23,6 +24,7 @@ class ForcingSolver(Solver):
         if self.budget.is_for_a_page:  # any search in Python would keep it waiting
             return Known(self.rules, Worth(Value(OPEN)), Method.SEARCH)
         referee = self.rules.referee()
+        watcher().announce("Too many positions to list. Searching for a forced win.")
         search = ForcingSearch(referee, self.budget.nodes)
         try:
             win = search.quickest_win(referee.start)

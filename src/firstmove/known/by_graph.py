@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
+from firstmove.basics.checkpoints import watcher
 from firstmove.basics.errors import OutOfBudgetError, UserError
 from firstmove.games.graph import PositionGraph, SmallestGraph
 from firstmove.games.outcomes import ONGOING
@@ -56,7 +57,9 @@ class GraphSolver(Solver):
 
     @cached_property
     def _best(self) -> BestPlay:
-        return BestPlay(self._smallest.graph)
+        graph = self._smallest.graph
+        watcher().announce(f"Finding best play in {len(graph.movers):,} positions.")
+        return BestPlay(graph)
 
     def answer(self) -> Known:
         start = NumberedPosition(self._referee.start, 0)

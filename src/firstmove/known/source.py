@@ -16,6 +16,7 @@ from firstmove.known.budget import (
     page_budget,
 )
 from firstmove.known.by_certificate import CertificateSolver
+from firstmove.known.by_equilibrium import EquilibriumSolver, why_no_equilibrium
 from firstmove.known.by_forcing import ForcingSolver
 from firstmove.known.by_graph import GraphSolver
 from firstmove.known.by_listing import ListingSolver, NoSolver
@@ -38,6 +39,7 @@ from firstmove.solvers.values import NO_WIN, WIN, Value, Worth
 
 # The first that suits a game, and fits the budget, is taken. A new way to solve is one more here.
 SOLVERS: list[type[Solver]] = [
+    EquilibriumSolver,  # it must come first, since all the others see the whole position
     GraphSolver,
     ListingSolver,
     NoSolver,
@@ -54,6 +56,8 @@ STRATEGY_MEMORY = 512 << 20
 
 def why_unsolvable(rules: Rules) -> str | None:
     """Why no solver takes this game, as a sentence for its user. None if one does."""
+    if rules.has_views:
+        return why_no_equilibrium(rules)
     if rules.seats > 2 and _is_seen_to_repeat(rules):
         return POSITIONS_REPEAT
     if not rules.has_edges:
@@ -81,6 +85,9 @@ def what_is_known(rules: Rules, budget: Budget, stored: Iterable[Known] = ()) ->
     earlier = fullest(stored)
     if earlier and not earlier.value.is_open:
         return _with_shipped_strategy(earlier)
+    if rules.has_views:
+        found = _solver_for(rules, budget).answer()
+        return earlier if earlier and found.value.is_open else found
     if rules.seats != 2:  # certificates and searches are for two
         return _solver_for(rules, budget).answer()
     won = win_from_the_start(rules) if budget.uses_certificates else None
@@ -110,6 +117,8 @@ def player_of(known: Known) -> Solver:
 @lru_cache(maxsize=1)  # both seats can share one
 def perfect_player(rules: Rules) -> Solver:
     """The perfect player of a match. Where it can't be sure of a move, it raises an error."""
+    if rules.has_views:
+        raise UserError(f"{rules} has a view, so no move is best in a position by itself.")
     if rules.is_in_python:
         return GraphSolver(rules, match_budget())  # unprepared: a match may need only the engine
     if rules.seats != 2:
@@ -143,7 +152,7 @@ def _would_be_in_vain(earlier: Known, budget: Budget) -> bool:
 
 def _with_shipped_strategy(known: Known) -> Known:
     """A stored answer, with the package's strategy for its player if it has none of its own."""
-    if known.strategy or known.method is Method.COUNT:
+    if known.strategy or known.method in (Method.COUNT, Method.EQUILIBRIUM):
         return known
     file = shipped_file(known.rules)
     if file:
