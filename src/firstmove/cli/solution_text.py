@@ -55,7 +55,7 @@ def print_solution(known: Known, notes: Sequence[str]) -> None:
 def _print_hidden(answer: Answer) -> None:
     """Print the figures of a game with a view, and what they mean."""
     if answer.value.is_open:
-        print("\n`firstmove match` can estimate the odds between players.")
+        print("\nIt can still be played: an experiment of kind match estimates the odds.")
         return
     figures = answer.figures_sheet
     if figures:

@@ -1,14 +1,16 @@
 """The kind `solve`: who wins with best play or what a puzzle is worth, how soon, and how."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
 from firstmove.basics.checkpoints import watcher
+from firstmove.basics.errors import OutOfBudgetError
 from firstmove.basics.fields import BadKeyError, Whole
-from firstmove.hidden.tree import tree_size
+from firstmove.hidden.tree import tree_of, tree_size
 from firstmove.kinds.games import ENGINE, GameExperiment
 from firstmove.kinds.solved import PUZZLE_TABLES, SOLVED_TABLES, puzzle_tables, solved_tables
 from firstmove.kinds.strategy import MOST_STORED_ROWS, STRATEGY_TABLES, strategy_tables
@@ -30,6 +32,7 @@ TREE_NODES_A_SECOND = 5_000
 TREE_NODES_A_MEGABYTE = 2_500
 
 TINY_TREE = 5_000
+TREE_WALKED_AHEAD = 100_000  # before any job starts, so that a mistake in it shows at once
 LARGEST_TREE = 2_000_000_000  # its nodes are numbered in 32 bits
 
 
@@ -72,6 +75,14 @@ class Solve(GameExperiment):
         if self.game.has_views and (self.max_nodes or 0) > LARGEST_TREE:
             raise BadKeyError("max_nodes", f"a tree can have at most {LARGEST_TREE:,} nodes.")
         return self
+
+    def check_ahead(self) -> None:
+        """A game with a view is solved on its tree, so its positions are never listed."""
+        if not self.game.has_views:
+            super().check_ahead()
+        elif tree_size(self.game).nodes <= TREE_WALKED_AHEAD:
+            with suppress(OutOfBudgetError):
+                tree_of(self.game, self.budget.nodes)
 
     @property
     def budget(self) -> Budget:
