@@ -1,12 +1,20 @@
-"""The map of a game's best moves, with controls that choose its two fields and hold the others."""
+"""A game's strategy on its page: a map of its best moves, or in a game with a view, a table."""
 
+import polars as pl
 from boards import thinking
-from controls import choose, named, row, toggle
+from controls import choose, named, row, switch, toggle
 from layout import ask, note, say, show
 from streamlit.delta_generator import DeltaGenerator
 
 from firstmove.basics.errors import UserError
 from firstmove.findings.catalogue import Entry
+from firstmove.findings.hidden.strategy import (
+    MOST_TOLD,
+    StoredMixes,
+    mixed_finding,
+    stored_mixes,
+    worked_out_mixes,
+)
 from firstmove.findings.strategy import (
     QUESTION,
     MapChoice,
@@ -17,36 +25,87 @@ from firstmove.findings.strategy import (
     worked_out_strategy,
 )
 from firstmove.games.base import Rules
+from firstmove.games.outcomes import SEATS
+from firstmove.hidden.tree import tree_size
 from firstmove.kinds.strategy import Axes
+from firstmove.present.findings import Finding
 
 MOST_POSITIONS = 200_000  # that a page lists for a map
+MOST_SITUATIONS = 10_000  # that a page keeps of a strategy that it works out
+MOST_NODES_UNASKED = 20_000  # of a tree that a page solves without being asked
+MOST_PARTS = 6  # of a view, that get a control each
+MOST_LABELS = 200  # in one such control
+ANY = "(any)"
 
 
 def show_strategy(entry: Entry, *, can_run: bool = False) -> None:
     """Show the strategy that a result holds. If none does, and the game `can_run`, offer it."""
     for run in entry.runs:
+        mixes = stored_mixes(run)
+        if mixes:
+            answer = ask(QUESTION)
+            show(_choose_situations(mixes)._replace(runs=[run]), answer)
+            return
         strategy = stored_strategy(run)
         if strategy:
             answer = ask(QUESTION)
             show(map_finding(strategy, _choose_map(strategy))._replace(runs=[run]), answer)
             return
-    if can_run and not entry.rules.is_too_large:
-        _offer_to_work_out(entry.rules, ask(QUESTION))
+    rules = entry.rules
+    has_no_strategy = rules.has_views and rules.seats > 2
+    if can_run and not rules.is_too_large and not has_no_strategy:
+        _offer_to_work_out(rules, ask(QUESTION))
 
 
 def _offer_to_work_out(rules: Rules, answer: DeltaGenerator) -> None:
     """Listing the positions takes a while, so only a user's tiny game has that done unasked."""
-    if not toggle("Work it out now", "map", on=rules.is_in_python and rules.is_tiny):
+    if not toggle("Work it out now", "map", on=_is_quick(rules)):
         say(answer, "No result holds it. It can be worked out here if the game is small enough.")
         return
     try:
         with thinking():
-            strategy = worked_out_strategy(rules, MOST_POSITIONS)
+            strategy = _worked_out(rules)
     except UserError as error:
         say(answer, str(error))
         return
-    show(map_finding(strategy, _choose_map(strategy)), answer)
+    if isinstance(strategy, StoredStrategy):
+        show(map_finding(strategy, _choose_map(strategy)), answer)
+    else:
+        show(_choose_situations(strategy), answer)
     note("No result holds this strategy, so it was worked out just now.")
+
+
+def _is_quick(rules: Rules) -> bool:
+    if rules.has_views:
+        return tree_size(rules).nodes <= MOST_NODES_UNASKED
+    return rules.is_in_python and rules.is_tiny
+
+
+def _worked_out(rules: Rules) -> StoredStrategy | list[StoredMixes]:
+    if rules.has_views:
+        return worked_out_mixes(rules, MOST_SITUATIONS, MOST_POSITIONS)
+    return worked_out_strategy(rules, MOST_POSITIONS)
+
+
+def _choose_situations(aims: list[StoredMixes]) -> Finding:
+    """Offer the aims, and where not all situations can be shown, ways to narrow them down."""
+    with row():
+        mixes = aims[0]
+        if len(aims) > 1:
+            mixes = switch("Playing for", {aim.facts.plays_for: aim for aim in aims}, "map.for")
+        if len(mixes.rows) <= MOST_TOLD:
+            return mixed_finding(mixes)
+        seats = pl.Series("seat", [SEATS[seat] for seat in mixes.rows["seat"]])
+        is_chosen = pl.repeat(value=True, n=len(seats), eager=True)
+        for column in [seats, *mixes.parts()][: 1 + MOST_PARTS]:
+            labels = column.filter(is_chosen).unique().to_list()
+            if column.n_unique() == 1 or len(labels) > MOST_LABELS:
+                continue
+            options = named([ANY, *sorted(labels, key=lambda label: (len(label), label))])
+            label = choose(_as_code(column.name), options, f"map.at.{column.name}")
+            if label != ANY:
+                is_chosen &= column == label
+        return mixed_finding(mixes, mixes.rows.filter(is_chosen))
 
 
 def _choose_map(strategy: StoredStrategy) -> MapChoice:

@@ -16,9 +16,16 @@ from firstmove.findings.balance.report import BalanceReport
 from firstmove.findings.count import count_answer
 from firstmove.findings.count_sequence import counted_settings, counts_json
 from firstmove.findings.grade import grade_answer, grade_arms, graded
+from firstmove.findings.hidden.strategy import exploitable_warnings
 from firstmove.findings.sequence import sequence_json, solved_settings
 from firstmove.findings.solve_json import solve_json
-from firstmove.findings.strategy_rows import MOST_ROWS, pick, python_conditions, python_request
+from firstmove.findings.strategy_rows import (
+    MOST_ROWS,
+    pick,
+    pick_situations,
+    python_conditions,
+    python_request,
+)
 from firstmove.games.own import game as own
 from firstmove.kinds.balance import Balance
 from firstmove.kinds.count import Count
@@ -198,19 +205,29 @@ def strategy(
     where: Mapping[str, Any] | None = None,
     limit: int | None = None,
     max_positions: int | None = None,
+    plays_for: str | None = None,
 ) -> pl.DataFrame:
     """The best moves and the value wherever a seat is to move, as `firstmove strategy` gives them.
 
     `where` keeps the rows whose fields have these values. A list or a range offers several.
+    In a game with a view, `plays_for` is "margin", which is usual, or "share".
     """
     conditions = python_conditions(where or {})
-    request = python_request(limit=limit, max_positions=max_positions)
+    request = python_request(limit=limit, max_positions=max_positions, plays_for=plays_for)
     rules = cast(Solve, only_arm("solve", {"game": game}).parameters).game
-    found = ListedStrategy(rules, request.max_positions)
-    picked = pick(found, conditions, request.limit or MOST_ROWS)
+    request.check_suits(rules)
+    most = request.limit or MOST_ROWS
+    if rules.has_views:
+        situations, picked = pick_situations(rules, request, conditions, most)
+        table = situations.table(situations.in_reading_order(picked.rows))
+        warn(exploitable_warnings(situations.facts))
+    else:
+        found = ListedStrategy(rules, request.max_positions)
+        picked = pick(found, conditions, most)
+        table = found.table(picked.rows)
     if picked.is_cut and not request.limit:
         warn([f"{picked.cut_sentence} For more, give a limit."])
-    return found.table(picked.rows)
+    return table
 
 
 @overload

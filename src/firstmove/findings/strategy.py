@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from firstmove.basics.text import counted
+from firstmove.findings.hidden.strategy import QUESTION as QUESTION
+from firstmove.findings.hidden.strategy import mixed_finding, stored_mixes
 from firstmove.findings.strategy_rows import VALUE_MEANS
 from firstmove.games.base import Rules
 from firstmove.kinds.strategy import (
@@ -24,8 +26,6 @@ from firstmove.present.findings import Finding
 from firstmove.present.move_maps import Side, has_tie_marks, move_map
 from firstmove.study.experiment import Tables
 from firstmove.study.results import Run
-
-QUESTION = "What is the best strategy?"
 
 MOST_NUMBERS = 150  # along one side of a map
 MOST_TEXTS_ACROSS = 12
@@ -148,7 +148,10 @@ def worked_out_strategy(rules: Rules, most_positions: int) -> StoredStrategy:
 
 
 def strategy_finding(run: Run[Any]) -> Finding | None:
-    """The first map of a run's strategy, if it has one."""
+    """The first map of a run's strategy, or in a game with a view, its commonest situations."""
+    mixes = stored_mixes(run)
+    if mixes:
+        return mixed_finding(mixes[0])
     strategy = stored_strategy(run)
     return map_finding(strategy, strategy.first_choice()) if strategy else None
 

@@ -10,8 +10,12 @@ from pydantic import Field, ValidationError
 
 from firstmove.basics.errors import UserError, known_name, suggest
 from firstmove.basics.fields import Model, Positive
+from firstmove.games.base import Rules
 from firstmove.games.own.writing import written
+from firstmove.hidden.mixed import PlaysFor
+from firstmove.hidden.tree import MOST_NODES
 from firstmove.jit.compile import Array
+from firstmove.kinds.mixed_strategy import ListedSituations
 from firstmove.kinds.strategy import ListedStrategy
 from firstmove.study.mistakes import explain
 
@@ -35,6 +39,17 @@ class StrategyRequest(Model):
 
     limit: Positive | None = None
     max_positions: Positive | None = Field(None, le=MOST_POSITIONS)
+    plays_for: PlaysFor | None = None
+
+    def check_suits(self, rules: Rules) -> None:
+        """Refuse an aim that would be ignored."""
+        if self.plays_for and not rules.has_views:
+            raise UserError(
+                f"{rules} hides nothing, and only a game with a view has one strategy for the "
+                "margin and another for the share. Leave the aim out."
+            )
+        if self.plays_for == "share" and rules.seats == 1:
+            raise UserError(f"{rules} has one seat, so it is played for its score, not a share.")
 
 
 class Picked(NamedTuple):
@@ -42,6 +57,7 @@ class Picked(NamedTuple):
 
     rows: Array
     matching: int
+    which: str = "rows nearest the start"
 
     @property
     def is_cut(self) -> bool:
@@ -49,7 +65,7 @@ class Picked(NamedTuple):
 
     @property
     def cut_sentence(self) -> str:
-        return f"These are the {len(self.rows):,} rows nearest the start, of {self.matching:,}."
+        return f"These are the {len(self.rows):,} {self.which}, of {self.matching:,}."
 
 
 def python_request(**arguments: Any) -> StrategyRequest:
@@ -85,7 +101,20 @@ def python_conditions(where: Mapping[str, Any]) -> Conditions:
     return conditions
 
 
-def pick(strategy: ListedStrategy, conditions: Conditions, limit: int) -> Picked:
+def pick_situations(
+    rules: Rules, request: StrategyRequest, conditions: Conditions, limit: int
+) -> tuple[ListedSituations, Picked]:
+    """The strategy of a game with a view, and its commonest rows that meet the conditions."""
+    most_nodes = request.max_positions or MOST_NODES
+    most_rows = most_nodes if conditions else limit  # any situation might meet them
+    strategy = ListedSituations(rules, request.plays_for or "margin", most_rows, most_nodes)
+    rows, matching, _ = pick(strategy, conditions, limit)
+    if not conditions:
+        matching = strategy.facts.situations
+    return strategy, Picked(rows, matching, "commonest rows")
+
+
+def pick(strategy: ListedStrategy | ListedSituations, conditions: Conditions, limit: int) -> Picked:
     """The first rows that meet every condition, which is on a field, `seat` or `best`."""
     columns = {column.name: column for column in strategy.columns.every}
     columns["seat"] = pl.Series("seat", strategy.seats)

@@ -18,17 +18,18 @@ from firstmove.basics.errors import OutOfBudgetError, UserError
 from firstmove.games.base import Rules
 from firstmove.games.outcomes import CHANCE_SEAT
 from firstmove.games.own.writing import steady_repr
+from firstmove.hidden.tree import EndlessError
 from firstmove.jit.compile import Array
+from firstmove.kinds.mixed_strategy import MIXED_STRATEGY_TABLES, mixed_strategy_tables
 from firstmove.kinds.position_fields import FieldColumns, fields_table
+from firstmove.kinds.strategy_limits import LONGEST_DENOMINATOR, NoChoiceError, rows_that_fit
 from firstmove.solvers.graph import explore
 from firstmove.solvers.scored import BestPlay
 from firstmove.solvers.values import Number, number_text
 from firstmove.study.experiment import Table, Tables, frame
 
 MOST_STORED_ROWS = 30_000
-MOST_STORED_BYTES = 6_000_000  # of text, which takes about a tenth of that on disk
 BUILT_IN_POSITIONS = 200_000  # the most to list, for a game with no `max_positions` of its own
-LONGEST_DENOMINATOR = 10**15  # past this, a fraction is written as a decimal
 DECIMAL_PLACES = 10
 MOST_AXES = 12  # the fields that are tried in pairs, to find the first map
 MOST_TRIED = 50_000  # the positions that each pair is tried on
@@ -50,11 +51,8 @@ STRATEGY_TABLES = {
         "record",
         is_optional=True,
     ),
+    **MIXED_STRATEGY_TABLES,
 }
-
-
-class NoChoiceError(UserError):
-    """Chance makes every move of the game, so it has no strategy."""
 
 
 class Axes(NamedTuple):
@@ -77,6 +75,8 @@ class ListedStrategy:
 
         Any best play that is already `solved` is reused, if it is on the game's whole graph.
         """
+        if rules.has_views:
+            raise UserError(f"{rules} has a view, so its best moves go by what each seat knows.")
         most = most_positions or rules.position_limit or BUILT_IN_POSITIONS
         most = min(most, rules.position_limit or most)
         try:
@@ -92,10 +92,7 @@ class ListedStrategy:
         goes_on = np.diff(graph.edges_from) > 0
         self._indexes = np.flatnonzero(goes_on & (graph.movers != CHANCE_SEAT))
         if not len(self._indexes):
-            raise NoChoiceError(
-                f"{rules} has no strategy, since chance makes every move. "
-                "For its odds and its length, use solve."
-            )
+            raise NoChoiceError(rules)
         self._best = solved if solved and solved.graph is graph else BestPlay(graph)
 
     def __len__(self) -> int:
@@ -194,8 +191,10 @@ def strategy_tables(
     if not most_rows:
         return {}
     try:
+        if rules.has_views:
+            return mixed_strategy_tables(rules, most_rows)
         return stored_tables(ListedStrategy(rules, solved=solved), most_rows)
-    except (OutOfBudgetError, NoChoiceError):
+    except (OutOfBudgetError, NoChoiceError, EndlessError):
         return {}
 
 
@@ -212,8 +211,7 @@ def stored_tables(strategy: ListedStrategy, most_rows: int = MOST_STORED_ROWS) -
     ranks[_on_map(differs, changes, axes)] = 0
     wanted = np.argsort(ranks, kind="stable")
     table = _stored_rows(strategy, wanted[:most_rows])
-    sizes = table.select(pl.sum_horizontal(pl.col(pl.String).str.len_bytes())).to_series()
-    kept = int((sizes.cast(pl.Int64).cum_sum() <= MOST_STORED_BYTES).sum())
+    kept = rows_that_fit(table)
     whole = EVERYTHING
     if kept < len(strategy):
         whole = (NOTHING, FIRST_MAP, START_MAPS)[ranks[wanted[kept]]]
