@@ -14,7 +14,7 @@ import pytest
 import firstmove as fm
 from firstmove.findings.strategy import MapChoice, StoredStrategy, map_finding
 from firstmove.games.own.writing import steady_repr, written
-from firstmove.kinds import strategy as kind
+from firstmove.kinds import strategy_limits
 from firstmove.kinds.strategy import (
     Axes,
     ListedStrategy,
@@ -265,7 +265,7 @@ def test_a_cut_table_says_which_maps_are_whole(most_rows):
 
 
 def test_a_table_is_cut_by_its_bytes_too(monkeypatch):
-    monkeypatch.setattr(kind, "MOST_STORED_BYTES", 2_000)
+    monkeypatch.setattr(strategy_limits, "MOST_STORED_BYTES", 2_000)
     tables = stored_tables(ListedStrategy(rules_of(COIN_PIG)))
     lengths = tables["strategy"].select(pl.col(pl.String).str.len_bytes().sum()).row(0)
     assert 1_500 < sum(lengths) <= 2_000

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from firstmove.basics.long_fractions import long_text
 from firstmove.games.base import Rules
 from firstmove.games.own.writing import steady_repr
 from firstmove.hidden.describing import view_in_words, view_parts
@@ -143,7 +144,7 @@ class ListedSituations:
         """
         situations = self._situations[rows].tolist()
         views = [self._sights[situation].view for situation in situations]
-        write = _short_text if as_text else number_text
+        write = _short_text if as_text else _whole_text
         values = [self._value(situation) for situation in situations]
         arises = [self._arises(situation) for situation in situations]
         own = [
@@ -196,7 +197,7 @@ class ListedSituations:
             for number in situations
         ]
         best = [
-            {name: number_text(chance) for name, chance in self._mix(situation).items()}
+            {name: _whole_text(chance) for name, chance in self._mix(situation).items()}
             for situation in situations
         ]
         turn = pl.Struct({"position": pl.String, "move": pl.String})
@@ -339,6 +340,10 @@ def _fraction(number: Any) -> Fraction:
 def _decimal(chance: float) -> Decimal:
     """A chance to so many significant digits, so that a small one never passes for 0."""
     return Decimal(1) if chance == 1 else Decimal(f"{chance:.{DIGITS - 1}e}")
+
+
+def _whole_text(number: Number) -> str:
+    return long_text(number) if isinstance(number, Fraction) else number_text(number)
 
 
 def _short_text(number: Number) -> str:

@@ -129,7 +129,9 @@ class Solve(GameExperiment):
         if known.value.is_open:
             return tables
         watcher().announce("Writing out the strategy.")
-        return tables | strategy_tables(self.game, self._most_strategy_rows, known.best_play)
+        return tables | strategy_tables(
+            self.game, self._most_strategy_rows, known.best_play, most_nodes=self.budget.nodes
+        )
 
     @property
     def _most_strategy_rows(self) -> int:

@@ -18,7 +18,7 @@ from firstmove.basics.errors import OutOfBudgetError, UserError
 from firstmove.games.base import Rules
 from firstmove.games.outcomes import CHANCE_SEAT
 from firstmove.games.own.writing import steady_repr
-from firstmove.hidden.tree import EndlessError
+from firstmove.hidden.tree import MOST_NODES, EndlessError
 from firstmove.jit.compile import Array
 from firstmove.kinds.mixed_strategy import MIXED_STRATEGY_TABLES, mixed_strategy_tables
 from firstmove.kinds.position_fields import FieldColumns, fields_table
@@ -185,14 +185,20 @@ def short_text(number: Number) -> str:
 
 
 def strategy_tables(
-    rules: Rules, most_rows: int = MOST_STORED_ROWS, solved: BestPlay | None = None
+    rules: Rules,
+    most_rows: int = MOST_STORED_ROWS,
+    solved: BestPlay | None = None,
+    most_nodes: int = MOST_NODES,
 ) -> Tables:
-    """The tables of `STRATEGY_TABLES`, or none if the game has no strategy that can be listed."""
+    """The tables of `STRATEGY_TABLES`, or none if the game has no strategy that can be listed.
+
+    `most_nodes` limits the tree of a game with a view.
+    """
     if not most_rows:
         return {}
     try:
         if rules.has_views:
-            return mixed_strategy_tables(rules, most_rows)
+            return mixed_strategy_tables(rules, most_rows, most_nodes)
         return stored_tables(ListedStrategy(rules, solved=solved), most_rows)
     except (OutOfBudgetError, NoChoiceError, EndlessError):
         return {}
