@@ -34,6 +34,7 @@ EXAMPLES = {
     "dots_and_boxes": "{file: dots_and_boxes.py, rows: 2, columns: 2}",
     "vanishing_marks": "vanishing_marks.py",
     "shut_the_box": "{file: shut_the_box.py, tiles: 9}",
+    "kuhn": "kuhn.py",
 }
 PUZZLES = ["shut_the_box"]  # these have no sides to balance, so they are solved
 
@@ -44,7 +45,7 @@ def init(
         str,
         typer.Option(
             help="A game in Python to start from: nim, pig, dots-and-boxes, vanishing-marks, "
-            "or the puzzle shut-the-box."
+            "the puzzle shut-the-box, or the card game kuhn."
         ),
     ] = "nim",
 ) -> None:
