@@ -22,7 +22,7 @@ from firstmove.hidden.tree import tree_of
 from firstmove.kinds.solved import known_in, solved_tables
 from firstmove.known import by_equilibrium
 from firstmove.known.answer import hidden_known
-from firstmove.known.bounds import Bounds, HiddenValue
+from firstmove.known.bounds import HiddenValue, ValueBounds
 from firstmove.known.budget import Budget
 from firstmove.known.source import perfect_player, what_is_known
 from firstmove.present.findings import findings_of
@@ -117,7 +117,7 @@ def test_a_rough_answer_covers_the_true_one(monkeypatch):
 )
 def test_within_covers_both_bounds_after_rounding(low, gap, smallness):
     high = low + gap / 10**smallness
-    bounds = Bounds.around(low, high, "regret", 1)
+    bounds = ValueBounds.around(low, high, "regret", 1)
     value = Fraction(long_text(bounds.value))
     within = Fraction(bounds.within)
     assert value - within <= Fraction(bounds.low) <= low <= high <= Fraction(bounds.high)
@@ -128,8 +128,8 @@ def test_within_covers_both_bounds_after_rounding(low, gap, smallness):
 
 def test_a_figure_that_is_nearly_even_is_not_called_even():
     near = Fraction(1, 1000)
-    margin = Bounds.around(-near, 2 * near, "regret", 9)
-    share = Bounds.around(Fraction(1, 2) - near, Fraction(1, 2) + near, "regret", 9)
+    margin = ValueBounds.around(-near, 2 * near, "regret", 9)
+    share = ValueBounds.around(Fraction(1, 2) - near, Fraction(1, 2) + near, "regret", 9)
     known = hidden_known(game("kuhn.py"), HiddenValue(margin, share), nodes=55)
     assert solve_json(known)["too_close_to_call"]
     assert "neither side by more than 4e-3" in answer_of(known).verdict

@@ -6,7 +6,7 @@ from decimal import Decimal
 import polars as pl
 
 from firstmove.basics.long_fractions import long_text, read_long
-from firstmove.known.bounds import Bounds, HiddenValue
+from firstmove.known.bounds import HiddenValue, ValueBounds
 from firstmove.study.experiment import Table, Tables, frame
 
 HIDDEN_TABLES = {
@@ -64,7 +64,7 @@ def hidden_tables(hidden: HiddenValue) -> Tables:
 def hidden_value_in(tables: Mapping[str, pl.DataFrame]) -> HiddenValue:
     """The value that these tables hold."""
     figures = {
-        row["figure"]: Bounds(
+        row["figure"]: ValueBounds(
             read_long(row["low"]), read_long(row["high"]), row["method"], row["iterations"]
         )
         for row in tables["equilibria"].to_dicts()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from firstmove.games.base import Rules
 from firstmove.games.outcomes import SEATS
-from firstmove.known.bounds import Bounds, HiddenValue
+from firstmove.known.bounds import HiddenValue, ValueBounds
 from firstmove.solvers.checker import Json
 from firstmove.solvers.values import OPEN, Value, Worth
 
@@ -88,12 +88,12 @@ class Known:
         return self.worth.value
 
     @property
-    def margin(self) -> Bounds | None:
+    def margin(self) -> ValueBounds | None:
         """In a solved game with a view: first's mean margin, or a lone seat's mean score."""
         return self.hidden.margin if self.hidden else None
 
     @property
-    def share(self) -> Bounds | None:
+    def share(self) -> ValueBounds | None:
         """In a solved game for two with a view: first's share, when both play for that."""
         return self.hidden.share if self.hidden else None
 

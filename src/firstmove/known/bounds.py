@@ -12,7 +12,7 @@ MOST_UNITS = 160  # of its last decimal place, between the ends of a bound
 EVEN_SHARE = Fraction(1, 2)
 
 
-class Bounds(NamedTuple):
+class ValueBounds(NamedTuple):
     """What first gets with best play. It is sure of `low`, and can be held to `high`.
 
     They are one fraction if the figure is exact, and otherwise decimals with the same places.
@@ -20,7 +20,7 @@ class Bounds(NamedTuple):
 
     low: Number
     high: Number
-    method: str  # linear program, or regret
+    method: str  # linear program or regret; or with one seat, best response
     iterations: int
 
     @classmethod
@@ -76,8 +76,8 @@ def _decimal(units: int, places: int) -> Decimal:
 class HiddenValue(NamedTuple):
     """All that is known of a game with a view. If it is open, it has neither margin nor share."""
 
-    margin: Bounds | None = None  # when both play for it. With one seat, this is its score
-    share: Bounds | None = None  # when both play for that. With one seat there is none
+    margin: ValueBounds | None = None  # when both play for it. With one seat, this is its score
+    share: ValueBounds | None = None  # when both play for that. With one seat there is none
     situations: int = 0
     sums_to_zero: bool = False  # whether at every ending one side loses what the other gains
     is_one_strategy: bool = False  # whether the same strategies gave the margin and the share
@@ -87,7 +87,7 @@ class HiddenValue(NamedTuple):
     estimated_nodes: int | None = None  # if it was this estimate that passed the limit
 
     @property
-    def figures(self) -> dict[str, Bounds]:
+    def figures(self) -> dict[str, ValueBounds]:
         """Those that it has, by the names that tables and JSON give them."""
         if not self.margin:
             return {}

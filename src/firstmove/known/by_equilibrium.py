@@ -11,7 +11,7 @@ from firstmove.hidden.mixed import PlaysFor
 from firstmove.hidden.solving import Equilibrium, equilibrium_of
 from firstmove.hidden.tree import EndlessError, GameTree, tree_of, tree_size
 from firstmove.known.answer import Known, hidden_known
-from firstmove.known.bounds import Bounds, HiddenValue
+from firstmove.known.bounds import HiddenValue, ValueBounds
 from firstmove.known.solver import Moves, Solver
 from firstmove.solvers.values import Worth
 
@@ -83,5 +83,5 @@ class EquilibriumSolver(Solver):
         return {}
 
 
-def _bounds_of(found: Equilibrium) -> Bounds:
-    return Bounds.around(found.low, found.high, found.method, found.iterations)
+def _bounds_of(found: Equilibrium) -> ValueBounds:
+    return ValueBounds.around(found.low, found.high, found.method, found.iterations)

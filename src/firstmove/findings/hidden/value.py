@@ -9,7 +9,7 @@ from firstmove.basics.long_fractions import long_text
 from firstmove.basics.text import counted
 from firstmove.findings.answer import WHAT_IT_IS_WORTH, Answer
 from firstmove.known.answer import Known
-from firstmove.known.bounds import EVEN_SHARE, Bounds, HiddenValue
+from firstmove.known.bounds import EVEN_SHARE, HiddenValue, ValueBounds
 from firstmove.present.figures import (
     Exact,
     bound_text,
@@ -39,7 +39,11 @@ TOO_CLOSE = "A figure whose bounds lie on both sides of even is taken to favour 
 RAISING_THE_LIMIT = "--max-nodes, or max_nodes in a config, raises it"
 
 LONGEST_DENOMINATOR = 10_000  # in a sentence. The table has longer fractions
-_METHODS = {"linear program": "a linear program", "regret": "regret minimisation"}
+_METHODS = {
+    "linear program": "a linear program",
+    "regret": "regret minimisation",
+    "best response": "working back from the endings",
+}
 _HEADINGS = {"margin": "First's margin", "share": "First's share", "score": "Mean score"}
 
 
@@ -71,11 +75,11 @@ def share_clause(hidden: HiddenValue) -> str:
     return f"first's share is {about}{percentage(value)}"
 
 
-def _is_short(number: Fraction, bounds: Bounds) -> bool:
+def _is_short(number: Fraction, bounds: ValueBounds) -> bool:
     return bounds.is_exact and number.denominator <= LONGEST_DENOMINATOR
 
 
-def _amount(number: Fraction, bounds: Bounds) -> str:
+def _amount(number: Fraction, bounds: ValueBounds) -> str:
     """A short exact fraction as it is, and any other number as a decimal of a few places."""
     if _is_short(number, bounds):
         return str(number)
@@ -87,7 +91,7 @@ def _amount(number: Fraction, bounds: Bounds) -> str:
     return f"about {float(number):.{places}f}"
 
 
-def _figure(name: str, bounds: Bounds) -> Exact:
+def _figure(name: str, bounds: ValueBounds) -> Exact:
     worded = chance_figure if name == "share" else mean_figure
     return worded(bounds.value, bounds.within)
 
@@ -163,10 +167,9 @@ class HiddenAnswer(Answer):
         methods = " and ".join(dict.fromkeys(_METHODS[bounds.method] for bounds in figures))
         nodes = counted(self.known.nodes, "nodes")
         size = f"{nodes} and {counted(self.hidden.situations, 'situations')}"
-        if self.rules.is_solitaire:
-            said = f"the best choices on a tree of {size}"
-        else:
-            said = f"{methods} on a tree of {size}, checked by both best responses"
+        said = f"{methods} on a tree of {size}"
+        if not self.rules.is_solitaire:
+            said += ", checked by both best responses"
         if self.hidden.is_exact:
             return said
         return f"bounds within {_rounded_up(self.hidden.within)}, from {said}"
@@ -209,7 +212,7 @@ class HiddenAnswer(Answer):
         return sheet(rows, *headings)
 
 
-def _method_cell(bounds: Bounds) -> Cell:
+def _method_cell(bounds: ValueBounds) -> Cell:
     notes = [counted(bounds.iterations, "iterations")] if bounds.method == "regret" else []
     return Cell(bounds.method, notes)
 
@@ -237,7 +240,7 @@ def hidden_json(known: Known) -> dict[str, Any]:
     }
 
 
-def _bounds_json(bounds: Bounds) -> dict[str, Any]:
+def _bounds_json(bounds: ValueBounds) -> dict[str, Any]:
     return {
         "low": long_text(bounds.low),
         "high": long_text(bounds.high),
