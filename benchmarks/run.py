@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from benchmarks import browser, chains, oski, own, pages, peers, proving, scale, solving
+from benchmarks import browser, chains, hidden, oski, own, pages, peers, proving, scale, solving
 from firstmove.games.rules import read_game
 from firstmove.kinds.match import Match
 from firstmove.present.terminal import print_rows
@@ -103,7 +103,11 @@ def main(
     qubic: Annotated[bool, typer.Option("--qubic", help="Prove Qubic too: minutes.")] = False,
     only_pages: Annotated[bool, typer.Option("--only-pages", help="Just the dashboard.")] = False,
     only_scale: Annotated[bool, typer.Option("--only-scale", help="Just whole runs.")] = False,
+    only_hidden: Annotated[bool, typer.Option("--only-hidden", help="Just hidden games.")] = False,
 ) -> None:
+    if only_hidden:
+        time_hidden_games()
+        return
     is_all = not (only_pages or only_scale)
     if is_all:
         time_engines(oski_peer, qubic)
@@ -122,6 +126,12 @@ def time_pages() -> None:
         print(f"The dashboard is not timed: {browser.NO_BROWSER}")
 
 
+def time_hidden_games() -> None:
+    print_rows(hidden.RACE_HEADINGS, [hidden.race(ROUNDS)], right=hidden.RACE_HEADINGS[1:])
+    print()
+    print_rows(hidden.HEADINGS, list(hidden.rows()), right=hidden.NUMBERS)
+
+
 def time_engines(oski_peer: Path | None, qubic: bool) -> None:
     rows = []
     for comparison in comparisons(oski_peer):
@@ -138,6 +148,8 @@ def time_engines(oski_peer: Path | None, qubic: bool) -> None:
     print_rows(solving.HEADINGS, list(solving.rows(ROUNDS)), right=solving.NUMBERS)
     print()
     print_rows(chains.HEADINGS, list(chains.rows()), right=chains.NUMBERS)
+    print()
+    time_hidden_games()
     print()
     print_rows(proving.HEADINGS, list(proving.rows(qubic)), right=proving.NUMBERS)
     print()

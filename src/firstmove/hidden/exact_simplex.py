@@ -22,6 +22,7 @@ from firstmove.hidden.sequence_form import SequenceForm, Side
 from firstmove.hidden.tree import GameTree
 
 MOST_SEQUENCES = 1_500  # of both seats
+MOST_ENTRIES = 10_000
 MOST_WORK = 3_000_000  # for each seat: products, with long ones counted by their length
 WORK_BITS = 256  # a product counts once more for each so many bits
 
@@ -104,15 +105,14 @@ def _best_plan(side: Side, payoffs: ExactPayoffs) -> list[Any] | None:
     return [tableau.rows.get(sequence, {}).get(ONE, fmpq(0)) for sequence in range(whole_game)]
 
 
-def exact_plans(tree: GameTree, form: SequenceForm, payoffs: Payoffs) -> list[list[Any]] | None:
+def exact_plans(tree: GameTree, form: SequenceForm, payoffs: Payoffs) -> list[list[Any] | None]:
     """Each seat's best plan that takes most from random play, or None if that is too much work."""
-    if form.sequences > MOST_SEQUENCES:
-        return None
+    if form.sequences > MOST_SEQUENCES or form.entries > MOST_ENTRIES:
+        return [None, None]
     amounts = payoffs.by_ending
     first = _best_plan(form.sides[0], exact_payoffs(tree, form, amounts - amounts.min()))
     if first is None:
-        return None
+        return [None, None]
     losses = exact_payoffs(tree, form, amounts.max() - amounts)
     turned = {(column, row): entry for (row, column), entry in losses.items()}
-    second = _best_plan(form.sides[1], turned)
-    return None if second is None else [first, second]
+    return [first, _best_plan(form.sides[1], turned)]

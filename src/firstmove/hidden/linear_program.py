@@ -14,7 +14,7 @@ from scipy import sparse
 from firstmove.hidden.sequence_form import SequenceForm, Sequences, Side
 from firstmove.jit.compile import Array
 
-MOST_SEQUENCES = 60_000  # of both seats
+MOST_SEQUENCES = 100_000  # of both seats
 MOST_ENTRIES = 400_000
 MOST_WORK = 2 * 10**9  # for one program: its pivots, times its sequences and entries
 TINY = 1e-10  # a chance or a slack below this is taken for zero
@@ -29,17 +29,20 @@ class Corner(NamedTuple):
     slacks: Array  # [the other's sequence]: by how much its constraint holds
 
 
+Corners = tuple[Corner, Corner]  # by seat
+
+
 class Solved(NamedTuple):
     """Both seats' answers, and the pivots that they took."""
 
-    corners: tuple[Corner, Corner]
+    corners: Corners
     pivots: int
 
 
 class _Program:
     """One seat's constraints. The unknowns are its plan, and then its floors."""
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Side, most_work: int) -> None:
         self._sequences = side.own.size
         self._floors = len(side.other.after) + 1
         own_flows = _flows(side.own)
@@ -47,7 +50,7 @@ class _Program:
         self._flows = sparse.hstack([own_flows, no_floors], format="csr")
         self._limits = sparse.hstack([-side.sparse_payoffs().T, _flows(side.other).T], format="csr")
         size = side.own.size + side.other.size + len(side.payoffs.entries)
-        self._most_pivots = min(MOST_WORK // size, 20 * size)
+        self._most_pivots = min(most_work // size, 20 * size)
 
     def maximise(self, aim: Array, barred: Array, tight: Array) -> Any:
         """SciPy's result, with no chance for the barred sequences and no slack in tight rows."""
@@ -88,7 +91,7 @@ def solve_program(form: SequenceForm) -> Solved | None:
     if form.sequences > MOST_SEQUENCES or form.entries > MOST_ENTRIES:
         return None
     side = form.sides[0]
-    program = _Program(side)
+    program = _Program(side, MOST_WORK)
     aim = np.zeros(side.own.size + len(side.other.after) + 1)
     aim[side.own.size] = 1
     found = program.maximise(aim, np.zeros(side.own.size, bool), np.zeros(side.other.size, bool))
@@ -102,7 +105,7 @@ def solve_program(form: SequenceForm) -> Solved | None:
     return Solved((program.corner(found.x), second), found.nit)
 
 
-def sharpest(side: Side, corner: Corner, others: Corner) -> Corner:
+def _sharpest(side: Side, corner: Corner, others: Corner) -> Corner:
     """Of all the seat's best plans, the one that takes most from random play.
 
     A best plan need only punish a mistake enough to make it not worth trying, so it may fold the
@@ -112,7 +115,13 @@ def sharpest(side: Side, corner: Corner, others: Corner) -> Corner:
     gains = side.gains(side.other.even_plan())
     if not gains.any():
         return corner
-    program = _Program(side)
+    program = _Program(side, MOST_WORK // 2)
     aim = np.append(gains / np.abs(gains).max(), np.zeros(len(corner.floors)))
     found = program.maximise(aim, barred=others.slacks > TINY, tight=others.plan > TINY)
     return program.corner(found.x) if found.success else corner
+
+
+def sharpened(form: SequenceForm, corners: Corners) -> Corners:
+    """Each seat's answer, changed for one as safe that takes most from random play."""
+    first, second = corners
+    return _sharpest(form.sides[0], first, second), _sharpest(form.sides[1], second, first)

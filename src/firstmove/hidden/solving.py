@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -20,15 +20,16 @@ from firstmove.games.own.referee import Referee
 from firstmove.hidden import whole_weights
 from firstmove.hidden.exact_corners import exact_plan, sides_payoffs
 from firstmove.hidden.exact_simplex import exact_plans
-from firstmove.hidden.linear_program import TINY, Corner, Solved, sharpest, solve_program
+from firstmove.hidden.linear_program import TINY, Corners, sharpened, solve_program
 from firstmove.hidden.mixed import MixedStrategy, Payoffs, PlaysFor, even_strategy, payoffs_in
 from firstmove.hidden.regret import CLOSE_ENOUGH, MOST_WORK, minimise_regret
 from firstmove.hidden.responses import best_response, mean_payoff
-from firstmove.hidden.sequence_form import SequenceForm, sequence_form
+from firstmove.hidden.sequence_form import sequence_form
 from firstmove.hidden.tree import MOST_NODES, GameTree, tree_of
 from firstmove.jit.compile import Array
 
 MOST_EXACT_NODES = 1_000_000  # a larger tree is checked in floats
+MOST_EXACT_WORDS = 4_000_000  # nodes, times the 64-bit words of the longest weight
 NO_GAP = 1e-12  # a strategy with a wider gap in floats is not worth checking in fractions
 SIMPLE_TOTAL = 120  # the largest denominator that rounding tries
 RARE_CHANCES = (1e-2, 1e-3, 1e-4, 1e-6)  # self-play leaves traces of bad moves, which may go
@@ -70,10 +71,14 @@ class _Solver:
     def _gap(self, weights: list[Array]) -> float:
         return self._form.gap(whole_weights.plans_of(self._form, weights))
 
+    def _can_check_exactly(self, weights: list[Array]) -> bool:
+        words = max(int(by_sequence.max()).bit_length() for by_sequence in weights) // 64
+        return self._may_be_exact and self._tree.nodes * words <= MOST_EXACT_WORDS
+
     def _checked(self, weights: list[Array], method: Method, iterations: int) -> Equilibrium:
         tree, payoffs = self._tree, self._payoffs
         strategy = whole_weights.completed(self._form, weights)
-        exactly = self._may_be_exact and self._gap(weights) <= NO_GAP
+        exactly = self._can_check_exactly(weights) and self._gap(weights) <= NO_GAP
         low = best_response(tree, payoffs, strategy, 1, exactly=exactly).low
         high = best_response(tree, payoffs, strategy, 0, exactly=exactly).high
         return Equilibrium(strategy, low, high, method, iterations)
@@ -92,48 +97,56 @@ class _Solver:
         if first is not None and second is not None:
             yield [first, second]
 
-    def _exact_guesses(self, choices: list[tuple[Corner, Corner]]) -> Iterator[list[Array]]:
-        """Weights that may be exact, the cheapest first."""
-        tree, form = self._tree, self._form
-        yield from self._simple([_cleaned(corner.plan) for corner in choices[0]], within=1e-9)
+    def _whole(self, plans: list[Any]) -> Iterator[list[Array]]:
+        """The weights of both seats' plans in fractions, if both were found."""
+        if None not in plans:
+            yield [
+                whole_weights.from_fractions(side.own, plan)
+                for side, plan in zip(self._form.sides, plans, strict=True)
+            ]
+
+    def _exact_guesses(self, answers: list[Corners]) -> Iterator[list[Array]]:
+        """Weights that may be exact: the sharpest first, and of those the cheapest to find."""
+        tree, form, payoffs = self._tree, self._form, self._payoffs
+        for corners in answers[:1]:
+            yield from self._simple(_plans_at(corners), within=1e-9)
         if not self._may_be_exact:
             return
-        matrices = sides_payoffs(tree, form, self._payoffs)
-        for corners in choices:
-            plans = list(map(exact_plan, form.sides, matrices, corners))
-            yield from _in_whole_numbers(form, plans)
-            if corners is choices[0]:  # the simplex method's plans are the sharpest too
-                yield from _in_whole_numbers(form, exact_plans(tree, form, self._payoffs) or [None])
+        matrices = sides_payoffs(tree, form, payoffs) if answers else []
+        for corners in answers[:1]:
+            yield from self._whole(list(map(exact_plan, form.sides, matrices, corners)))
+        yield from self._whole(exact_plans(tree, form, payoffs))
+        for corners in answers[1:]:
+            yield from self._whole(list(map(exact_plan, form.sides, matrices, corners)))
 
     def by_program(self) -> Equilibrium | None:
         """The linear program's answer, exact if it can be. None if it has no close answer."""
         solved = solve_program(self._form)
-        if solved is None:
-            return self._by_simplex()
-        choices = [_sharpened(self._form, solved), solved.corners]
-        for weights in self._exact_guesses(choices):
-            if self._gap(weights) <= NO_GAP:
-                found = self._checked(weights, "linear program", solved.pivots)
-                if found.is_exact or not self._may_be_exact:
-                    return found
-        for corners in choices:
-            weights = self._rounded([_cleaned(corner.plan) for corner in corners])
+        answers = [sharpened(self._form, solved.corners), solved.corners] if solved else []
+        pivots = solved.pivots if solved else 0
+        for weights in self._exact_guesses(answers):
+            if self._gap(weights) > NO_GAP:
+                continue
+            if not self._can_check_exactly(weights):
+                if self._may_be_exact:
+                    break  # the fractions are too long, and would only slow whoever plays them
+                return self._checked(weights, "linear program", pivots)
+            found = self._checked(weights, "linear program", pivots)
+            if found.is_exact:
+                return found
+        for corners in answers:
+            weights = self._rounded(_plans_at(corners))
             if self._gap(weights) <= CLOSE_ENOUGH:
-                return self._checked(weights, "linear program", solved.pivots)
-        return None
-
-    def _by_simplex(self) -> Equilibrium | None:
-        plans = exact_plans(self._tree, self._form, self._payoffs) if self._may_be_exact else None
-        for weights in _in_whole_numbers(self._form, plans or [None]):
-            return self._checked(weights, "linear program", 0)
+                return self._checked(weights, "linear program", pivots)
         return None
 
     def by_regret(self, most_work: int) -> Equilibrium:
         """The answer of self-play, with as many rare moves dropped as costs nothing."""
         learnt = minimise_regret(self._form, most_work)
-        for weights in self._simple(learnt.plans, within=1e-4):
-            if self._gap(weights) <= NO_GAP:
-                return self._checked(weights, "regret", learnt.rounds)
+        if self._may_be_exact:
+            for weights in self._simple(learnt.plans, within=1e-4):
+                if self._gap(weights) <= NO_GAP:
+                    return self._checked(weights, "regret", learnt.rounds)
         for least in (*RARE_CHANCES, 0):
             weights = self._rounded(learnt.plans, least)
             if self._gap(weights) <= 1.05 * learnt.gap:
@@ -141,21 +154,8 @@ class _Solver:
         return self._checked(weights, "regret", learnt.rounds)
 
 
-def _cleaned(plan: Array) -> Array:
-    return np.where(plan > TINY, plan, 0)
-
-
-def _sharpened(form: SequenceForm, solved: Solved) -> tuple[Corner, Corner]:
-    first, second = solved.corners
-    return sharpest(form.sides[0], first, second), sharpest(form.sides[1], second, first)
-
-
-def _in_whole_numbers(form: SequenceForm, plans: list) -> Iterator[list[Array]]:  # type: ignore[type-arg]
-    if None not in plans:
-        yield [
-            whole_weights.from_fractions(side.own, plan)
-            for side, plan in zip(form.sides, plans, strict=True)
-        ]
+def _plans_at(corners: Corners) -> list[Array]:
+    return [np.where(corner.plan > TINY, corner.plan, 0) for corner in corners]
 
 
 def _solve_for_one(tree: GameTree, payoffs: Payoffs) -> Equilibrium:
