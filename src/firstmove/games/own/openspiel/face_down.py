@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 from firstmove.games.outcomes import SEATS
@@ -62,8 +62,8 @@ class HiddenOpenSpielGame(Game):
         self._keeps_observations = not (self._has_information_states or self._is_all_public)
         self._read = None
         if sort.short_name in READERS:
-            reader = partial(READERS[sort.short_name], options=game.get_parameters())
-            self._read = lru_cache(KEPT_VIEWS)(reader)
+            reader, options = READERS[sort.short_name], game.get_parameters()
+            self._read = lru_cache(KEPT_VIEWS)(lambda text: reader(text, options))
         # The latest position whose moves were named, and those names.
         self._named: tuple[History | None, dict[int, str]] = None, {}
 
