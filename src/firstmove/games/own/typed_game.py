@@ -14,7 +14,7 @@ from firstmove.games.own.checks import sample_games
 from firstmove.games.own.code import Code, CodeError, admit, check_allowed
 from firstmove.games.own.game import Game, defines, parameters_of
 from firstmove.games.own.loading import check_has_methods, class_in, make_game
-from firstmove.games.own.openspiel import LIBRARY, OpenSpielRules, admit_openspiel
+from firstmove.games.own.openspiel import LIBRARY, OpenSpielRules, admit_openspiel, title_of
 from firstmove.games.own.referee import MAX_PLIES, Referee
 from firstmove.games.own.rules import MAX_POSITIONS, About, OwnRules, is_own, without_spaces
 from firstmove.games.own.settings import in_words, read_settings
@@ -71,7 +71,7 @@ def _read_openspiel(name: object, parameters: dict[str, Any], options: Options) 
     check_allowed("openspiel")
     read_settings({}, parameters, "Outside its brackets, an OpenSpiel game")  # so it refuses any
     code, game = admit_openspiel(without_spaces(name))
-    fields = _fields_of(game, {}, code.name, options)
+    fields = _fields_of(game, {}, title_of(code.name), options)
     return OpenSpielRules(file=code.name, source=code.digest, **fields)
 
 
