@@ -72,9 +72,19 @@ def test_situations_are_its_information_states(name, published):
     assert published in (None, tree.situations)
 
 
-def test_plain_goofspiel_has_a_situation_for_each_seat_in_each_history():
-    name = "goofspiel(num_cards=4,points_order=descending)"
-    assert tree_of(rules_of(name)).situations == 2 * (1 + 4**2 + 4**2 * 3**2)
+@pytest.mark.parametrize(
+    "name",
+    [
+        "goofspiel(num_cards=4,points_order=descending)",
+        "oshi_zumo(coins=3,size=1,horizon=3)",
+        "markov_soccer(horizon=2)",  # which of two moves comes first is drawn, and is not printed
+        "repeated_game(stage_game=matrix_mp(),num_repetitions=3)",
+    ],
+)
+def test_where_all_else_is_public_each_history_is_a_situation_for_each_seat(name):
+    states = states_in(pyspiel.load_game(name).new_initial_state())
+    histories = sum(state.is_simultaneous_node() for state in states)
+    assert tree_of(rules_of(name)).situations == 2 * histories
 
 
 def random_positions(referee, plies=120):
@@ -170,6 +180,7 @@ def test_fractional_returns_are_scaled_and_the_rules_say_so():
     doubled = {tuple(2 * value for value in state.returns()) for state in ends}
     assert set(map(tuple, tree_of(rules).scores.tolist())) == doubled
     assert "returns times 2" in rules.about.rules
+    assert rules.description().endswith("returns × 2")
 
 
 def test_a_return_that_the_sample_missed_is_not_rounded():

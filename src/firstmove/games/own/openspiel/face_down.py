@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from firstmove.games.outcomes import SEATS
 from firstmove.games.own.game import CHANCE, Game
@@ -20,6 +20,10 @@ KEPT_VIEWS = 2**16
 # Some games begin each move's name with its player, as in "[P0]Bid: 3".
 PLAYER_PREFIX = re.compile(r"^(\[P\d\]|Pl?\d: |p\d:|Player:? \d (Action: )?|player=\d move=)")
 
+# By player, what it has learnt since its last turn: the actions if they are public, and otherwise
+# its observations. It is empty in a game whose information states say all that.
+News = tuple[tuple[Any, ...], ...]
+
 
 @dataclass(slots=True, unsafe_hash=True)  # it is never changed, and a frozen one is slower to make
 class History:
@@ -30,19 +34,29 @@ class History:
     player: int = field(compare=False, repr=False)
     # When all move at once: the actions of the players before this one. `state` lacks them.
     sealed: tuple[int, ...] = field(compare=False, repr=False)
-    # In a game with observations only: by player, those made since its last turn.
-    observed: tuple[tuple[str, ...], ...] = field(compare=False, repr=False)
+    news: News = field(compare=False, repr=False)
+
+
+class PublicView(NamedTuple):
+    """What a seat sees where only the moves being made at once are hidden.
+
+    OpenSpiel's text may leave out something that is public, such as the score. The actions carried
+    out since the seat's last turn make up for that.
+    """
+
+    observation: str
+    last_actions: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Observation:
-    """What a seat sees now. It also knows what happened while it waited, which is not printed."""
+    """What a seat sees now. It also knows what it saw while it waited, which is not printed."""
 
-    sees: str
-    meanwhile: tuple[Any, ...] = field(repr=False)
+    observation: str
+    meanwhile: tuple[str, ...] = field(repr=False)
 
     def __str__(self) -> str:
-        return self.sees
+        return self.observation
 
 
 class HiddenOpenSpielGame(Game):
@@ -59,7 +73,6 @@ class HiddenOpenSpielGame(Game):
         self._is_all_public = is_all_public(game)
         self._has_information_states = sort.provides_information_state_string
         self._has_observations = sort.provides_observation_string
-        self._keeps_observations = not (self._has_information_states or self._is_all_public)
         self._read = None
         if sort.short_name in READERS:
             reader, options = READERS[sort.short_name], game.get_parameters()
@@ -68,8 +81,9 @@ class HiddenOpenSpielGame(Game):
         self._named: tuple[History | None, dict[int, str]] = None, {}
 
     def start(self) -> History:
-        observed = tuple(() for _ in range(self.seats)) if self._keeps_observations else ()
-        return self._arrived((), self._game.new_initial_state(), observed)
+        needs_news = not self._read and (self._is_all_public or not self._has_information_states)
+        news = tuple(() for _ in range(self.seats)) if needs_news else ()
+        return self._arrived((), self._game.new_initial_state(), news)
 
     def turn(self, position: History) -> int:
         return self._seat_of.get(position.player, CHANCE)
@@ -86,30 +100,29 @@ class HiddenOpenSpielGame(Game):
         return +chances  # without those that cannot happen
 
     def play(self, position: History, move: int) -> History:
-        state, actions, observed = position.state, (*position.actions, move), position.observed
+        state, news = position.state, position.news
+        actions = (*position.actions, move)
         if not state.is_simultaneous_node():
-            if observed and position.player != CHANCE:
-                observed = self._after_observing(position, [position.player])
-            return self._arrived(actions, state.child(move), observed)
+            if news:
+                news = self._news_after(position, [position.player], (move,))
+            return self._arrived(actions, state.child(move), news)
         sealed = self._past_idle_players(state, (*position.sealed, move))
         if len(sealed) < self.seats:
-            return History(actions, state, len(sealed), sealed, observed)
-        if observed:
+            return History(actions, state, len(sealed), sealed, news)
+        if news:
             movers = [player for player in range(self.seats) if state.legal_actions(player)]
-            observed = self._after_observing(position, movers)
+            news = self._news_after(position, movers, sealed)
         following = state.clone()
         following.apply_actions(sealed)
-        return self._arrived(actions, following, observed)
+        return self._arrived(actions, following, news)
 
-    def _arrived(
-        self, actions: tuple[int, ...], state: Any, observed: tuple[tuple[str, ...], ...]
-    ) -> History:
+    def _arrived(self, actions: tuple[int, ...], state: Any, news: News) -> History:
         """The position at a new state, where nobody has yet sealed a move."""
         player = state.current_player()
         if player != ALL_AT_ONCE:
-            return History(actions, state, player, (), observed)
+            return History(actions, state, player, (), news)
         sealed = self._past_idle_players(state, ())
-        return History(actions, state, len(sealed), sealed, observed)
+        return History(actions, state, len(sealed), sealed, news)
 
     def _past_idle_players(self, state: Any, sealed: tuple[int, ...]) -> tuple[int, ...]:
         """The sealed actions, with one filled in for each next player who has no move."""
@@ -117,12 +130,17 @@ class HiddenOpenSpielGame(Game):
             sealed = (*sealed, NO_ACTION)
         return sealed
 
-    def _after_observing(self, position: History, movers: list[int]) -> tuple[tuple[str, ...], ...]:
-        """Those who wait add what they see. A mover starts afresh, as its seat has a memory."""
-        return tuple(
-            () if player in movers else (*earlier, position.state.observation_string(player))
-            for player, earlier in enumerate(position.observed)
-        )
+    def _news_after(self, position: History, movers: list[int], actions: tuple[int, ...]) -> News:
+        """Each player's news once some have acted. Theirs start afresh, as a seat has a memory."""
+        news = []
+        for player, earlier in enumerate(position.news):
+            kept = () if player in movers else earlier
+            if self._is_all_public:
+                kept += actions
+            elif player not in movers and position.player != CHANCE:
+                kept += (position.state.observation_string(player),)
+            news.append(kept)
+        return tuple(news)
 
     def scores(self, position: History) -> Sequence[int] | None:
         return self.seating.scores(position.state) if position.player == NOBODY else None
@@ -134,12 +152,12 @@ class HiddenOpenSpielGame(Game):
             return self._read(state.information_state_string(player))
         if self._is_one_shot:
             return ()
-        if self._is_all_public:  # its texts may leave out some of that, such as the score
+        if self._is_all_public:
             text = state.observation_string(player) if self._has_observations else str(state)
-            return Observation(text.rstrip(), tuple(state.history()))
+            return PublicView(text.rstrip(), position.news[player])
         if self._has_information_states:
             return str(state.information_state_string(player))
-        return Observation(state.observation_string(player).rstrip(), position.observed[player])
+        return Observation(state.observation_string(player).rstrip(), position.news[player])
 
     def show(self, position: History) -> str:
         """The whole position. Where we have words for the views, it is those side by side."""
