@@ -36,3 +36,26 @@ def test_a_built_in_games_map_is_worked_out_when_asked_for(visit_in, tmp_path):
     assert "The map gives" not in said(app)
     choose(app, "map", True)
     assert "The map gives the best move by cell 1 and cell 2" in said(app)
+
+
+HIDDEN_STUDY = """
+experiments:
+  bids:
+    kind: solve
+    game: {file: goofspiel.py, name: bids, cards: 3}
+"""
+
+
+@pytest.mark.slow
+def test_a_hidden_games_situations_can_be_narrowed_down(visit_in, tmp_path, monkeypatch):
+    shutil.copy(ROOT / "examples" / "goofspiel.py", tmp_path)
+    folder = publish_study(tmp_path, HIDDEN_STUDY, monkeypatch).folder
+    app = visit_in("game", folder, game="bids")
+    assert "This strategy plays for the mean margin" in said(app)
+    assert "the 60 commonest situations" in said(app, "note")
+
+    choose(app, "map.for", "share")
+    choose(app, "map.at.prize", "3")
+    again = visit_in("game", folder, **address(app))
+    assert "This strategy plays for the share of the wins" in said(again)
+    assert "commonest situations" not in said(again, "note")

@@ -62,6 +62,10 @@ def test_how_often(chance, words):
         ({"bet": "1/3", "check": "2/3"}, "bet one time in three, otherwise check"),
         ({"1": "1/3", "2": "1/3", "3": "1/3"}, "play 1, 2 or 3, equally often"),
         ({"1": "1/4", "2": "3/4"}, "play 2 (three times in four) or 1 (one time in four)"),
+        (
+            {"fold": "0.82", "call": "0.13", "raise": "0.05"},
+            "fold (about 82% of the time), call (13%) or raise (5.0%)",
+        ),
         ({"call": "0.99999", "fold": "0.00001"}, "almost always call"),
     ],
 )
@@ -118,7 +122,9 @@ class Unclear(Plain):
     [
         (Plain, ("jack", ()), ["hands[seat]", "bets"], "the jack and no bets"),
         (Plain, ("Q", ("check", "bet")), ["hands[seat]", "bets"], "hand Q, after check then bet"),
-        (Plain, (2, (0,)), ["hands[seat]", "bets"], "hand 2 and bets (0)"),
+        (Plain, (2, (0,)), ["hands[seat]", "bets"], "hand 2 and bets 0"),
+        (Plain, (2, ((),)), ["hands[seat]", "bets"], "hand 2 and no bets"),
+        (Plain, (2, (("a", "b"), ("c",))), ["hands[seat]", "bets"], "hand 2, after a then b / c"),
         (Plain, (frozenset("ba"), "cb"), ["hands[seat]", "bets"], "hand {a, b} and bets cb"),
         (Plain, None, ["state"], "nothing seen"),
         (Plain, "higher", ["state"], "“higher”"),

@@ -147,7 +147,8 @@ def _print_situations(
 def _read_out(found: ListedSituations, picked: Picked, *, is_filtered: bool) -> None:
     """Print a sentence for each situation, under its seat. Forced moves are told only if asked."""
     facts = found.facts
-    _say(f"{found.rules}: {aim_sentence(facts)} {sureness_sentence(facts)}")
+    aim = aim_sentence(facts, f"This strategy for {found.rules}")
+    _say(f"{aim} {sureness_sentence(facts)}")
     if not picked.matching:
         _say("No situation meets the conditions of --where.")
         return
@@ -156,7 +157,7 @@ def _read_out(found: ListedSituations, picked: Picked, *, is_filtered: bool) -> 
     if forced and facts.with_a_choice and not is_filtered:
         with_a_choice = picked.rows[found.has_a_choice[picked.rows]]
         picked = picked._replace(rows=with_a_choice, matching=facts.with_a_choice)
-        notes.append(f"It leaves out {counted(forced, 'situations')} with only one legal move.")
+        notes.append(f"Left out: {counted(forced, 'situations')} with only one legal move.")
     rows = found.stored_rows(found.in_reading_order(picked.rows))
     for heading, sentences in sentences_by_seat(rows).items():
         print(f"\n{heading}" if found.rules.seats > 1 else "")
@@ -169,6 +170,7 @@ def _read_out(found: ListedSituations, picked: Picked, *, is_filtered: bool) -> 
         )
     print()
     _say(" ".join(notes_on(facts, rows)))
+    print()
     _say(" ".join([*notes, "For values, and how often each situation arises, give --format csv."]))
 
 

@@ -15,7 +15,7 @@ from firstmove.games.own.writing import written
 NOTHING_SEEN = "nothing seen"
 
 # A part with one of these names is read as what has happened, as in "after check then bet".
-HISTORIES = frozenset({"actions", "bets", "betting", "calls", "history", "log", "moves"})
+HISTORIES = frozenset({"actions", "bets", "betting", "calls", "history", "log", "moves", "rounds"})
 CARD_NAMES = frozenset({"ace", "jack", "joker", "king", "queen"})
 # What one seat's entry is called. Chips or points stay plural, so a rule of spelling will not do.
 SINGULARS = {
@@ -49,8 +49,9 @@ def view_in_words(referee: Referee, view: Any) -> str:
     things = []
     events = []
     for name, value in parts.items():
-        if name in HISTORIES and _is_a_list_of_words(value) and len(parts) > 1:
-            events.append("after " + " then ".join(map(value_in_words, value)))
+        history = _history_in_words(value) if name in HISTORIES and len(parts) > 1 else ""
+        if history:
+            events.append(f"after {history}")
         elif not (_NAMELESS.fullmatch(name) and _is_empty(value)):
             things.append(_part_in_words(name, value))
     if not things and not events:
@@ -60,7 +61,8 @@ def view_in_words(referee: Referee, view: Any) -> str:
 
 def _part_in_words(name: str, value: Any) -> str:
     """One part of a view, such as "the jack", "prize 3" or "no bets"."""
-    text = value_in_words(value)
+    is_one_entry = type(value) is tuple and len(value) == 1
+    text = value_in_words(value[0] if is_one_entry else value)
     is_nameless = _NAMELESS.fullmatch(name)
     label = "view" if is_nameless else spoken_name(name, value)
     if text.lower() in CARD_NAMES and (is_nameless or label in ("card", "hand")):
@@ -117,7 +119,22 @@ def listed(phrases: Sequence[str], last_word: str = "and") -> str:
 
 
 def _is_empty(value: Any) -> bool:
-    return value is None or (isinstance(value, (str, *_COLLECTIONS)) and not value)
+    """Whether a value holds nothing, as None, an empty text and a tuple of empty tuples do."""
+    if isinstance(value, tuple):
+        return all(entry == () for entry in value)
+    return value is None or (isinstance(value, str | frozenset) and not value)
+
+
+def _history_in_words(value: Any) -> str:
+    """Such as "check then bet", with a slash between rounds. It is empty for any other value."""
+    if _is_a_list_of_words(value):
+        return " then ".join(map(value_in_words, value))
+    if not isinstance(value, tuple):
+        return ""
+    rounds = [entry for entry in value if entry != ()]
+    return (
+        " / ".join(map(_history_in_words, rounds)) if all(map(_is_a_list_of_words, rounds)) else ""
+    )
 
 
 def _is_a_list_of_words(value: Any) -> bool:

@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from decimal import ROUND_CEILING, Context, Decimal
@@ -30,7 +31,7 @@ from firstmove.solvers.values import Number, number_text
 from firstmove.study.experiment import Table, Tables, frame
 
 MOST_NODES_IN_FRACTIONS = 500_000  # past this, `value` and `arises` are decimals
-FEWEST_READ = 20_000  # situations, so that a few rows of a small game are told as all of them are
+FEWEST_READ = 20_000  # situations with a choice, to learn which need their past to be told
 DIGITS = 6  # of a decimal: places of a value, and significant digits of a chance
 LEAST_CHANCE = 1e-300  # stands for a chance that is too small for a float
 SITUATION_COLUMNS = (*OWN_COLUMNS, "view", "earlier", "arises", "arises_number")
@@ -90,12 +91,12 @@ class ListedSituations:
         self._move_counts = np.diff(tree.choices_from)
         # A situation with only one move tells a reader nothing, so it is the first to be cut.
         order = np.lexsort((self._turns, -self._reach.arises.astype(float), self._move_counts == 1))
-        self._situations = order[: max(most_rows, FEWEST_READ)]
+        self._situations = order[: max(most_rows, min(self.facts.with_a_choice, FEWEST_READ))]
 
     def __len__(self) -> int:
         return len(self._situations)
 
-    @property
+    @cached_property
     def facts(self) -> StrategyFacts:
         return StrategyFacts(
             plays_for="score" if self._tree.seats == 1 else self._plays_for,
@@ -105,9 +106,9 @@ class ListedSituations:
         )
 
     @property
-    def is_whole(self) -> bool:
-        """Whether every situation of the game has a row."""
-        return len(self) == self._tree.situations
+    def _has_every_choice(self) -> bool:
+        """Whether every situation that has a choice has a row."""
+        return len(self) >= self.facts.with_a_choice
 
     @property
     def seats(self) -> Array:
@@ -132,9 +133,13 @@ class ListedSituations:
         return [list(self._mix(situation)) for situation in self._situations[rows].tolist()]
 
     def in_reading_order(self, rows: Array) -> Array:
-        """These rows by seat, and then with the seat's earlier turns first."""
+        """These rows by seat, then with the seat's earlier turns first, and then by view."""
         situations = self._situations[rows]
-        ordered: Array = rows[np.lexsort((situations, self._turns[situations], self.seats[rows]))]
+        views = [self._in_words(self._sights[situation].view) for situation in situations.tolist()]
+        ranks = {view: rank for rank, view in enumerate(sorted(set(views), key=_by_numbers))}
+        by_view = np.array([ranks[view] for view in views], np.int64)
+        keys = situations, by_view, self._turns[situations], self.seats[rows]
+        ordered: Array = rows[np.lexsort(keys)]
         return ordered
 
     def table(self, rows: Array, *, as_text: bool = False) -> pl.DataFrame:
@@ -277,7 +282,7 @@ class ListedSituations:
         now = self._in_words(sight.view)
         if self._before[situation] < 0:
             return now if self._namesakes(situation) == [situation] else f"{now} (first turn)"
-        if self.is_whole:
+        if self._has_every_choice:
             namesakes = self._namesakes(situation)
             if len(namesakes) == 1:
                 return now
@@ -330,6 +335,11 @@ def mixed_strategy_tables(rules: Rules, most_rows: int, most_nodes: int = MOST_N
         sizes.append((*facts, kept))
     size = frame(sizes, plays_for=str, situations=int, with_a_choice=int, exploitable=str, kept=int)
     return {"mixed_strategy": pl.concat(tables), "mixed_strategy_size": size}
+
+
+def _by_numbers(text: str) -> tuple[str, str]:
+    """A key that sorts "prize 9" before "prize 10"."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), text), text
 
 
 def _fraction(number: Any) -> Fraction:

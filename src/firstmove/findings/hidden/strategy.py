@@ -61,7 +61,7 @@ def how_often(chance: Chance) -> str:
     """Such as "one time in three", "5 times in 18" or "about 23% of the time"."""
     if chance in (0, 1):
         return "always" if chance else "never"
-    if not isinstance(chance, Fraction) or chance.denominator > LARGEST_COUNT:
+    if not _can_be_counted(chance):
         return f"{_roughly(float(chance))} of the time"
     times, out_of = chance.as_integer_ratio()
     if out_of == 2:
@@ -70,6 +70,10 @@ def how_often(chance: Chance) -> str:
     if out_of < len(NUMBER_WORDS):
         return f"{NUMBER_WORDS[times]} {noun} in {NUMBER_WORDS[out_of]}"
     return f"{times} {noun} in {out_of}"
+
+
+def _can_be_counted(chance: Chance) -> bool:
+    return isinstance(chance, Fraction) and chance.denominator <= LARGEST_COUNT
 
 
 def _roughly(chance: float) -> str:
@@ -98,12 +102,20 @@ def mix_in_words(chances: Mapping[str, Chance]) -> str:
     if len(told) == 2 and told[1][-1:].isalpha():
         usual, rarer = told
         return f"{verb}{rarer} {how_often(played[rarer])}, otherwise {usual}"
-    return verb + listed([f"{name} ({how_often(played[name])})" for name in told], "or")
+    chances_told = [played[name] for name in told]
+    if all(map(_can_be_counted, chances_told)):
+        phrases = list(map(how_often, chances_told))
+    else:
+        likeliest, *others = map(float, chances_told)
+        shares = (_roughly(chance).removeprefix("about ") for chance in others)
+        phrases = [how_often(likeliest), *shares]
+    moves = [f"{name} ({phrase})" for name, phrase in zip(told, phrases, strict=True)]
+    return verb + listed(moves, "or")
 
 
-def aim_sentence(facts: StrategyFacts) -> str:
+def aim_sentence(facts: StrategyFacts, subject: str = "This strategy") -> str:
     situations = counted(facts.situations, "situations")
-    return f"This strategy plays for {AIMS[facts.plays_for]}, and covers {situations}."
+    return f"{subject} plays for {AIMS[facts.plays_for]}, and covers {situations}."
 
 
 def sureness_sentence(facts: StrategyFacts) -> str:
@@ -155,7 +167,9 @@ def notes_on(facts: StrategyFacts, rows: pl.DataFrame) -> list[str]:
     if facts.plays_for == "score":
         notes = ["Other strategies may be just as good."]
     if (rows["arises"] == "0").any():
-        notes.append("A situation that never arises is met only if a seat strays from this one.")
+        notes.append(
+            "A situation that never arises is met only if a seat strays from the strategy."
+        )
     if not _is_exact(facts):
         notes.append(f"A move that is made under {RAREST_TOLD:.1%} of the time is not told.")
     return notes
