@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,6 +81,7 @@ class ListedSituations:
         if not tree.situations:
             raise NoChoiceError(rules)
         self._plays_for = plays_for
+        self._repr = cache(steady_repr)  # many situations share a view
         self._solved = equilibrium_of(rules, plays_for, most_nodes)
         payoffs = payoffs_in(tree, plays_for)
         self._strategy = with_sound_asides(tree, payoffs, self._solved.strategy)
@@ -153,7 +154,7 @@ class ListedSituations:
         values = [self._value(situation) for situation in situations]
         arises = [self._arises(situation) for situation in situations]
         own = [
-            pl.Series("position", list(map(steady_repr, views)), pl.String),
+            pl.Series("position", list(map(self._repr, views)), pl.String),
             pl.Series("seat", self.seats[rows]),
             pl.Series("view", list(map(self._in_words, views)), pl.String),
             *(self._as_texts(situations) if as_text else self._as_values(situations)),
@@ -172,7 +173,7 @@ class ListedSituations:
         fields = parts[rows].to_dicts() if parts.width else [{}] * len(rows)
         records = (
             (
-                steady_repr(self._sights[situation].view),
+                self._repr(self._sights[situation].view),
                 self._tree.situation_seats[situation].item(),
                 self._told_apart(situation),
                 self._move_counts[situation].item(),
@@ -198,7 +199,7 @@ class ListedSituations:
     def _as_values(self, situations: list[int]) -> list[pl.Series]:
         """The columns `earlier` and `best`, for a program."""
         earlier = [
-            [{"position": steady_repr(view), "move": move} for view, move in self._earlier(number)]
+            [{"position": self._repr(view), "move": move} for view, move in self._earlier(number)]
             for number in situations
         ]
         best = [
