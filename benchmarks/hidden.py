@@ -16,9 +16,10 @@ from typing import Any
 import firstmove
 from benchmarks.scale import GAUGE
 from firstmove.games.base import Rules
+from firstmove.games.own.code import given
+from firstmove.games.rules import read_game
 from firstmove.hidden.solving import Equilibrium, equilibrium_of
 from firstmove.hidden.tree import tree_of
-from firstmove.study.direct import only_arm
 
 ROOT = Path(__file__).parents[1]
 RACE_HEADINGS = ["work", "ours, s", "ours within", "CFR+, s", "its rounds", "its within", "ratio"]
@@ -82,7 +83,7 @@ CASES = [
 
 def _afresh(game: Any) -> Rules:
     """The rules of a game that is handed over as an object, for which no cache has an answer."""
-    return only_arm("match", {"game": game}).parameters.game  # type: ignore[attr-defined,no-any-return]
+    return read_game(given(game))
 
 
 def _open_spiel_cfr() -> tuple[float, int, float]:

@@ -23,8 +23,12 @@ from firstmove.hidden.tree import GameTree
 
 MOST_SEQUENCES = 1_500  # of both seats
 MOST_ENTRIES = 10_000
-MOST_WORK = 3_000_000  # for each seat: products, with long ones counted by their length
-WORK_BITS = 256  # a product counts once more for each so many bits
+MOST_WORK = 2_000_000  # for each seat: products, with long ones counted by their length
+WORK_BITS = 128  # a number counts once more for each so many bits
+
+
+def _length(terms: Terms) -> int:
+    return sum(1 + entry.height_bits() // WORK_BITS for entry in terms.values())
 
 
 class _Tableau:
@@ -67,7 +71,7 @@ class _Tableau:
             trifles[basic] += rate * trifle
         rows[entering] = worth
         trifles[entering] = trifle
-        self._work -= len(rates) * len(worth) * (1 + factor.height_bits() // WORK_BITS) + len(rows)
+        self._work -= _length(rates) * _length(worth) + len(rows)
 
     def maximise(self) -> bool:
         """Pivot until the aims are met, and say whether the work sufficed."""

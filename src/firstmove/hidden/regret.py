@@ -35,7 +35,7 @@ class Learner(NamedTuple):
     gains: Array  # room for working
 
 
-class Learnt(NamedTuple):
+class SelfPlay(NamedTuple):
     """Both seats' mean plans, with their gap and the rounds that were run."""
 
     plans: list[Array]
@@ -117,7 +117,7 @@ class _Run:
         watcher().report(lambda: f"Solving the game: {self.rounds:,} rounds of self-play so far.")
 
 
-def minimise_regret(form: SequenceForm, most_work: int = MOST_WORK) -> Learnt:
+def minimise_regret(form: SequenceForm, most_work: int = MOST_WORK) -> SelfPlay:
     """Learn until the gap is small enough, or the work runs out."""
     work = 2 * form.entries + SEQUENCE_WORK * form.sequences
     rounds = min(max(most_work // work, FEWEST_ROUNDS), MOST_ROUNDS) // CHECKS
@@ -129,4 +129,4 @@ def minimise_regret(form: SequenceForm, most_work: int = MOST_WORK) -> Learnt:
         run.advance(rounds)
         if run.gap <= CLOSE_ENOUGH:
             break
-    return Learnt(run.plans, run.gap, run.rounds)
+    return SelfPlay(run.plans, run.gap, run.rounds)

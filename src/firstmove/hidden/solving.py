@@ -34,7 +34,7 @@ NO_GAP = 1e-12  # a strategy with a wider gap in floats is not worth checking in
 SIMPLE_TOTAL = 120  # the largest denominator that rounding tries
 RARE_CHANCES = (1e-2, 1e-3, 1e-4, 1e-6)  # self-play leaves traces of bad moves, which may go
 
-Method = Literal["linear program", "regret"]
+Method = Literal["linear program", "regret", "best response"]
 
 
 class Equilibrium(NamedTuple):
@@ -165,7 +165,7 @@ def _solve_for_one(tree: GameTree, payoffs: Payoffs) -> Equilibrium:
     strategy = MixedStrategy(np.zeros(tree.choices, np.int64))
     strategy.weights[best.choices] = 1
     low, _ = mean_payoff(tree, payoffs, strategy, exactly=exactly)
-    return Equilibrium(strategy, low, best.high, "linear program", 0)
+    return Equilibrium(strategy, low, best.high, "best response", 0)
 
 
 def solve_tree(
