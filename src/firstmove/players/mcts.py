@@ -7,18 +7,21 @@ the most visited; of those, the best rewarded; of those, the first tried.
 With one seat, a playout is worth its score. If every ending has the same score, the search hurries
 instead: a playout is worth minus its cost, or its plies. Such rewards have no natural size, so the
 bonus is scaled by the span of those that this move's search has seen.
+
+In a game with a view it uses the search in hidden/search.py, which gets only what its seat knows.
 """
 
 import math
 from dataclasses import dataclass, field
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, cast
 
 import numpy as np
 from pydantic import Field
 
 from firstmove.basics.fields import Whole
 from firstmove.games.base import Rules
+from firstmove.games.graph import PositionGraph
 from firstmove.games.interface import (
     Engine,
     copy,
@@ -32,13 +35,18 @@ from firstmove.games.interface import (
     seats_of,
 )
 from firstmove.games.outcomes import CHANCE_SEAT, ONGOING, outcome_of
+from firstmove.games.own.referee import MAX_PLIES
+from firstmove.hidden.beliefs import Beliefs, Knowledge, belief_size
+from firstmove.hidden.search import GraphSearch, PlainSearch, SearchPlan
 from firstmove.jit.compile import Array, as_int, inline, kernel
 from firstmove.jit.streams import Draws, Stream, below
-from firstmove.players.base import Chooser, Player, Turn
+from firstmove.players.base import PYTHON_COST, Chooser, Player, PlaysForField, Turn
 from firstmove.players.one_score import has_one_score
-from firstmove.players.turns import Playthrough, PythonChooser, at_random
+from firstmove.players.turns import Playthrough, PythonChooser, at_random, for_an_engine
 
 MOST_NODES = 2**23  # a full tree stops growing, and its leaves are played out as they are
+# With a view and other seats, exploration is scaled by this, since they learn from its play.
+HIDDEN_EXPLORATION = 0.4
 
 TO_WIN, TO_SCORE, TO_HURRY = range(3)  # what a search plays for
 LOWEST, HIGHEST = range(2)
@@ -54,26 +62,71 @@ class Mcts(Player):
     name: ClassVar[str] = "mcts"
     needs_a_graph: ClassVar[bool] = False
     is_predictable: ClassVar[bool] = False
+    sees_everything: ClassVar[bool] = False
 
     simulations: Whole = Field(1_000, ge=1, le=1_000_000, description="Playouts for each move.")
     exploration: float = Field(
         1.0, ge=0, le=100, description="The weight of UCT's bonus, where a win is worth 1."
     )
+    plays_for: PlaysForField = None
 
     def chooser(self, rules: Rules, game: Engine) -> Chooser:
+        if rules.has_views:
+            beliefs = Beliefs(rules.referee())
+            search = GraphSearch(rules, cast(PositionGraph, game), self._plan(rules))
+            return for_an_engine(partial(_choose_unseeing, beliefs, search), rules.referee())
         tree = new_tree(game, self.simulations, self.exploration, _purpose_in(rules))
         return partial(choose, game, tree)
 
     def python_chooser(self, rules: Rules) -> PythonChooser:
+        if rules.has_views:
+            beliefs = Beliefs(rules.referee())
+            return partial(_choose_unseeing, beliefs, PlainSearch(beliefs, self._plan(rules)))
         bonuses = _bonuses(self.simulations, self.exploration, rules.seats).tolist()
         purpose = _purpose_in(rules)
         return lambda playthrough: [_PythonSearch(playthrough, bonuses, purpose).best_move()]
 
+    def _plan(self, rules: Rules) -> SearchPlan:
+        """Gives its settings for a game with a view."""
+        exploration = self.exploration * (1 if rules.is_solitaire else HIDDEN_EXPLORATION)
+        return SearchPlan(
+            simulations=self.simulations,
+            bonuses=_bonuses(self.simulations, exploration, seats=1),
+            aim="haste" if _purpose_in(rules) == TO_HURRY else self.aim,
+            most_plies=rules.ply_cap or MAX_PLIES,
+        )
+
+    def check_seat(self, rules: Rules, seat: int) -> None:
+        if rules.has_views and rules.is_at_hand:
+            belief_size(rules.referee(), seat)  # this refuses a game that hides too much
+
     def cost(self, rules: Rules) -> int:
-        return self.simulations * (10 + rules.typical_plies // 3)
+        if not (rules.has_views and rules.is_at_hand):
+            return self.simulations * (10 + rules.typical_plies // 3)
+        sizes = [belief_size(rules.referee(), seat) for seat in range(rules.seats)]
+        believing = max(3 * size.tried for size in sizes) + 10  # in Python, graph or no graph
+        following = max(size.plies for size in sizes)
+        if rules.is_too_large:  # whoever asks allows for Python
+            return believing + following + self.simulations * (2 + rules.typical_plies)
+        searching = self.simulations * (10 + 2 * rules.typical_plies)
+        return believing * PYTHON_COST + following + searching
 
     def __str__(self) -> str:
         return self._with_settings(f"{self.name} {self.simulations:,}", "simulations")
+
+
+def _choose_unseeing(
+    beliefs: Beliefs, search: GraphSearch | PlainSearch, playthrough: Playthrough
+) -> list[int]:
+    """Searches from what the seat knows, in a game with a view.
+
+    The seed comes from the seat's own generator, since the game's stream also deals the cards.
+    """
+    if len(playthrough.status.moves) == 1:
+        return [0]
+    seat = playthrough.status.seat
+    belief = beliefs.of(Knowledge(seat, playthrough.memory(seat), playthrough.view))
+    return [search.best_move(belief, playthrough.rng.getrandbits(63))]
 
 
 class Tree(NamedTuple):
