@@ -12,7 +12,7 @@ from firstmove.study.experiment import Table, Tables, frame
 HIDDEN_TABLES = {
     "equilibria": Table(
         "In a game with a view: first's margin and share, each when both sides play for it, or a "
-        "lone seat's score. The two best responses prove that it lies from low to high.",
+        "lone seat's score. The two best responses prove at_least and at_most.",
         "proved",
         is_optional=True,
     ),
@@ -48,7 +48,14 @@ def hidden_tables(hidden: HiddenValue) -> Tables:
     )
     return {
         "equilibria": frame(
-            rows, figure=str, value=str, within=str, low=str, high=str, method=str, iterations=int
+            rows,
+            figure=str,
+            value=str,
+            within=str,
+            at_least=str,
+            at_most=str,
+            method=str,
+            iterations=int,
         ),
         "tree": frame(
             [tree],
@@ -65,7 +72,7 @@ def hidden_value_in(tables: Mapping[str, pl.DataFrame]) -> HiddenValue:
     """The value that these tables hold."""
     figures = {
         row["figure"]: ValueBounds(
-            read_long(row["low"]), read_long(row["high"]), row["method"], row["iterations"]
+            read_long(row["at_least"]), read_long(row["at_most"]), row["method"], row["iterations"]
         )
         for row in tables["equilibria"].to_dicts()
     }
