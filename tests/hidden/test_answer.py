@@ -170,6 +170,12 @@ def test_no_player_of_known_sees_the_cards():
         firstmove.experiment("prove", game="kuhn.py")
 
 
+def test_count_gives_random_play_and_no_face_up_odds():
+    assert firstmove.count("kuhn.py")["random"]["first"] == "9/16"
+    with pytest.raises(UserError, match=r"players: .*view"):
+        firstmove.count("kuhn.py", players="perfect")
+
+
 def test_a_sweep_has_a_row_for_each_setting():
     rows = solved("guess_the_card.py", "--sweep", "guesses: 1..3")
     assert [row["score"] for row in rows] == ["1/5", "3/5", "1"]

@@ -53,7 +53,7 @@ def margin_clause(hidden: HiddenValue) -> str:
     assert margin
     side = margin.side_favoured(0)
     if not side:
-        return "the margin is 0" if margin.is_exact else "the margin is about 0"
+        return "neither leads on average" if margin.is_exact else "first's lead is about 0"
     lead = Fraction(margin.value)
     if not hidden.sums_to_zero:
         return f"{side} leads by {_amount(abs(lead), margin)} on average"
