@@ -155,6 +155,7 @@ def test_views_and_moves_are_in_words():
         "bets": ("call", "call", "deal", "raise"),
     }
     assert referee.names(position, status.moves) == ["Fold", "Call", "Raise"]
+    assert referee.name(referee.start, 5) == "king of spades"
     assert "first's card: king of spades" in referee.show(position)
 
 

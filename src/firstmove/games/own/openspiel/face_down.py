@@ -12,7 +12,7 @@ from firstmove.games.own.game import CHANCE, Game
 from firstmove.games.own.openspiel.face_up import distinct_names
 from firstmove.games.own.openspiel.library import is_all_public
 from firstmove.games.own.openspiel.seating import seating_of
-from firstmove.games.own.openspiel.views import READERS
+from firstmove.games.own.openspiel.views import CARDS, READERS
 
 ALL_AT_ONCE, NOBODY = -2, -4  # what OpenSpiel gives for the player to move. Its chance is ours
 NO_ACTION = 0  # what it expects from a player who has no move when all move at once
@@ -73,10 +73,12 @@ class HiddenOpenSpielGame(Game):
         self._is_all_public = is_all_public(game)
         self._has_information_states = sort.provides_information_state_string
         self._has_observations = sort.provides_observation_string
+        self._card_name = CARDS.get(sort.short_name)
+        self._options = game.get_parameters()
         self._read = None
         if sort.short_name in READERS:
-            reader, options = READERS[sort.short_name], game.get_parameters()
-            self._read = lru_cache(KEPT_VIEWS)(lambda text: reader(text, options))
+            reader = READERS[sort.short_name]
+            self._read = lru_cache(KEPT_VIEWS)(lambda text: reader(text, self._options))
         # The latest position whose moves were named, and those names.
         self._named: tuple[History | None, dict[int, str]] = None, {}
 
@@ -178,6 +180,8 @@ class HiddenOpenSpielGame(Game):
 
     def move_name(self, position: History, move: int) -> str:
         """OpenSpiel's text for a move, with its number too if another move reads the same."""
+        if self._card_name and position.player == CHANCE:
+            return self._card_name(move, self._options)
         named, names = self._named
         if named is not position:
             state, player = position.state, position.player

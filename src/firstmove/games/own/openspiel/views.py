@@ -62,6 +62,12 @@ def _rank(index: int, options: Options) -> str:
     return RANKS[index - int(options["players"]) - 1]
 
 
+def _leduc_card(number: int, options: Options) -> str:
+    if options["suit_isomorphism"]:
+        return _rank(number, options)
+    return f"{_rank(number // 2, options)} of {SUITS[number % 2]}"
+
+
 def _numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split()))
 
@@ -78,11 +84,7 @@ def _leduc(text: str, options: Options) -> LeducView:
 
     def card(part: str) -> str | None:
         number = int(parts.get(part, -1))
-        if number < 0:  # it is yet to be dealt
-            return None
-        if options["suit_isomorphism"]:
-            return _rank(number, options)
-        return f"{_rank(number // 2, options)} of {SUITS[number % 2]}"
+        return _leduc_card(number, options) if number >= 0 else None  # or it is yet to be dealt
 
     def bets(part: str) -> tuple[str, ...]:
         return tuple(LEDUC_BETS[action] for action in parts[part].split())
@@ -119,3 +121,6 @@ READERS: dict[str, Callable[[str, Options], Hashable]] = {
     "leduc_poker": _leduc,
     "liars_dice": _liars_dice,
 }
+
+# The cards that chance deals, under the names that the views give them.
+CARDS: dict[str, Callable[[int, Options], str]] = {"kuhn_poker": _rank, "leduc_poker": _leduc_card}
