@@ -66,6 +66,11 @@ def test_how_often(chance, words):
             {"fold": "0.82", "call": "0.13", "raise": "0.05"},
             "fold (about 82% of the time), call (13%) or raise (5.0%)",
         ),
+        ({"on": "1/4", "stop": "3/4"}, "on one time in four, otherwise stop"),
+        (
+            {"paper": "5/8", "rock": "1/16", "scissors": "5/16"},
+            "paper (5 times in 8), scissors (5 times in 16) or rock (1 time in 16)",
+        ),
         ({"call": "0.99999", "fold": "0.00001"}, "almost always call"),
     ],
 )
@@ -137,6 +142,8 @@ class Unclear(Plain):
             ["dice[seat]", "bid", "pot"],
             "own dice (1, 4), no bid and pot 2",
         ),
+        (Plain, "x.\n..\n", ["state"], "“x. / ..”"),
+        (InOnePiece, None, ["hands[seat]"], "nothing seen"),
         (InOnePiece, (1, 2), ["hands[seat]"], "hand (1, 2)"),
         (Unclear, (5, 2), ["view[0]", "pot"], "5 and pot 2"),
     ],

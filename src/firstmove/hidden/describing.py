@@ -44,6 +44,8 @@ def view_parts(referee: Referee, view: Any) -> dict[str, Any]:
 
 def view_in_words(referee: Referee, view: Any) -> str:
     """Words that can follow "with", such as "the jack, after check then bet"."""
+    if view is None:
+        return NOTHING_SEEN
     parts = view_parts(referee, view)
     parts.pop("seat", None)
     things = []
@@ -96,7 +98,8 @@ def value_in_words(value: Any) -> str:
     if isinstance(value, Enum):
         return str(value.name).replace("_", " ").lower() if len(value.name) > 1 else value.name
     if isinstance(value, str):
-        return " ".join(value.split()) or "''"
+        lines = (" ".join(line.split()) for line in value.splitlines())
+        return " / ".join(filter(None, lines)) or "''"
     if isinstance(value, Integral):
         return str(int(value))
     if isinstance(value, frozenset):

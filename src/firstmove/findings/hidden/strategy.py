@@ -66,10 +66,14 @@ def how_often(chance: Chance) -> str:
     times, out_of = chance.as_integer_ratio()
     if out_of == 2:
         return "half the time"
-    noun = "time" if times == 1 else "times"
-    if out_of < len(NUMBER_WORDS):
-        return f"{NUMBER_WORDS[times]} {noun} in {NUMBER_WORDS[out_of]}"
-    return f"{times} {noun} in {out_of}"
+    if out_of >= len(NUMBER_WORDS):
+        return _in_digits(chance)
+    return f"{NUMBER_WORDS[times]} {'time' if times == 1 else 'times'} in {NUMBER_WORDS[out_of]}"
+
+
+def _in_digits(chance: Chance) -> str:
+    times, out_of = chance.as_integer_ratio()
+    return f"{counted(times, 'times')} in {out_of}"
 
 
 def _can_be_counted(chance: Chance) -> bool:
@@ -94,7 +98,7 @@ def mix_in_words(chances: Mapping[str, Chance]) -> str:
     ]
     told.sort(key=lambda name: -played[name])
     # A name such as "3" or "(0, 1)" needs a verb before it.
-    verb = "" if all(name[:1].isalpha() and len(name) > 2 for name in told) else "play "
+    verb = "" if all(name[:2].isalpha() and len(name) > 1 for name in told) else "play "
     if len(told) == 1:
         return f"{'always' if len(played) == 1 else 'almost always'} {verb}{told[0]}"
     if len({played[name] for name in played}) == 1:
@@ -104,7 +108,10 @@ def mix_in_words(chances: Mapping[str, Chance]) -> str:
         return f"{verb}{rarer} {how_often(played[rarer])}, otherwise {usual}"
     chances_told = [played[name] for name in told]
     if all(map(_can_be_counted, chances_told)):
-        phrases = list(map(how_often, chances_told))
+        are_small = all(Fraction(chance).denominator < len(NUMBER_WORDS) for chance in chances_told)
+        phrases = [
+            how_often(chance) if are_small else _in_digits(chance) for chance in chances_told
+        ]
     else:
         likeliest, *others = map(float, chances_told)
         shares = (_roughly(chance).removeprefix("about ") for chance in others)
