@@ -6,6 +6,7 @@ import oski_play
 import streamlit as st
 from boards import thinking
 from controls import address_of, choose, link, row, switch
+from hidden_play import play_hidden
 from layout import ask, begin, folder, note, problem, say, show
 from playing import play, step_through
 from strategy_map import show_strategy
@@ -52,6 +53,9 @@ def show_game(entry: Entry, results: Sequence[Result]) -> None:
     with thinking():
         say(verdict, *entry.edge())
         under_best_play = entry.best_play()
+    answer = entry.answer
+    if answer and rules.has_views:
+        note(*answer.assumptions)
     show_links(entry, results)
     # A puzzle's answer is its scores and lengths, so they come before its board.
     is_a_puzzle = rules.is_solitaire
@@ -60,7 +64,6 @@ def show_game(entry: Entry, results: Sequence[Result]) -> None:
     show_play(entry, results, obstacle)
     if not is_a_puzzle:
         show_all(under_best_play)
-    answer = entry.answer
     if not (answer and answer.is_chance_alone):
         show_strategy(entry, can_run=obstacle is None)
     if is_a_puzzle:
@@ -121,6 +124,10 @@ def show_play(entry: Entry, results: Sequence[Result], obstacle: Obstacle | None
     wants_stored = bool(stored) and switch("Show", {"Play": False, "Stored games": True}, "show")
     if wants_stored:
         step_through(stored, answer)
+        if rules.has_views:
+            note("A stored game is shown face up. Each of its players saw only its own view.")
+    elif rules.has_views:
+        play_hidden(rules, results, answer)
     else:
         play(Computer(rules, results), answer)
 

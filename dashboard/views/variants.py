@@ -15,6 +15,8 @@ from firstmove.study.results import runs
 
 results, answer = begin(VARIANTS)
 found, tables, races = compared(results)
+# What an opening is worth in a game with a view depends on a hand that the other side can't see.
+face_up = {name: variant for name, variant in found.items() if not variant.rules.has_views}
 disguises = runs(results, Isomorphism)[:SHOWN]
 if not found and not disguises:
     lacking("`solve`, `match`, `count` or `isomorphism`")
@@ -24,7 +26,7 @@ def show_openings() -> None:
     """Let the reader choose a game, and one of its openings if the replies are known."""
     place = ask(OPENINGS)
     with row():
-        variant = choose("Game", found, "game")
+        variant = choose("Game", face_up, "game")
         opening = None
         if variant.answer and variant.answer.has_replies:
             names = list(variant.answer.opening_values())
@@ -38,7 +40,7 @@ if tables:
     note(*deep_notes(runs(results, Prove)))
 elif found:
     say(answer, "No result here is about a variant of tic-tac-toe.")
-if found:
+if face_up:
     show_openings()
 for finding in tables[1:]:
     show(finding)

@@ -11,4 +11,6 @@ def rules_picture(rules: Rules) -> Markup:
     """A drawing that goes with the rules: the shape to make, a board, or the game's own text."""
     if rules.has_board:
         return goal_drawing(rules) or example_board(rules)
+    if rules.has_views:  # `show` draws what no seat may see, even at the start
+        return Markup()
     return text_board(rules.text_picture, []) if rules.text_picture else Markup()

@@ -105,7 +105,7 @@ class Computer(Opponent):
         candidates = self._candidates(position)
         if len(candidates) == 1:
             return Reply(candidates[0], is_proved=False)
-        (guess,) = _favourites(_tree_search(self.rules), position)
+        (guess,) = _favourites(tree_search(self.rules), position)
         return Reply(guess if guess in candidates else candidates[0], is_proved=False)
 
     def _candidates(self, position: Position) -> list[int]:
@@ -118,7 +118,7 @@ class Computer(Opponent):
         return _favourites(WinOrBlock(), position) or position.legal
 
 
-def _tree_search(rules: Rules) -> Mcts:
+def tree_search(rules: Rules) -> Mcts:
     """Give a tree search with as many playouts as a person will wait for."""
     if rules.is_in_python:
         return Mcts(simulations=max(10, min(1_000, PYTHON_PLIES // rules.typical_plies)))
@@ -128,7 +128,7 @@ def _tree_search(rules: Rules) -> Mcts:
 def _favourites(player: Player, position: Position) -> list[int]:
     """Ask a player of matches which moves it likes best. It names none if any will do."""
     if position.rules.is_in_python:
-        return _favourites_in_python(player, position)
+        return favourites_in_python(player, position)
     game = position.rules.engine()
     plies = len(position.plies)
     turn = new_turn(game)._replace(rows=np.arange(1), plies_left=max(1, game.max_plies - plies))
@@ -139,11 +139,11 @@ def _favourites(player: Player, position: Position) -> list[int]:
     return favourites
 
 
-def _favourites_in_python(player: Player, position: Position) -> list[int]:
+def favourites_in_python(player: Player, position: Position, seed: int = 0) -> list[int]:
     """The same without an engine, which a game in Python has only once all of it is listed."""
     rules = position.rules
     assert rules.ply_cap, "a game in Python always has a draw_after"
-    game = Playthrough(rules.referee(), 0, len(position.plies), plies_left=rules.ply_cap)
+    game = Playthrough(rules.referee(), seed, len(position.plies), plies_left=rules.ply_cap)
     for move in position.moves:
         game.make(game.numbers.index(move))
     return [game.numbers[index] for index in player.python_chooser(rules)(game)]

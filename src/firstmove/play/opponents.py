@@ -24,6 +24,7 @@ class Opponent(ABC):
     """It plays one game, in every seat that the person does not take."""
 
     def __init__(self, rules: Rules) -> None:
+        assert not rules.has_views, "a game that is played face up has its moves in the address"
         self.rules = rules
 
     @abstractmethod

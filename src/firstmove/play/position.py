@@ -131,9 +131,9 @@ class Position:
         """When chance is to move, how likely each of the `legal` moves is beside the others."""
         return list(self._status.weights)
 
-    def roll(self) -> int:
+    def roll(self, luck: random.Random | None = None) -> int:
         """When chance is to move, give one of its outcomes, each as often as it should come."""
-        (move,) = random.choices(self.legal, self.weights)
+        (move,) = (luck or random).choices(self.legal, self.weights)
         return move
 
     def name_of(self, move: int) -> str:
