@@ -165,6 +165,11 @@ def test_only_games_that_hide_something_have_views():
     assert found == [(2, False), (3, False), (1, False), (2, True), (1, True)]
 
 
+def test_a_game_with_far_too_many_histories_is_not_walked():
+    assert rules_of("markov_soccer(horizon=6)").is_too_large
+    assert not rules_of("kuhn_poker").is_too_large
+
+
 def test_first_is_the_player_who_moves_first():
     rules = rules_of("leduc_poker(starting_player=1)")
     *_, (_, status, _) = rules.referee().along([0, 0])

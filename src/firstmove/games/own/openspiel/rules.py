@@ -1,5 +1,7 @@
 """The rules of one of OpenSpiel's games, as experiments hold them and results store them."""
 
+import random
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from firstmove.games.own.reading import Files
 from firstmove.games.own.rules import OwnRules
 
 LIBRARY = "open_spiel"  # with its version, this stands where a user's code has its digest
+SIZING_GAMES = 25
 
 Adapter = OpenSpielGame | HiddenOpenSpielGame
 
@@ -39,6 +42,21 @@ def title_of(name: str) -> str:
     return f"{name}, returns × {seating.scale:,}" if seating and seating.scale > 1 else name
 
 
+@lru_cache(maxsize=64)
+def _has_more_histories(game: Game, most: int) -> bool:
+    """Whether most random games suggest so, by the product of their numbers of moves."""
+    chooser = random.Random(0)
+    votes = 0
+    for _ in range(SIZING_GAMES):
+        position, histories = game.start(), 1
+        while histories <= most and game.scores(position) is None:
+            moves = list(game.moves(position))
+            histories *= len(moves)
+            position = game.play(position, chooser.choice(moves))
+        votes += histories > most
+    return votes > SIZING_GAMES // 2
+
+
 class OpenSpielRules(OwnRules):
     """The rules of one of OpenSpiel's games. Its `file` is the game's name there."""
 
@@ -57,3 +75,10 @@ class OpenSpielRules(OwnRules):
 
     def load_game(self) -> Game:
         return _admitted[self.file][1]
+
+    @property
+    def is_too_large(self) -> bool:
+        """A hidden game's positions are its histories, of which the trial expects too few."""
+        if self.has_views and _has_more_histories(self.load_game(), 2 * self.max_positions):
+            return True
+        return super().is_too_large
