@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from firstmove.findings.grade import best_setting, grade_answer, grade_arms, grade_findings, graded
+from firstmove.findings.grade import grade_answer, grade_arms, graded, told
 from firstmove.present.terminal import print_findings, print_json
 from firstmove.study.document import parse
 from firstmove.study.options import GameArgument, JsonOption, typed_game
@@ -14,7 +14,11 @@ from firstmove.study.progress import searching
 def grade(
     game: GameArgument,
     bot: Annotated[
-        str, typer.Argument(help="A .py file, or as in '{file: hold_at.py, hold: 25}'.")
+        str,
+        typer.Argument(
+            help="A .py file, or as in '{file: hold_at.py, hold: 25}'. In a game with a "
+            "view, also a player such as random."
+        ),
     ],
     as_json: JsonOption = False,
     sweep: Annotated[
@@ -28,21 +32,31 @@ def grade(
     max_positions: Annotated[
         str | None, typer.Option(metavar="N", help="Give up past this many.")
     ] = None,
+    plays_for: Annotated[
+        str | None,
+        typer.Option("--for", metavar="margin|share", help="In a game with a view: what counts."),
+    ] = None,
+    samples: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="In a game with a view: samples a situation, if need be."),
+    ] = None,
+    seed: Annotated[str | None, typer.Option(metavar="N", help="The seed of the samples.")] = None,
 ) -> None:
-    """Say exactly how good a bot is, how to beat it, and where it loses most."""
+    """Say how good a bot is, how to beat it, and where it loses most."""
     typed = {
         "game": typed_game(game),
         "bot": parse(bot, "BOT").data or bot,
         "seat": seat,
         "max_rows": max_rows,
         "max_positions": max_positions,
+        "plays_for": plays_for,
+        "samples": samples,
+        "sample_seed": seed,
     }
     given = {key: value for key, value in typed.items() if value is not None}
     with searching(None):
         reports = [graded(arm) for arm in grade_arms(given, sweep or None)]
     if as_json:
         print_json(grade_answer(reports))
-    elif len(reports) > 1:
-        print_findings([best_setting(reports)])
     else:
-        print_findings(grade_findings(reports[0]))
+        print_findings(told(reports))

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, cast
 
 import polars as pl
-from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
+from pydantic import Field, PlainValidator, ValidationInfo, WithJsonSchema, model_validator
 
 from firstmove.basics.fields import AnyCase, BadKeyError, Whole
 from firstmove.basics.long_fractions import long_text
@@ -18,17 +18,20 @@ from firstmove.games.outcomes import SEATS
 from firstmove.games.own.code import Code
 from firstmove.games.own.moves import steady
 from firstmove.games.own.referee import Referee
+from firstmove.hidden.tree import MOST_NODES, PLAINLY_OVER, EndlessError, tree_size
 from firstmove.jit.compile import Array
 from firstmove.kinds.games import GameExperiment
 from firstmove.kinds.grading import BOT, PERFECT, RESPONSE, Grader, LineUp, Slip, has_best_play
+from firstmove.kinds.hidden_grading import HIDDEN_GRADE_TABLES, GradeRequest, HiddenGrader
 from firstmove.kinds.prospects import (
     PROSPECT_TABLES,
     mean_score,
     prospect_tables,
     weighted_sum,
 )
-from firstmove.players.base import Bot
+from firstmove.players.base import Bot, Player, PlaysForField, read_player
 from firstmove.players.bots import is_bot
+from firstmove.players.mixes import LEAST_SAMPLES, Sampling
 from firstmove.players.roster import AS_WRITTEN
 from firstmove.players.steady_bot import BUILT_IN_POSITIONS, SteadyBot, listing_for_bots
 from firstmove.solvers.chains.prospects import Prospects, prospects_of
@@ -46,6 +49,9 @@ MOVES_APART = "\n"  # in a cell that holds several. No move's name has a line br
 # At the least, to size jobs by.
 POSITIONS_A_SECOND = 2_000
 POSITIONS_A_MEGABYTE = 700
+NODES_A_SECOND = 5_000
+NODES_A_MEGABYTE = 2_000
+SAMPLING_SECONDS = 600
 
 _SLIP_COLUMNS: dict[str, Any] = {
     "seat": str,
@@ -62,8 +68,17 @@ _SLIP_COLUMNS: dict[str, Any] = {
 }
 
 
-def _read_bot(typed: object) -> Bot:
-    """Validates `bot`, which must be a user's code, and make no errors."""
+def _read_bot(typed: object, info: ValidationInfo) -> Player:
+    """Validates `bot`. Unless the game has a view, it must be a user's code, and make no errors."""
+    game = info.data.get("game")
+    if game is None or game.has_views:  # with no game, the game's own fault is the one to report
+        player = read_player(typed)
+        if player.name == RESPONSE:
+            raise ValueError(
+                f"{RESPONSE} plays differently against each opponent, so it has no grade. "
+                "Grade the player that it would face."
+            )
+        return player
     if not isinstance(typed, Bot) and not is_bot(typed):
         raise ValueError(
             "give a Python file with `def choose(game, position, rng)`, as in hold_at.py or "
@@ -76,9 +91,13 @@ def _read_bot(typed: object) -> Bot:
 
 
 _BOT_SCHEMA = {
-    "anyOf": [{"type": "string", "pattern": r"\.py$"}, {"type": "object", "required": ["file"]}]
+    "anyOf": [
+        {"type": "string"},
+        {"type": "object", "required": ["file"]},
+        {"type": "object", "required": ["name"]},
+    ]
 }
-GradedBot = Annotated[Bot, PlainValidator(_read_bot), AS_WRITTEN, WithJsonSchema(_BOT_SCHEMA)]
+GradedBot = Annotated[Player, PlainValidator(_read_bot), AS_WRITTEN, WithJsonSchema(_BOT_SCHEMA)]
 Seat = Annotated[Literal["all", "first", "second", "third", "fourth", "fifth", "sixth"], AnyCase]
 
 
@@ -91,7 +110,10 @@ class _Pairing(NamedTuple):
 
 
 class Grade(GameExperiment):
-    """Grades a bot that uses no randomness, in a game whose positions can all be listed."""
+    """Grades a bot that uses no randomness, in a game whose positions can all be listed.
+
+    In a game with a view it grades any player, and says how much it can be exploited.
+    """
 
     kind: ClassVar[str] = "grade"
     tables: ClassVar[dict[str, Table]] = {
@@ -99,31 +121,53 @@ class Grade(GameExperiment):
             "A player's share in each seat against each opponent; or alone, its mean score. A "
             "fraction is exact, and a decimal is proved to be right to its last place but one.",
             "proved",
+            is_optional=True,
         ),
         "choices": Table(
             "By seat: the positions where the bot can have a choice, and how many are mistakes; "
             "and how often that seat's best response departs from best play.",
             "exact",
+            is_optional=True,
         ),
         "mistakes": Table(
             "The bot's worst moves: by the `size` of what each gives away, and `weighted` by how "
             "often it is `met`. Those two are rounded.",
             "record",
+            is_optional=True,
         ),
         "departures": Table(
-            "Where the best response gains most by making no move of best play.", "record"
+            "Where the best response gains most by making no move of best play.",
+            "record",
+            is_optional=True,
         ),
         **PROSPECT_TABLES,
+        **HIDDEN_GRADE_TABLES,
     }
 
-    bot: GradedBot = Field(description="A Python file with `choose`, and any of its settings.")
+    bot: GradedBot = Field(
+        description="A Python file with `choose`, and any of its settings. In a game with a view, "
+        "it may be any player."
+    )
     seat: Seat = Field("all", description="The bot's seat, if it can play only one.")
     max_rows: Whole = Field(
         10, ge=1, le=10_000, description="The most positions in each list, for each seat."
     )
     max_positions: Whole | None = Field(
-        None, ge=1, le=10**8, description="The most positions to list, in a built-in game."
+        None,
+        ge=1,
+        le=10**8,
+        description="The most positions to list, in a built-in game; or with a view, nodes.",
     )
+    plays_for: PlaysForField = None
+    samples: Whole | None = Field(
+        None,
+        ge=LEAST_SAMPLES,
+        le=10**7,
+        description="In a game with a view: how often to ask a player in each situation where its "
+        "chances cannot be worked out.",
+    )
+    # Not `seed`, which a config would fill in, so that grades that sample nothing changed with it.
+    sample_seed: Whole = Field(0, ge=0, description="The seed of those samples.")
 
     @model_validator(mode="after")
     def _has_the_seat(self) -> Self:
@@ -133,6 +177,13 @@ class Grade(GameExperiment):
 
     def check_ahead(self) -> None:
         super().check_ahead()
+        if self.game.has_views:
+            self._check_hidden_game()
+            return
+        for key in ("plays_for", "samples", "sample_seed"):
+            if getattr(self, key):
+                message = f"this is for a game with a view, and {self.game} hides nothing."
+                raise BadKeyError(key, f"{message} Leave it out.")
         if self.game.is_too_large:
             raise BadKeyError(
                 "game",
@@ -140,10 +191,39 @@ class Grade(GameExperiment):
                 "A match estimates how good one is: use kind: match.",
             )
 
+    def _check_hidden_game(self) -> None:
+        game, most = self.game, self.max_positions or MOST_NODES
+        if game.seats > 2 and self.seat != "all":
+            raise BadKeyError(
+                "seat", "with a view and three seats or more, a player is graded in all of them."
+            )
+        if game.seats == 1 and self.plays_for == "share":
+            raise BadKeyError("plays_for", f"{game} has one seat, which plays for its score.")
+        size = tree_size(game)
+        if size.is_endless:
+            raise BadKeyError("game", str(EndlessError(game)))
+        if size.nodes > PLAINLY_OVER * most:
+            raise BadKeyError(
+                "game",
+                f"{game} has more than {most:,} nodes in its tree, too many for a best response. "
+                "A match estimates how good a player is: use kind: match.",
+            )
+        try:
+            self.bot.check_can_play(game)
+            for seat in self.bots_seats:
+                self.bot.check_seat(game, seat)
+        except ValueError as error:
+            raise BadKeyError("bot", str(error)) from error
+
     def seconds_for(self, shard: Shard) -> float:
+        if self.game.has_views:
+            return JOB_SECONDS
         return 1 if self.game.is_in_python and self.game.is_tiny else JOB_SECONDS
 
     def demand(self, shard: Shard) -> Demand:
+        if self.game.has_views:
+            nodes = tree_size(self.game).nodes
+            return Demand(SAMPLING_SECONDS + nodes / NODES_A_SECOND, nodes // NODES_A_MEGABYTE)
         positions = self.max_positions or self.game.position_limit or BUILT_IN_POSITIONS
         return Demand(positions / POSITIONS_A_SECOND, positions // POSITIONS_A_MEGABYTE)
 
@@ -160,10 +240,21 @@ class Grade(GameExperiment):
         return [seat for seat in sorted(seats) if seats - {seat} <= set(self.bots_seats)]
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
+        if self.game.has_views:
+            request = GradeRequest(
+                rules=self.game,
+                player=self.bot,
+                seats=self.bots_seats,
+                plays_for=self.plays_for or self.bot.aim,
+                sampling=Sampling(self.samples, self.sample_seed),
+                most_rows=self.max_rows,
+                most_nodes=self.max_positions or MOST_NODES,
+            )
+            return HiddenGrader(request).tables()
         coded = self.game.as_code()
         solved = _solved(self.game, coded.code if coded else None, self.max_positions)
         referee = self.game.referee()
-        bot = SteadyBot(self.bot, referee, solved.listing, TRY_A_MATCH)
+        bot = SteadyBot(cast(Bot, self.bot), referee, solved.listing, TRY_A_MATCH)
         grader = Grader(solved.listing, bot, solved.best_play)
         for seat in self.bots_seats:  # so that a fault in the bot shows before any long work
             grader.allowed(seat)

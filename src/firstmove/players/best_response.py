@@ -12,13 +12,24 @@ from firstmove.games.base import Rules
 from firstmove.games.interface import Engine, copy, is_endless, legal_moves, pack, play
 from firstmove.games.outcomes import CHANCE_SEAT
 from firstmove.games.own.code import Code
+from firstmove.hidden.exploiting import (
+    EXACT_NODES,
+    SeatValuer,
+    measure_of,
+    own_payoffs,
+    seated_against,
+)
+from firstmove.hidden.following import GamesSoFar, Lottery, draw_move, draw_moves, lottery_of
+from firstmove.hidden.mixed import MixedStrategy, PlaysFor, even_strategy
+from firstmove.hidden.tree import MOST_NODES, PLAINLY_OVER, EndlessError, tree_of, tree_size
 from firstmove.jit.compile import Array, kernel
 from firstmove.known.budget import PLAYER_POSITIONS
-from firstmove.players.base import Bot, Player
+from firstmove.players.base import Bot, Player, PlaysForField
 from firstmove.players.habits import habits_of
+from firstmove.players.mixes import mix_of
 from firstmove.players.random_play import Random
 from firstmove.players.steady_bot import SteadyBot, allowed_edges, listing_for_bots
-from firstmove.players.turns import Chooser, Playthrough, Turn, for_an_engine
+from firstmove.players.turns import Chooser, Playthrough, PythonChooser, Turn, for_an_engine
 from firstmove.solvers.expectation import MIXED, MOST, Choices, Values, sources_of
 from firstmove.solvers.graph import Graph, explore, index_of, memory_for
 from firstmove.solvers.response import Response
@@ -32,11 +43,15 @@ NEEDS_A_STEADY_BOT = (
 class BestResponse(Player):
     """The move with the best chance to win; and of those, the least chance to lose.
 
-    Against bots it plays for what `perfect` does, so it is the response that `grade` values.
+    Against bots it plays for what `perfect` does, so it is the response that `grade` values. In
+    a game with a view, it knows how often the others make each move, but sees only its own view.
     """
 
     name: ClassVar[str] = "best-response"
     is_symmetric: ClassVar[bool] = True  # if the others are
+    sees_everything: ClassVar[bool] = False
+
+    plays_for: PlaysForField = None
 
     _seat: int = PrivateAttr(0)
     _others: list[Player] = PrivateAttr([])  # by seat, with a stand-in at its own
@@ -65,14 +80,41 @@ class BestResponse(Player):
         return tuple((seat, bot) for seat, bot in enumerate(self._others) if isinstance(bot, Bot))
 
     def check_suits(self, rules: Rules) -> None:
-        if rules.is_at_hand and rules.is_too_large:
+        if rules.is_at_hand and rules.has_views:
+            size = tree_size(rules)
+            if size.is_endless:
+                raise ValueError(f"{self.name} needs the game's tree. {EndlessError(rules)}")
+            if size.nodes > PLAINLY_OVER * MOST_NODES:
+                raise ValueError(f"{rules} has too large a tree for {self.name}. Try mcts.")
+        elif rules.is_at_hand and rules.is_too_large:
             raise ValueError(f"{rules} has too many positions for {self.name}. Try mcts.")
 
+    def _codes(self, rules: Rules) -> tuple[Code, ...]:
+        users_code = [rules.as_code(), *(bot for _, bot in self._bots())]
+        return tuple(coded.code for coded in users_code if coded)
+
+    def mixed_strategy(self, rules: Rules) -> MixedStrategy | None:
+        if not self._others:  # it has not been seated
+            return None
+        line_up = tuple(self._others)
+        return _hidden_response(rules, line_up, self._seat, self.aim, self._codes(rules))
+
+    def _lottery(self, rules: Rules) -> Lottery:
+        strategy = self.mixed_strategy(rules)
+        assert strategy
+        return lottery_of(tree_of(rules), strategy)
+
+    def python_chooser(self, rules: Rules) -> PythonChooser:
+        if not rules.has_views:
+            return super().python_chooser(rules)
+        lottery = self._lottery(rules)
+        return lambda game: [draw_move(lottery, game.moves, game.draws)]
+
     def chooser(self, rules: Rules, game: Engine) -> Chooser:
+        if rules.has_views:
+            return partial(_follow, self._lottery(rules))
         if self._bots():
-            users_code = [rules.as_code(), *(bot for _, bot in self._bots())]
-            codes = tuple(coded.code for coded in users_code if coded)
-            responder = _responder(rules, self._seat, self._bots(), codes)
+            responder = _responder(rules, self._seat, self._bots(), self._codes(rules))
             return for_an_engine(responder.choose, rules.referee())
         graph = self._graph(rules, game)
         roles = np.where(graph.movers == self._seat, MOST, MIXED).astype(np.int8)
@@ -147,6 +189,26 @@ def _responder(
 ) -> _Responder:
     """`codes` is in the cache's key, since the same files may be read again after an edit."""
     return _Responder(rules, seat, bots)
+
+
+@lru_cache(maxsize=2)
+def _hidden_response(
+    rules: Rules, line_up: tuple[Player, ...], seat: int, aim: PlaysFor, codes: tuple[Code, ...]
+) -> MixedStrategy:
+    """Gives a seat's best response in a game with a view. `codes` is only for the cache's key."""
+    tree = tree_of(rules)
+    others = even_strategy(tree)
+    for other, player in enumerate(line_up):
+        if other != seat:
+            mix = mix_of(player, rules, tree, [other], sampling=None)
+            others = seated_against(tree, mix.strategy, other, others)
+    payoffs = own_payoffs(tree, measure_of(tree.seats, aim), seat)
+    return SeatValuer(tree, seat, payoffs, exactly=tree.nodes <= EXACT_NODES).response(others)[1]
+
+
+def _follow(lottery: Lottery, turn: Turn) -> None:
+    draw_moves(lottery, GamesSoFar(turn.rows, turn.history, turn.streams), turn.favourites)
+    turn.counts[turn.rows] = 1
 
 
 def _only(is_kept: Array, choices: Choices) -> Choices:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from firstmove.basics.errors import UserError
 from firstmove.games.base import Rules
 from firstmove.games.interface import Engine, has_chance, unpack, weights_at
 from firstmove.games.outcomes import ONGOING
@@ -19,6 +20,11 @@ def habits_of(players: Sequence[Player], rules: Rules, game: Engine) -> Habits |
     """Gives how these players and chance move, or None if every move is as likely as the next."""
     if all(player == Random() for player in players) and not has_chance(game):
         return None
+    if rules.has_views and not all(isinstance(player, Random) for player in players):
+        raise UserError(
+            f"{rules} has a view, so a player's move depends on more than the position, and only "
+            "random play can be counted. For other players, use match or grade."
+        )
     players = seated(players)
 
     def favourites(graph: Graph) -> Array:

@@ -52,7 +52,7 @@ class _WatchedRandom(random.Random):
         return super().getrandbits(k)
 
 
-def _global_generators() -> tuple[Any, ...]:
+def global_generators() -> tuple[Any, ...]:
     """Gives the states of the generators that Python and NumPy share among all their callers."""
     _name, words, *rest = np.random.get_state()
     return random.getstate(), np.asarray(words).tobytes(), *rest
@@ -95,7 +95,7 @@ class SteadyBot:
         if not asked:
             return
         again = asked * (1 + (LEAST_REPEATS - 1) // len(asked))
-        before = _global_generators()
+        before = global_generators()
         for index in random.Random(0).sample(again, min(len(again), MOST_REPEATS)):
             move = self._move_at(index)
             if move != self._moves[index]:
@@ -106,7 +106,7 @@ class SteadyBot:
                     f"{brief(position)}, and {brief(moves[move])} when asked again. It keeps a "
                     "state between calls, or draws random numbers of its own."
                 )
-        if _global_generators() != before:
+        if global_generators() != before:
             self._refuse("choose draws from the global random generator.")
 
     def _refuse(self, fault: str) -> NoReturn:
