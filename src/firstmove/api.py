@@ -269,8 +269,8 @@ def balance(game: Game, **parameters: Any) -> Any:
 def grade(game: Game, bot: Any, *, sweep: TypedSweep | None = None, **parameters: Any) -> Any:
     """How good a bot is, as `firstmove grade --json` says it.
 
-    The bot is a file, a mapping or a function. With a sweep, such as "hold: 15..30", the answer is
-    a list of one for each setting.
+    The bot is a file, a mapping or a function; or in a game with a view, any player. With a sweep,
+    such as "hold: 15..30", the answer is a list of one for each setting.
     """
     arms = grade_arms({"game": game, "bot": bot, **parameters}, sweep)
     if needs_one_hash_seed(arms):

@@ -39,6 +39,7 @@ EXPERIMENTS = {
     "tournament": "kind: tournament, games: 4, players: [random, win-or-block]",
     "balance": "kind: balance, games: 4, players: [random, win-or-block]",
     "grade": "kind: grade, game: {file: pig.py, target: 4}, bot: {file: hold_at.py, hold: 2}",
+    "grade_hidden": "kind: grade, game: kuhn.py, bot: kuhn_bot.py",
     "cats": "kind: cats_game",
     "oski": "kind: oski_selfplay, games: 2, lexicon: words.txt",
     "oski_search": "kind: oski_selfplay, games: 1, lexicon: words.txt, players: {nodes: 20}",

@@ -1,7 +1,7 @@
 """Writes down how often a player makes each choice in a game with a view.
 
-Our own players mostly say so themselves. A bot's draws are followed down every branch. What is left,
-such as a search, is sampled in each situation.
+Our own players mostly say so themselves. A bot's draws are followed down every branch. What is
+left, such as a search, is sampled in each situation.
 """
 
 import random

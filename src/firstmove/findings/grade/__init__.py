@@ -69,7 +69,7 @@ def _report_of(run: Run[Grade]) -> AnyReport:
 
 
 def _parted(reports: Sequence[AnyReport]) -> tuple[list[GradeReport], list[HiddenGrade]]:
-    """Parts the reports on games that hide nothing from the rest. A sweep of games may have both."""
+    """Parts the reports by whether their game has a view. A sweep of games may have both."""
     return (
         [report for report in reports if isinstance(report, GradeReport)],
         [report for report in reports if isinstance(report, HiddenGrade)],

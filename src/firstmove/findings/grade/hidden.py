@@ -147,8 +147,8 @@ def _leaks(one: HiddenGrade) -> Finding | None:
         return None
     leaks = one.listed("leaks")
     answers = [
-        f"{_where(one, leak)}, it would {mix_in_words(leak.usual)}. To {mix_in_words(leak.better)} "
-        f"would add {leak.gain:.3g} to its {one.measure}."
+        f"{_where(one, leak)}, it would {mix_in_words(leak.usual)}. "
+        f"Better by {leak.gain:.3g}: {mix_in_words(leak.better)}."
         for leak in leaks[:MOST_TOLD]
     ]
     responding = ", against a best response that adapts to it" if one.seats == 2 else ""
