@@ -8,6 +8,7 @@ to the choice before. Neither pass minds at what depths a situation's nodes lie.
 Every value is first's: first responds by raising it, and any other seat by lowering it.
 """
 
+from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -206,13 +207,14 @@ def _exact_response(
     chance_weights, choice_weights = tree.weights.tolist(), strategy.weights.tolist()
     choices_from, by_ending = tree.choices_from.tolist(), payoffs.by_ending.tolist()
 
-    worths = [fmpq(0)] * (tree.choices + 1)  # the last is for NO_CHOICE
-    waiting = [(0, fmpq(1), NO_CHOICE)]  # a node, its reach and the seat's latest choice
+    # To reduce a long fraction is slow, so terms are first added up by choice and denominator.
+    numerators: dict[tuple[int, int], int] = defaultdict(int)
+    waiting = [(0, 1, 1, NO_CHOICE)]  # a node, its reach in two parts, and the seat's latest choice
     while waiting:
-        node, reach, latest = waiting.pop()
+        node, ways, out_of, latest = waiting.pop()
         mover = movers[node]
         if mover == OVER:
-            worths[latest] += reach * by_ending[labels[node]]
+            numerators[latest, out_of] += ways * by_ending[labels[node]]
             continue
         first_child, count = children_from[node], child_counts[node]
         if mover == CHANCE_SEAT:
@@ -221,13 +223,17 @@ def _exact_response(
             first_choice = choices_from[labels[node]]
             weights = choice_weights[first_choice : first_choice + count]
         if mover == seat:
-            waiting += [(first_child + move, reach, first_choice + move) for move in range(count)]
+            for move in range(count):
+                waiting.append((first_child + move, ways, out_of, first_choice + move))
             continue
-        part = reach / sum(weights)
+        out_of *= sum(weights)
         for child, weight in enumerate(weights, first_child):
             if weight:
-                waiting.append((child, part * weight, latest))
+                waiting.append((child, ways * weight, out_of, latest))
 
+    worths = [fmpq(0)] * (tree.choices + 1)  # the last is for NO_CHOICE
+    for (latest, out_of), numerator in numerators.items():
+        worths[latest] += fmpq(numerator, out_of)
     pick = max if seat == FIRST else min
     situation_after = tree.situation_after.tolist()
     choices = np.full(tree.situations, NO_CHOICE, np.int64)
