@@ -131,6 +131,7 @@ def test_a_sampled_interval_holds_the_true_value(calls, given_away):
         worst = grade["against"]["best_response"]["second"]
         assert worst["basis"] == "estimated"
         assert float(worst["high"]) - float(worst["low"]) < 0.4  # margins run from -4 to 4
+        assert float(worst["high"]) < 1 / 9 + 1e-6
         covered += holds(worst, Fraction(1, 9) - given_away)
     assert covered >= 11
     assert bool(grade["leaks"]) == bool(given_away)

@@ -24,7 +24,7 @@ ROUNDING = Fraction(1, 2**53)  # the largest relative error of one operation on 
 ROUNDINGS_A_NODE = 8  # more than any ending's term meets. See `rounding_bound`
 
 
-class BestResponse(NamedTuple):
+class ResponseValue(NamedTuple):
     """Bounds on what first gets when one seat responds best. They are equal if it is exact."""
 
     low: Fraction
@@ -42,16 +42,16 @@ class ChoiceWorths(NamedTuple):
 
 def best_response(
     tree: GameTree, payoffs: Payoffs, strategy: MixedStrategy, seat: int, *, exactly: bool
-) -> BestResponse:
+) -> ResponseValue:
     """Gives a seat's best response to the others' part of a strategy. A tie goes to the earlier."""
     strategy = _checked(tree, strategy)
     if exactly:
         value, choices = _exact_response(tree, payoffs, strategy, seat)
-        return BestResponse(value, value, choices)
+        return ResponseValue(value, value, choices)
     worths, choices = responding(tree, payoffs.by_ending, strategy.chances(tree), seat)
     value = Fraction(worths.total) / payoffs.out_of
     bound = rounding_bound(tree, payoffs)
-    return BestResponse(value - bound, value + bound, choices)
+    return ResponseValue(value - bound, value + bound, choices)
 
 
 def mean_payoff(

@@ -166,6 +166,8 @@ class HiddenGrader:
         )
         if not solved.is_exact and perfect.basis == "exact":  # perfect itself is only near best
             perfect = perfect._replace(basis="proved")
+        if self._mix.sampled:  # against these two, nobody truly gets more than the game's value
+            worst, perfect = worst.at_most(best.high), perfect.at_most(best.high)
         figures = {"against_best_response": worst, "against_perfect": perfect}
         if len(self._request.seats) == 2:
             figures["against_itself"] = self._mean(seat, lambda strategy: strategy)
