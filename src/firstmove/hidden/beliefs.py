@@ -24,6 +24,7 @@ STATUSES = 2**16  # that are kept, so that the rules need not be asked again
 NEARBY = 1_000  # positions, among which a seat's next turn is looked for
 TRIAL_GAMES = 5
 TRIAL_TURNS = 200  # of each
+TRIAL_POSITIONS = 5_000  # once it has tried so many, a trial begins no other game
 NO_MOVE = -1
 
 Memory = tuple[tuple[Any, int], ...]  # a seat's view and the index of its move, at each turn
@@ -263,6 +264,8 @@ def belief_size(referee: Referee, seat: int) -> BeliefSize:
     chooser = random.Random(0)
     turns = plies = 0
     for _ in range(TRIAL_GAMES):
+        if beliefs.tried > TRIAL_POSITIONS:
+            break
         position = referee.start
         memory: Memory = ()
         for _ in range(MAX_PLIES):

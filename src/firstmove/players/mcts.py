@@ -104,7 +104,7 @@ class Mcts(Player):
         if not (rules.has_views and rules.is_at_hand):
             return self.simulations * (10 + rules.typical_plies // 3)
         sizes = [belief_size(rules.referee(), seat) for seat in range(rules.seats)]
-        believing = max(3 * size.tried for size in sizes) + 10  # in Python, graph or no graph
+        believing = 10 + max(size.tried for size in sizes)  # in Python, graph or no graph
         following = max(size.plies for size in sizes)
         if rules.is_too_large:  # whoever asks allows for Python
             return believing + following + self.simulations * (2 + rules.typical_plies)
