@@ -211,7 +211,8 @@ def test_what_cannot_be_graded_is_refused(rules, player, more, said):
 def test_the_command_tells_it_and_compares_settings():
     said = " ".join(command("grade", "kuhn.py", "kuhn_bot.py").split())
     assert "gives away a margin of 5/36 as first and 5/18 as second" in said
-    assert "Better by 0.222: call one time in three, otherwise fold." in said
+    assert "Better by 0.222: “call one time in three, otherwise fold”." in said
+    assert "then bet (earlier, with the queen and no bets: check), its rule is" in said
     swept = command("grade", "kuhn.py", "kuhn_bot.py", "--sweep", "bluffs: [0, 0.25]", "--json")
     assert [one["is_best"] for one in json.loads(swept)] == [False, True]
 

@@ -124,7 +124,13 @@ def _values(one: HiddenGrade) -> Finding:
 
 
 def _where(one: HiddenGrade, leak: ListedLeak) -> str:
-    return f"As {leak.seat}, with {leak.view}" if one.seats > 1 else f"With {leak.view}"
+    """Names a situation with its seat's earlier turns, since several may share a view."""
+    where = f"As {leak.seat}, with {leak.view}" if one.seats > 1 else f"With {leak.view}"
+    return f"{where} ({'; '.join(_earlier(leak))})" if leak.earlier else where
+
+
+def _earlier(leak: ListedLeak) -> list[str]:
+    return [f"earlier, with {turn}" for turn in leak.earlier]
 
 
 def _leak_sheet(
@@ -133,7 +139,7 @@ def _leak_sheet(
     return sheet_of(
         {
             "Seat": leak.seat if one.seats > 1 else None,
-            "With": Cell(leak.view, notes=[f"earlier, with {turn}" for turn in leak.earlier]),
+            "With": Cell(leak.view, notes=_earlier(leak)),
             usual: mix_in_words(leak.usual),
             better: mix_in_words(leak.better),
             "Gains": Cell(leak.gain, form=".3g"),
@@ -147,8 +153,8 @@ def _leaks(one: HiddenGrade) -> Finding | None:
         return None
     leaks = one.listed("leaks")
     answers = [
-        f"{_where(one, leak)}, it would {mix_in_words(leak.usual)}. "
-        f"Better by {leak.gain:.3g}: {mix_in_words(leak.better)}."
+        f"{_where(one, leak)}, its rule is “{mix_in_words(leak.usual)}”. "
+        f"Better by {leak.gain:.3g}: “{mix_in_words(leak.better)}”."
         for leak in leaks[:MOST_TOLD]
     ]
     responding = ", against a best response that adapts to it" if one.seats == 2 else ""
@@ -164,7 +170,7 @@ def _leaks(one: HiddenGrade) -> Finding | None:
         answers = [
             "No change in one situation alone was found to help: several must change at once."
         ]
-    sheet = _leak_sheet(one, leaks, "It would", "Better")
+    sheet = _leak_sheet(one, leaks, "Its rule", "Better")
     return Finding("Where does it lose most?", answers, sheet=sheet, notes=notes)
 
 
@@ -173,15 +179,15 @@ def _exploits(one: HiddenGrade) -> Finding | None:
     if not exploits:
         return None
     answers = [
-        f"{_where(one, leak)}: {mix_in_words(leak.better)}. Perfect would "
-        f"{mix_in_words(leak.usual)}."
+        f"{_where(one, leak)}: “{mix_in_words(leak.better)}”, in place of perfect's "
+        f"“{mix_in_words(leak.usual)}”."
         for leak in exploits[:MOST_TOLD]
     ]
     note = (
         f"A gain is what the response's {one.measure} would fall by if it played as perfect does "
         "in that one situation."
     )
-    sheet = _leak_sheet(one, exploits, "Perfect would", "The response")
+    sheet = _leak_sheet(one, exploits, "Perfect's rule", "The response")
     return Finding("How is it beaten?", answers, sheet=sheet, notes=[note])
 
 
