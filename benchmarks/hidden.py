@@ -16,7 +16,7 @@ from typing import Any
 import firstmove
 from benchmarks.scale import GAUGE
 from firstmove.games.base import Rules
-from firstmove.games.own.code import given
+from firstmove.games.own.code import allowing, given
 from firstmove.games.rules import read_game
 from firstmove.hidden.solving import Equilibrium, equilibrium_of
 from firstmove.hidden.tree import tree_of
@@ -83,7 +83,8 @@ CASES = [
 
 def _afresh(game: Any) -> Rules:
     """The rules of a game that is handed over as an object, for which no cache has an answer."""
-    return read_game(given(game))
+    with allowing(ROOT):
+        return read_game(given(game))
 
 
 def _open_spiel_cfr() -> tuple[float, int, float]:

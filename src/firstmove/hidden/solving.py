@@ -17,6 +17,7 @@ from firstmove.basics.long_fractions import long_text, read_fraction
 from firstmove.basics.sources import source_digest
 from firstmove.games.base import Rules
 from firstmove.games.own.referee import Referee
+from firstmove.games.own.walk import no_collecting
 from firstmove.hidden import whole_weights
 from firstmove.hidden.exact_corners import exact_plan, sides_payoffs
 from firstmove.hidden.exact_simplex import exact_plans
@@ -175,7 +176,8 @@ def solve_tree(
     if tree.seats == 1:
         return _solve_for_one(tree, payoffs)
     solver = _Solver(tree, payoffs)
-    found = None if by_regret else solver.by_program()
+    with no_collecting():
+        found = None if by_regret else solver.by_program()
     return found or solver.by_regret(most_work)
 
 
