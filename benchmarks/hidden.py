@@ -8,7 +8,7 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from runpy import run_path
 from typing import Any
@@ -71,7 +71,7 @@ def _read(file: str, name: str, **parameters: int) -> Any:
     return run_path(str(ROOT / file))[name](**parameters)
 
 
-CASES = [
+CASES: list[tuple[str, Callable[[], Any]]] = [
     ("Goofspiel, 4 cards", lambda: _read(GOOFSPIEL, "Goofspiel", cards=4)),
     ("Liar's dice, 6 faces", lambda: _read(LIARS_DICE, "LiarsDice", faces=6)),
     ("Blotto, 14 against 13", Blotto),
