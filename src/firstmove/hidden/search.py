@@ -77,7 +77,7 @@ _TALLY = np.dtype([("reward", np.int64), ("visits", np.int32), ("tried", np.int3
 _STEP = np.dtype([(name, np.int32) for name in ("situation", "move", "seat")])
 
 
-class _Workspace(NamedTuple):
+class _Scratch(NamedTuple):
     """What the compiled search knows of the game, and the memory that it works in."""
 
     views: Array  # [position]: a number for its mover and that seat's view
@@ -117,7 +117,7 @@ class GraphSearch:
         slots = 2 ** (2 * situations).bit_length()
         views = rules.kept(f"views-{source_digest(__name__)}", lambda: _views_in(rules, graph))
         rewards = [rewards_for(scores, plan.aim) for scores in graph.scores.tolist()]
-        self._workspace = _Workspace(
+        self._workspace = _Scratch(
             views=views["views"],
             rewards=np.array(rewards, np.int64),
             is_hasty=plan.aim == "haste",
@@ -163,7 +163,7 @@ def _followed_by(key: Bits, number: int) -> Bits:
 
 
 @inline
-def _slot_of(work: _Workspace, key: Bits) -> int:
+def _slot_of(work: _Scratch, key: Bits) -> int:
     """The slot that has this key, or the empty one where it belongs."""
     last = len(work.keys) - 1
     slot = as_int(key & np.uint64(last))
@@ -178,7 +178,7 @@ def _moves_at(graph: PositionGraph, index: int) -> int:
 
 
 @inline
-def _add_situation(work: _Workspace, slot: int, key: Bits, moves: int) -> None:
+def _add_situation(work: _Scratch, slot: int, key: Bits, moves: int) -> None:
     """Gives a new situation its tallies, if they fit."""
     first = work.room[0]
     if first + 1 + moves <= work.room[1]:
@@ -191,7 +191,7 @@ def _add_situation(work: _Workspace, slot: int, key: Bits, moves: int) -> None:
 
 
 @inline
-def _pick(work: _Workspace, situation: int, moves: int, stream: Stream) -> tuple[Stream, int]:
+def _pick(work: _Scratch, situation: int, moves: int, stream: Stream) -> tuple[Stream, int]:
     """Picks an untried move, or a neglected one, or else the one with the highest bound."""
     whole = work.tallies[situation]
     choices = work.tallies[situation + 1 :]
@@ -217,7 +217,7 @@ def _pick(work: _Workspace, situation: int, moves: int, stream: Stream) -> tuple
 
 
 @inline
-def _reward_path(work: _Workspace, steps: int, end: int, length: int) -> None:
+def _reward_path(work: _Scratch, steps: int, end: int, length: int) -> None:
     """Counts a simulation's ending, or its length, for each choice that it picked."""
     for index in range(steps):
         step = work.path[index]
@@ -231,7 +231,7 @@ def _reward_path(work: _Workspace, steps: int, end: int, length: int) -> None:
 
 
 @kernel
-def _simulate(graph: PositionGraph, work: _Workspace, start: int, stream: Stream) -> Stream:
+def _simulate(graph: PositionGraph, work: _Scratch, start: int, stream: Stream) -> Stream:
     """Plays one simulation from a position, at which the seats have `work.memories`."""
     position = work.position
     position[0], position[1] = start, graph.movers[start]
@@ -266,7 +266,7 @@ def _simulate(graph: PositionGraph, work: _Workspace, start: int, stream: Stream
 
 @inline
 def _follow_lines(
-    graph: PositionGraph, work: _Workspace, fork: int, lines: Array, starts: _Starts
+    graph: PositionGraph, work: _Scratch, fork: int, lines: Array, starts: _Starts
 ) -> None:
     """Finds where each line leads, and weights it by how often its moves were rehearsed."""
     total = 0.0
@@ -309,7 +309,7 @@ def _draw_line(totals: Array, stream: Stream) -> tuple[Stream, int]:
 
 @kernel
 def _search(
-    graph: PositionGraph, work: _Workspace, to_fork: Array, lines: Array, starts: _Starts, seed: int
+    graph: PositionGraph, work: _Scratch, to_fork: Array, lines: Array, starts: _Starts, seed: int
 ) -> int:
     """Gives the best move for the seat whose belief has these moves."""
     stream = stream_of(seed, 0)
