@@ -28,6 +28,8 @@ MOST_NODES = 20_000_000
 SIZING_PLIES = 20_000  # of random games, from which a tree's size is estimated
 SIZING_GAMES = 2_000
 SIZING_GROUPS = 5
+FEW_GAMES = 100  # are enough, if they suggest no more nodes than this
+SURELY_SMALL = 100_000
 PLAINLY_OVER = 1.25  # times the limit. An estimate above this is not checked by a walk
 CHECK_EVERY = 500  # of the nodes that have moves, one gets the slow checks
 REMEMBERED = 200_000  # positions, whose moves need not be played again when they recur
@@ -105,6 +107,8 @@ def _size_of(referee: Referee) -> TreeSize:
             status = referee.status(position)
         guesses.append(nodes)
         plies += len(met)
+        if len(guesses) == FEW_GAMES and sum(guesses) <= FEW_GAMES * SURELY_SMALL:
+            break
     # The middle of several means, so that one freak game cannot have a small tree refused.
     groups = [guesses[first::SIZING_GROUPS] for first in range(SIZING_GROUPS)]
     means = sorted(sum(group) // len(group) for group in groups)

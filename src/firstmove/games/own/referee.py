@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from numbers import Rational, Real
 from typing import Any, NamedTuple, NoReturn
@@ -350,6 +350,7 @@ def _at(position: Sequence[object]) -> str:
     return f" The position was {brief(position[0])}{move}." if position else ""
 
 
+@lru_cache(maxsize=1_024, typed=True)
 def _fraction(weight: Any) -> Fraction:
     """A weight as an exact fraction. The float 1 / 6 is taken to mean a sixth."""
     if isinstance(weight, Rational):
