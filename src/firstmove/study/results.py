@@ -168,7 +168,9 @@ class Run(Generic[Kind_co]):
     def own_rows(self, table: pl.DataFrame) -> pl.DataFrame:
         """This arm's rows of any table that has the swept columns, and without those columns."""
         for column, value in self.stored.swept.items():
-            table = table.filter(pl.col(column).eq_missing(value)).drop(column)
+            is_text = table.schema[column] == pl.String  # as 0 is, in a sweep of 0 and 0.25
+            label = str(value) if is_text and value is not None else value
+            table = table.filter(pl.col(column).eq_missing(label)).drop(column)
         return table
 
     @property
