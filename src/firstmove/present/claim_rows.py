@@ -99,7 +99,11 @@ def _excerpt(claim: Claim, arms: Sequence[Run[Any]]) -> _Excerpt:
 
 
 def _is_of_arm(run: Run[Any]) -> pl.Expr:
-    swept = (pl.col(column).eq_missing(value) for column, value in run.stored.swept.items())
+    """Compares as text, which a column is if its sweep has both whole numbers and decimals."""
+    swept = (
+        pl.col(column).cast(pl.String).eq_missing(pl.lit(value).cast(pl.String))
+        for column, value in run.stored.swept.items()
+    )
     return pl.all_horizontal(pl.lit(True), *swept)
 
 
