@@ -37,7 +37,7 @@ ROWS_FOR_A_PERSON = 30
 MOST_FIELDS_SHOWN = 8  # past this, a person is shown the position in one column
 
 
-class Aim(StrEnum):
+class TypedAim(StrEnum):
     """What `--for` takes."""
 
     margin = "margin"
@@ -65,7 +65,7 @@ def strategy(
         str | None, typer.Option(metavar="N", help="Give up past this many.")
     ] = None,
     plays_for: Annotated[
-        Aim | None,
+        TypedAim | None,
         typer.Option(
             "--for",
             case_sensitive=False,

@@ -17,7 +17,7 @@ from firstmove.jit.compile import Array
 SLIP = 2**-40  # the chance of a move that the strategy never makes, when a seat is taken to slip
 
 
-class Reach(NamedTuple):
+class SituationFigures(NamedTuple):
     """Arrays by situation. Exact numbers are FLINT's fractions."""
 
     arises: Array  # the chance that a game comes to it
@@ -79,7 +79,7 @@ def with_sound_asides(tree: GameTree, payoffs: Payoffs, strategy: MixedStrategy)
 
 def reach_under(
     tree: GameTree, payoffs: Payoffs, strategy: MixedStrategy, *, exactly: bool
-) -> Reach:
+) -> SituationFigures:
     """Work out every situation's chance and value, when all seats follow a strategy."""
     levels = _levels(tree, strategy, exactly=exactly)
     worths = _node_values(tree, payoffs, levels, exactly=exactly)
@@ -110,7 +110,7 @@ def reach_under(
         is_possible = is_possible[above] & (steps != 0)
 
     has_value = weights != 0
-    return Reach(arises, can_arise, totals / np.where(has_value, weights, 1), has_value)
+    return SituationFigures(arises, can_arise, totals / np.where(has_value, weights, 1), has_value)
 
 
 def _levels(tree: GameTree, strategy: MixedStrategy, *, exactly: bool) -> list[_Level]:
