@@ -14,7 +14,7 @@ from flint import fmpq, fmpq_mat
 from firstmove.games.outcomes import CHANCE_SEAT
 from firstmove.hidden.linear_program import TINY, Corner
 from firstmove.hidden.mixed import Payoffs
-from firstmove.hidden.sequence_form import SequenceForm, Side, paths_in
+from firstmove.hidden.sequence_form import SeatsForm, SequenceForm, paths_in
 from firstmove.hidden.tree import OVER, GameTree
 from firstmove.jit.compile import Array
 
@@ -57,7 +57,7 @@ def sides_payoffs(tree: GameTree, form: SequenceForm, payoffs: Payoffs) -> list[
     return [first, {(column, row): -entry for (row, column), entry in first.items()}]
 
 
-def flow_terms(side: Side) -> list[Terms]:
+def flow_terms(side: SeatsForm) -> list[Terms]:
     """The sums that are zero in a plan: each situation's sequences, less the one before it."""
     starts = side.own.starts.tolist()
     flows = [{0: fmpq(1), ONE: fmpq(-1)}]
@@ -67,7 +67,7 @@ def flow_terms(side: Side) -> list[Terms]:
     return flows
 
 
-def slack_terms(side: Side, payoffs: ExactPayoffs) -> list[Terms]:
+def slack_terms(side: SeatsForm, payoffs: ExactPayoffs) -> list[Terms]:
     """The slack of each of the other's sequences. The floors are numbered after the plan."""
     first_floor, other = side.own.size, side.other
     floors = other.spread(np.arange(len(other.after)) + first_floor + 1).tolist()
@@ -146,7 +146,7 @@ def _reduce(equations: list[Terms]) -> list[tuple[int, Terms]] | None:
     return steps
 
 
-def exact_plan(side: Side, payoffs: ExactPayoffs, corner: Corner) -> list[Any] | None:
+def exact_plan(side: SeatsForm, payoffs: ExactPayoffs, corner: Corner) -> list[Any] | None:
     """The plan that uses the same sequences as the corner, with no slack where that has none."""
     unused = set(np.flatnonzero(corner.plan <= TINY).tolist())
     slacks = slack_terms(side, payoffs)

@@ -18,7 +18,7 @@ from firstmove.hidden.exact_corners import (
     slack_terms,
 )
 from firstmove.hidden.mixed import Payoffs
-from firstmove.hidden.sequence_form import SequenceForm, Side
+from firstmove.hidden.sequence_form import SeatsForm, SequenceForm
 from firstmove.hidden.tree import GameTree
 
 MOST_SEQUENCES = 1_500  # of both seats
@@ -83,7 +83,7 @@ class _Tableau:
         return False
 
 
-def _against_random_play(side: Side, payoffs: ExactPayoffs) -> Terms:
+def _against_random_play(side: SeatsForm, payoffs: ExactPayoffs) -> Terms:
     """What each of the seat's sequences earns from an opponent that picks evenly."""
     starts = side.other.starts.tolist()
     plan = [fmpq(1)]
@@ -96,7 +96,7 @@ def _against_random_play(side: Side, payoffs: ExactPayoffs) -> Terms:
     return gains
 
 
-def _best_plan(side: Side, payoffs: ExactPayoffs) -> list[Any] | None:
+def _best_plan(side: SeatsForm, payoffs: ExactPayoffs) -> list[Any] | None:
     spare = [{unknown: -entry for unknown, entry in flow.items()} for flow in flow_terms(side)]
     whole_game = side.own.size  # the number of the first floor
     tableau = _Tableau(

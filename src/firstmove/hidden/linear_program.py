@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from firstmove.hidden.sequence_form import SequenceForm, Sequences, Side
+from firstmove.hidden.sequence_form import SeatsForm, SequenceForm, Sequences
 from firstmove.jit.compile import Array
 
 MOST_SEQUENCES = 100_000  # of both seats
@@ -42,7 +42,7 @@ class Solved(NamedTuple):
 class _Program:
     """One seat's constraints. The unknowns are its plan, and then its floors."""
 
-    def __init__(self, side: Side, most_work: int) -> None:
+    def __init__(self, side: SeatsForm, most_work: int) -> None:
         self._sequences = side.own.size
         self._floors = len(side.other.after) + 1
         own_flows = _flows(side.own)
@@ -105,7 +105,7 @@ def solve_program(form: SequenceForm) -> Solved | None:
     return Solved((program.corner(found.x), second), found.nit)
 
 
-def _sharpest(side: Side, corner: Corner, others: Corner) -> Corner:
+def _sharpest(side: SeatsForm, corner: Corner, others: Corner) -> Corner:
     """Of all the seat's best plans, the one that takes most from random play.
 
     A best plan need only punish a mistake enough to make it not worth trying, so it may fold the

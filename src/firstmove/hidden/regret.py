@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from firstmove.basics.checkpoints import watcher
-from firstmove.hidden.sequence_form import SequenceForm, Side, follow, multiply
+from firstmove.hidden.sequence_form import SeatsForm, SequenceForm, follow, multiply
 from firstmove.jit.compile import Array, as_index, kernel
 
 CLOSE_ENOUGH = 1e-8  # a gap, as a part of the form's scale
@@ -44,7 +44,7 @@ class SelfPlay(NamedTuple):
 
 
 @kernel
-def _learn(side: Side, learner: Learner, other_plan: Array, done: int, predicts: bool) -> None:
+def _learn(side: SeatsForm, learner: Learner, other_plan: Array, done: int, predicts: bool) -> None:
     """One seat's turn: add its regrets against the other's latest plan, and make its next."""
     after, starts, _ = side.own
     regrets, weights, plan, plans, gains = learner
@@ -91,7 +91,7 @@ class _Run:
         self.plans: list[Array] = []  # that had it
 
     @staticmethod
-    def _beginner(side: Side) -> Learner:
+    def _beginner(side: SeatsForm) -> Learner:
         size = side.own.size
         return Learner(
             regrets=np.zeros(size),

@@ -60,7 +60,7 @@ class Matrix(NamedTuple):
     entries: Array
 
 
-class Side(NamedTuple):
+class SeatsForm(NamedTuple):
     """The game as one seat sees it. The seat wants to make its payoff large."""
 
     own: Sequences
@@ -89,7 +89,7 @@ class Side(NamedTuple):
 class SequenceForm(NamedTuple):
     """Both sides of a game. An entry is a chance, times (first's payoff - `usual`) / `scale`."""
 
-    sides: tuple[Side, Side]
+    sides: tuple[SeatsForm, SeatsForm]
     usual: int  # the commonest payoff. Taking it off leaves the most zeros
     scale: int  # a power of two, which brings every payoff between -1 and 1
 
@@ -226,5 +226,8 @@ def sequence_form(tree: GameTree, payoffs: Payoffs) -> SequenceForm:
     entries = np.bincount(cell_of, chances)  # this adds in the tree's order, as SciPy may not
     cells, entries = cells[entries != 0], entries[entries != 0]
     matrix = sparse.coo_array((entries, np.divmod(cells, second.size)), (first.size, second.size))
-    sides = Side(first, second, _by_rows(matrix)), Side(second, first, _by_rows(-matrix.T))
+    sides = (
+        SeatsForm(first, second, _by_rows(matrix)),
+        SeatsForm(second, first, _by_rows(-matrix.T)),
+    )
     return SequenceForm(sides, usual, scale)
