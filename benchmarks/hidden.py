@@ -18,7 +18,8 @@ from benchmarks.scale import GAUGE
 from firstmove.games.base import Rules
 from firstmove.games.own.code import allowing, given
 from firstmove.games.rules import read_game
-from firstmove.hidden.solving import Equilibrium, equilibrium_of
+from firstmove.hidden.mixed import Equilibrium
+from firstmove.hidden.solving import equilibrium_of
 from firstmove.hidden.tree import tree_of
 
 ROOT = Path(__file__).parents[1]

@@ -16,8 +16,8 @@ from firstmove.findings.solve_json import solve_json
 from firstmove.findings.variants import VariantFindings
 from firstmove.findings.verdicts import known_about
 from firstmove.games.own import graphs
+from firstmove.hidden.methods import solve_tree
 from firstmove.hidden.mixed import payoffs_in
-from firstmove.hidden.solving import solve_tree
 from firstmove.hidden.tree import tree_of
 from firstmove.kinds.solved import known_in, solved_tables
 from firstmove.known import by_equilibrium

@@ -7,9 +7,10 @@ from scipy.optimize import linprog
 
 from firstmove.basics.errors import UserError
 from firstmove.hidden import linear_program, solving
+from firstmove.hidden.methods import solve_tree
 from firstmove.hidden.mixed import even_strategy, payoffs_in
 from firstmove.hidden.responses import best_response
-from firstmove.hidden.solving import equilibrium_of, solve_tree
+from firstmove.hidden.solving import equilibrium_of
 from firstmove.hidden.tree import moves_to, parents_in, tree_of
 from tests.hidden.reading import game
 from tests.plain.hidden import keeping_to, plain_mean, plain_response, pure_strategies, random_tree

@@ -26,10 +26,10 @@ from firstmove.games.outcomes import CHANCE_SEAT
 from firstmove.games.own.referee import Referee
 from firstmove.games.own.writing import steady_repr
 from firstmove.hidden.describing import view_in_words, view_parts
+from firstmove.hidden.methods import solve_tree
 from firstmove.hidden.mixed import MixedStrategy, payoffs_in
 from firstmove.hidden.reach import ruled_out, with_sound_asides
 from firstmove.hidden.replaying import sights_of
-from firstmove.hidden.solving import solve_tree
 from firstmove.hidden.tree import tree_of
 from firstmove.kinds import mixed_strategy
 from firstmove.kinds.strategy import strategy_tables

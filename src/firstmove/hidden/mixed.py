@@ -53,3 +53,28 @@ class MixedStrategy(NamedTuple):
 def even_strategy(tree: GameTree) -> MixedStrategy:
     """Random play."""
     return MixedStrategy(np.ones(tree.choices, np.int64))
+
+
+Method = Literal["linear program", "regret", "best response"]
+
+
+class Equilibrium(NamedTuple):
+    """A strategy for each seat. First's is sure of `low` on average, and second's of `high`."""
+
+    strategy: MixedStrategy
+    low: Fraction
+    high: Fraction
+    method: Method
+    iterations: int  # pivots of the linear program, or rounds of self-play
+
+    @property
+    def is_exact(self) -> bool:
+        return self.low == self.high
+
+    @property
+    def value(self) -> Fraction:
+        return (self.low + self.high) / 2
+
+    @property
+    def within(self) -> Fraction:
+        return (self.high - self.low) / 2

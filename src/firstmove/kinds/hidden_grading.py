@@ -23,9 +23,9 @@ from firstmove.hidden.exploiting import (
     seated_against,
 )
 from firstmove.hidden.leaks import Leak, Leaks, LeakSearch, leaks_against
-from firstmove.hidden.mixed import MixedStrategy, PlaysFor
+from firstmove.hidden.mixed import Equilibrium, MixedStrategy, PlaysFor
 from firstmove.hidden.places import SeatsTurn, SituationFinder
-from firstmove.hidden.solving import Equilibrium, equilibrium_of
+from firstmove.hidden.solving import equilibrium_of
 from firstmove.hidden.tree import tree_of
 from firstmove.players.base import Player
 from firstmove.players.mixes import Sampling, mix_of

@@ -7,8 +7,8 @@ import numpy as np
 from firstmove.basics.checkpoints import watcher
 from firstmove.basics.errors import OutOfBudgetError, UserError
 from firstmove.games.base import Rules
-from firstmove.hidden.mixed import PlaysFor
-from firstmove.hidden.solving import Equilibrium, equilibrium_of
+from firstmove.hidden.mixed import Equilibrium, PlaysFor
+from firstmove.hidden.solving import equilibrium_of
 from firstmove.hidden.tree import EndlessError, GameTree, tree_of, tree_size
 from firstmove.known.answer import Known, hidden_known
 from firstmove.known.bounds import HiddenValue, ValueBounds
