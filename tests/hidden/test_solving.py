@@ -6,7 +6,7 @@ import pytest
 from scipy.optimize import linprog
 
 from firstmove.basics.errors import UserError
-from firstmove.hidden import linear_program, solving
+from firstmove.hidden import linear_program, methods
 from firstmove.hidden.methods import solve_tree
 from firstmove.hidden.mixed import even_strategy, payoffs_in
 from firstmove.hidden.responses import best_response
@@ -144,7 +144,7 @@ def test_a_program_that_runs_out_of_pivots_gives_way_to_regret(monkeypatch):
 
 @pytest.mark.parametrize("limit", ["MOST_EXACT_NODES", "MOST_EXACT_WORDS"])
 def test_what_is_checked_in_floats_is_not_exact(monkeypatch, limit):
-    monkeypatch.setattr(solving, limit, -1)
+    monkeypatch.setattr(methods, limit, -1)
     tree = tree_of(game("kuhn.py"))
     found = solve_tree(tree, payoffs_in(tree, "margin"))
     assert found.low < Fraction(-1, 9) < found.high < found.low + 1e-9
