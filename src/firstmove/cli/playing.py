@@ -11,6 +11,8 @@ from firstmove.estimates.histograms import CUT_SHORT
 from firstmove.findings.balance import balance_answer, fairest_setting, report_findings
 from firstmove.findings.balance.report import BalanceReport
 from firstmove.games.base import Rules
+from firstmove.games.outcomes import CHANCE_SEAT
+from firstmove.hidden.describing import view_in_words
 from firstmove.kinds.balance import Balance
 from firstmove.kinds.match import Match
 from firstmove.present.terminal import print_findings, print_json
@@ -43,10 +45,13 @@ def _print_game(rules: Rules, moves: pl.DataFrame) -> None:
     referee = rules.referee()
     position = referee.start
     for ply, side, name, outcome, *figures in moves.rows():
-        legal = referee.status(position).moves
-        move = next(move for move in legal if referee.name(position, move) == name)
+        status = referee.status(position)
+        move = next(move for move in status.moves if referee.name(position, move) == name)
+        seeing = ""
+        if rules.has_views and status.seat != CHANCE_SEAT:
+            seeing = f" (with {view_in_words(referee, referee.view(position, status.seat))})"
         position = referee.play(position, move)
-        print(plain_text(f"{ply}. {side}: {name}\n{referee.show(position)}\n"))
+        print(plain_text(f"{ply}. {side}: {name}{seeing}\n{referee.show(position)}\n"))
         if outcome and rules.is_solitaire:
             print(_solitaire_result(outcome, ply, *figures))
         elif outcome:

@@ -15,8 +15,18 @@ from firstmove.findings.convergence import (
 from firstmove.findings.convergence.means import means_settling
 from firstmove.findings.count import AT_RANDOM, count_sentence, odds_in
 from firstmove.findings.fairest_komi import Level
+from firstmove.findings.hidden.playing import (
+    KOMI_NOTE,
+    LEAD,
+    is_hidden,
+    lead_in,
+    mean_score_cells,
+    points_phrase,
+    sampled_lead,
+    wins_mislead,
+)
 from firstmove.findings.komi import fair_komi
-from firstmove.findings.match_table import match_table, players_name, scored_margins
+from firstmove.findings.match_table import edge, match_table, players_name, scored_margins
 from firstmove.findings.openings import openings
 from firstmove.findings.skill_and_seats import (
     SKILL,
@@ -43,10 +53,12 @@ def match_sentence(run: Run[Match]) -> str:
     draw = shares.pop("draw")
     wins = ", ".join(f"{seat} {share}" for seat, share in shares.items())
     played_by = "" if match.is_random else f" with {players_name(match)}"
-    sentence = (
-        f"Playing out {counted(match.games, 'games')} of {match.game}{played_by} "
-        f"gives {wins} and draws {draw}."
-    )
+    played = f"{counted(match.games, 'games')} of {match.game}{played_by}"
+    sentence = f"Playing out {played} gives {wins} and draws {draw}."
+    if match.game.has_views:
+        warnings = wins_mislead(lead_in(run), edge(run)) if match.game.seats == 2 else []
+        points = f"Over {played}, {points_phrase(run)}."
+        sentence = " ".join([points, *warnings, f"The wins go to {wins}, with draws {draw}."])
     extent = Extent.of(run)
     cut = extent.cut_games()
     if cut:
@@ -65,7 +77,8 @@ def match_komi(run: Run[Match]) -> Finding | None:
     if not margins or run.parameters.game.seats > 2:
         return None
     levels = [Level(players_name(run.parameters), margins, run, Extent.of(run).leads)]
-    return fair_komi(levels, levels)
+    finding = fair_komi(levels, levels)
+    return finding._replace(notes=[KOMI_NOTE, *finding.notes]) if is_hidden(run) else finding
 
 
 def opening_odds(run: Run[Count] | Run[Match]) -> dict[str, Exact | Share]:
@@ -101,12 +114,18 @@ class MatchFindings(SimulationFindings):
                 settling([run], main_events(run)),
                 sample_games(run),
             ]
+        if is_hidden(run):  # its points come before its wins
+            converging = [means_settling([run]), settling([run], main_events(run))]
+            return [one_match(run), *converging, match_komi(run), sample_games(run)]
         own = [one_match(run), match_komi(run), _random_openings(run)]
         return [*own, *super().of(run), sample_games(run)]
 
     def key_figures(self, run: Run[Match]) -> dict[str, Any]:
         if run.parameters.is_solitaire:
             return solitaire.key_figures(run)
+        if is_hidden(run):
+            points = mean_score_cells(run.optional("seat_scores")) or {LEAD: sampled_lead(run)}
+            return points | super().key_figures(run)
         return super().key_figures(run)
 
     def across(self, arms: Sequence[Run[Match]]) -> Finding | None:

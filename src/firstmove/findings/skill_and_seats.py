@@ -1,10 +1,12 @@
 """Compares matches: how the edge changes with skill, and what each of several seats is worth."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from firstmove.basics.text import counted
 from firstmove.findings import solitaire
+from firstmove.findings.hidden.playing import is_hidden, lead_in
 from firstmove.findings.match_table import edge, match_table, players_name
 from firstmove.games.base import Rules
 from firstmove.kinds.match import Match
@@ -68,13 +70,18 @@ def _order_of_players(run: Run[Match]) -> tuple[object, ...]:
 def skill_sentence(same_game: Sequence[Run[Match]]) -> str:
     if same_game[0].parameters.is_solitaire:
         return solitaire.skill_sentence(same_game)
-    ranked = sorted(same_game, key=lambda run: edge(run).value)
+    figure_of: Callable[[Run[Match]], Any] = edge
+    figure = "first's wins less second's, in every 100 games,"
+    if is_hidden(same_game[0]):
+        figure_of = lead_in
+        figure = "first's mean lead, in points,"
+    ranked = sorted(same_game, key=lambda run: figure_of(run).value)
     least, most = (
-        f"{edge(run)} for {players_name(run.parameters)}" for run in (ranked[0], ranked[-1])
+        f"{figure_of(run)} for {players_name(run.parameters)}" for run in (ranked[0], ranked[-1])
     )
     span = f"runs from {least} to {most}" if len(ranked) > 1 else f"is {least}"
     game = same_game[0].parameters.game
-    return f"In {game}, first's wins less second's, in every 100 games, {span}."
+    return f"In {game}, {figure} {span}."
 
 
 def skill(same_game: Sequence[Run[Match]]) -> Finding:
@@ -93,7 +100,7 @@ def skill(same_game: Sequence[Run[Match]]) -> Finding:
     return table._replace(
         question=SKILL,
         answers=[skill_sentence(same_game)],
-        charts=[edges, *table.charts],
+        charts=table.charts if is_hidden(same_game[0]) else [edges, *table.charts],
         notes=[note, *table.notes],
     )
 

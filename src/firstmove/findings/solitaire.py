@@ -13,6 +13,7 @@ from firstmove.basics.text import counted
 from firstmove.estimates.histograms import COST, PLIES, SCORE, Bin, counts_in, figure_name
 from firstmove.estimates.limits import FAILURE_OR_SUCCESS
 from firstmove.findings.convergence.means import means_settling
+from firstmove.findings.hidden.playing import run_notes
 from firstmove.present import alt
 from firstmove.present.charts import NEUTRAL, dashed_rule, row_axis
 from firstmove.present.cuts import Extent
@@ -150,7 +151,11 @@ def _table(showings: Sequence[Showing], heading: str) -> Finding:
         "",
         charts=[_dots(showings)] if has_one_purpose and len(showings) <= MOST_RUNS else [],
         sheet=sheet_of({heading: showing.name} | _row(showing) for showing in showings),
-        notes=[_NOTE, *(note for run in runs for note in Extent.of(run).cut_notes(run.title))],
+        notes=[
+            _NOTE,
+            *(note for run in runs for note in Extent.of(run).cut_notes(run.title)),
+            *dict.fromkeys(note for run in runs for note in run_notes(run)),
+        ],
         runs=runs,
     )
 

@@ -9,6 +9,7 @@ import polars as pl
 from firstmove.basics.text import counted
 from firstmove.findings import solitaire
 from firstmove.findings.contest import cut_short, sample_games
+from firstmove.findings.hidden.playing import LEAD, is_hidden, run_notes
 from firstmove.kinds.round_robin import RoundRobin
 from firstmove.present import alt
 from firstmove.present.charts import IS_NARROW
@@ -19,7 +20,7 @@ from firstmove.present.findings import (
     Findings,
     deep_notes,
 )
-from firstmove.present.tables import Sheet, sheet
+from firstmove.present.tables import Sheet, sheet, sheet_of
 from firstmove.study.experiment import Experiment
 from firstmove.study.results import Run
 
@@ -80,8 +81,10 @@ def seat_table(run: Run[RoundRobin]) -> Sheet | None:
             for outcome in (lead > 0, lead == 0, lead < 0)
         )
         mean_lead = Mean.of_leads(margins["margin", "games"].rows(), limits)
-        rows.append((first, second, *shares, mean_lead))
-    return sheet(rows, "First", "Second", "First wins", "Draw", "Second wins", "First's mean lead")
+        wins = dict(zip(("First wins", "Draw", "Second wins"), shares, strict=True))
+        figures = {LEAD: mean_lead, **wins} if is_hidden(run) else {**wins, LEAD: mean_lead}
+        rows.append({"First": first, "Second": second, **figures})
+    return sheet_of(rows)
 
 
 def tournament_sentence(run: Run[RoundRobin]) -> str:
@@ -169,12 +172,18 @@ def players(run: Run[RoundRobin]) -> Finding:
         "The row's mean lead over the column, in points a game, with its 95% interval. Each game "
         "is played from both seats, so the seat's edge cancels. With no scores, a win is a point."
     )
+    hidden_notes = run_notes(run)
+    if not run.optional("solved_play").is_empty():
+        hidden_notes.append(
+            "The solved strategy guards against any opponent, and does not seek out a weak one's "
+            "faults. So another player may gain more than perfect from a third."
+        )
     return Finding(
         PLAYERS,
         [tournament_sentence(run)],
         [lead_grid_chart(lead_grid(run))],
         lead_table(run),
-        [note, *Extent.of(run).cut_notes(run.title), *deep_notes([run])],
+        [note, *hidden_notes, *Extent.of(run).cut_notes(run.title), *deep_notes([run])],
     )
 
 

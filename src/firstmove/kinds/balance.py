@@ -3,21 +3,26 @@
 import itertools
 from collections import Counter
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
-from pydantic import Field, model_validator
+from pydantic import Field, TypeAdapter, model_validator
 
 from firstmove.basics.fields import BadKeyError, Whole
+from firstmove.basics.long_fractions import long_text, read_fraction
 from firstmove.estimates.histograms import MARGIN, PLIES, figure_name
 from firstmove.games.outcomes import CHANCE_SEAT, outcomes
 from firstmove.games.rules import read_game
+from firstmove.hidden.tree import MOST_NODES
 from firstmove.jit.compile import Array
 from firstmove.kinds.contest import first_games, shortened
 from firstmove.kinds.game_contest import POSITIONS, GameContest, positions_table
 from firstmove.kinds.games import ENGINE
+from firstmove.kinds.hidden_play import SOLVED_PLAY, firsts_leads, seat_scores, seat_scores_table
+from firstmove.kinds.levels import LEVELS, USUAL_NODES, WEAK_SEARCH, defaults_for, why_left_out
 from firstmove.kinds.limits import CUT, LIMITS, cut_table
 from firstmove.kinds.odds import exact_odds
 from firstmove.kinds.round_robin import MAX_PLAYERS
@@ -26,17 +31,35 @@ from firstmove.kinds.simulation import PRECISION
 from firstmove.kinds.solved import SOLVED_TABLES, solved_tables
 from firstmove.known.budget import Budget
 from firstmove.known.source import is_solvable, what_is_known
-from firstmove.players.base import Entry, Player
+from firstmove.players.base import Entry, Player, read_player
 from firstmove.players.contest import Games
 from firstmove.players.move_contests import MoveContest, contest_of
+from firstmove.players.perfect import Perfect
 from firstmove.study.experiment import JOB_SECONDS, MAX_GAMES, Shard, Table, Tables, frame, stack
 
-LEVELS = "random", {"name": "mcts", "simulations": 10}, {"name": "mcts", "simulations": 100}
-# For a game that has no graph, and so is a thousand times as slow.
-IN_PYTHON = {"players": ("random", "win-or-block", LEVELS[1]), "games": 100, "max_nodes": 100_000}
 MEASURED_GAMES = 100  # for the branching, which is found in Python
 # The tables of `solve`, by the names that they have here, where `openings` is taken.
 SOLVED = {"best_openings" if name == "openings" else name: name for name in SOLVED_TABLES}
+# A game with a view is judged by its points, so it has these tables too.
+HIDDEN_TABLES = {
+    "leads": Table(
+        "With a view: each level's games by first's score less the last seat's.",
+        "estimated",
+        ("player",),
+    ),
+    "exact_leads": Table("With a view and two seats: a level's mean lead, if known.", "exact"),
+    "seat_scores": seat_scores("player"),
+    "skill_leads": Table(
+        "With a view: the rounds of `skill`, by the stronger player's lead over each rival, "
+        "added up.",
+        "estimated",
+    ),
+    "opening_leads": Table(
+        "With a view: the games of `openings`, by first's lead.", "estimated", ("opening",)
+    ),
+    "left_out": Table("With a view: the usual levels that could not play, and why.", "record"),
+    "solved_play": SOLVED_PLAY,
+}
 
 
 class Balance(GameContest):
@@ -61,6 +84,7 @@ class Balance(GameContest):
         "records": Table("The first games of each level.", "record"),
         "positions": POSITIONS,
         **{name: SOLVED_TABLES[own]._replace(is_optional=True) for name, own in SOLVED.items()},
+        **{name: table._replace(is_optional=True) for name, table in HIDDEN_TABLES.items()},
         "engine": ENGINE,
         "limits": LIMITS,
         "cut": CUT,
@@ -69,7 +93,8 @@ class Balance(GameContest):
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {
         **dict.fromkeys(("outcomes", "lengths", "margins", "openings"), ("games",)),
-        "skill": ("rounds",),
+        **dict.fromkeys(("leads", "seat_scores", "opening_leads"), ("games",)),
+        **dict.fromkeys(("skill", "skill_leads"), ("rounds",)),
     }
 
     games: Whole = Field(1_000, ge=1, le=MAX_GAMES, description="For each level of skill.")
@@ -82,22 +107,22 @@ class Balance(GameContest):
     )
     sample: Whole = Field(3, ge=0, le=1_000, description="The first games to keep, by level.")
     max_nodes: Whole = Field(
-        1_000_000, ge=1, le=10**13, description="Past this, best play is open."
+        USUAL_NODES, ge=1, le=10**13, description="Past this, best play is open."
     )
 
     @model_validator(mode="before")
     @classmethod
     def _defaults_that_suit(cls, typed: Any) -> Any:
-        """Reads one player as a list of one, and asks less of a game that has no engine."""
+        """Reads one player as a list of one, and picks defaults that suit the game."""
         if not isinstance(typed, dict):
             return typed
         if isinstance(typed.get("players"), str | dict | Player):
             typed = typed | {"players": [typed["players"]]}
-        if not _runs_interpreted(typed.get("game")):
-            return typed
-        if typed.get("precision"):  # only the user's own `games` is a cap, and not our default
+        defaults = _defaults_for(typed)
+        if "games" in defaults and typed.get("precision"):
+            # Only the user's own `games` is a cap, and not our default.
             typed = {"max_games": typed.get("games")} | typed
-        return IN_PYTHON | typed
+        return defaults | typed
 
     @model_validator(mode="after")
     def _all_can_play(self) -> Self:
@@ -134,22 +159,44 @@ class Balance(GameContest):
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         if shard.part == "games":
             return super().run(shard, inputs)
-        return {"exact": self._exact_odds(), **self._best_play()}
+        return self._exact_odds() | self._best_play() | self._left_out()
 
-    def _exact_odds(self) -> pl.DataFrame:
+    def _exact_odds(self) -> Tables:
         """Gives the chance of each outcome, for each level at which it can be worked out."""
         rows = []
+        leads = []
         for player in self.line_up:
             odds = exact_odds(self.game, [player] * self.game.seats, self.random_plies)
             if odds:
                 chances = odds["outcomes"]["outcome", "chance"].rows()
                 rows += [(str(player), outcome, chance) for outcome, chance in chances]
-        return frame(rows, player=str, outcome=str, exact=str)
+            if odds and self.game.has_views and self.game.seats == 2:
+                margins = odds["margins"]["margin", "chance"].rows()
+                lead = sum((margin * read_fraction(each) for margin, each in margins), Fraction())
+                leads.append((str(player), long_text(lead)))
+        tables = {"exact": frame(rows, player=str, outcome=str, exact=str)}
+        return tables | {"exact_leads": frame(leads, player=str, lead=str)} if leads else tables
+
+    def _left_out(self) -> Tables:
+        """Says why a game with a view is played without a search, or without perfect."""
+        if not self.game.has_views:
+            return {}
+        seated = {player.name for player in self.line_up}
+        rows = []
+        for level in (WEAK_SEARCH, "perfect"):
+            name = read_player(level).name
+            why = None if name in seated else why_left_out(level, self.game, self.max_nodes)
+            if why:
+                rows.append((name, why))
+        return {"left_out": frame(rows, player=str, why=str)}
 
     def _best_play(self) -> Tables:
         if not self.is_solvable:
             return {}
-        solved = solved_tables(what_is_known(self.game, Budget(self.max_nodes)))
+        nodes = self.max_nodes
+        if self.game.has_views and any(isinstance(player, Perfect) for player in self.line_up):
+            nodes = MOST_NODES  # perfect has it solved anyway, under this limit
+        solved = solved_tables(what_is_known(self.game, Budget(nodes)))
         return {name: solved[own] for name, own in SOLVED.items() if own in solved}
 
     def play(self, numbers: range, inputs: Mapping[str, Path]) -> Tables:
@@ -158,10 +205,8 @@ class Balance(GameContest):
             self._level(str(player), contest_between(*[place] * self.game.seats), numbers)
             for place, player in enumerate(self.line_up)
         ]
-        return stack(levels) | {
-            "skill": self._skill(contest_between, numbers),
-            "openings": self._openings(numbers),
-        }
+        levels.append(self._lead_limits())
+        return stack(levels) | self._skill(contest_between, numbers) | self._openings(numbers)
 
     def _level(self, name: str, contest: MoveContest, numbers: range) -> Tables:
         """Gives the tables of one level's games against itself."""
@@ -190,27 +235,59 @@ class Balance(GameContest):
             **cut_table(games, self.draw_after, player=name),
             **sums_of(figures, numbers),
             **self.effort(contest),
+            **self._points(name, games),
         }
 
-    def _skill(self, contest_between: Callable[..., MoveContest], numbers: range) -> pl.DataFrame:
+    def _lead_limits(self) -> Tables:
+        """Gives a row of `limits` for first's lead over the last seat, if that is not second."""
+        is_needed = self.game.has_views and self.game.seats > 2 and self.game.is_quickly_known
+        graph = self.game.graph() if is_needed else None
+        if not graph:
+            return {}
+        leads = firsts_leads(graph.scores)  # with the zeros of a game that is cut short
+        return {
+            "limits": frame([("lead", min(leads), max(leads))], figure=str, least=int, most=int)
+        }
+
+    def _points(self, name: str, games: Games) -> Tables:
+        """Gives how one level's points fell, in a game with a view."""
+        if not self.game.has_views:
+            return {}
+        rows = ((name, *row) for row in Counter(firsts_leads(games.scores)).items())
+        tables = {"leads": frame(rows, player=str, lead=int, games=int)}
+        if self.game.seats > 2:
+            by_scores = Counter(map(tuple, games.scores.tolist()))
+            tables["seat_scores"] = seat_scores_table(by_scores, player=name)
+        return tables
+
+    def _skill(self, contest_between: Callable[..., MoveContest], numbers: range) -> Tables:
         """Plays each level against the one below it, taking every seat in turn."""
         names = list(map(str, self.line_up))
         seats = self.game.seats
         rows = []
+        lead_rows = []
         for weak, strong in itertools.pairwise(range(len(names))):
             net_wins = np.zeros(len(numbers), np.int64)
+            leads = np.zeros(len(numbers), np.int64)
             for strong_seat in range(seats):
                 places = [strong if seat == strong_seat else weak for seat in range(seats)]
-                winners = contest_between(*places).play(numbers).outcomes
+                games = contest_between(*places).play(numbers)
+                leads += seats * games.scores[:, strong_seat] - games.scores.sum(axis=1)
+                winners = games.outcomes
                 has_won = winners == strong_seat
                 has_lost = ~has_won & (winners < seats)
                 net_wins[has_won] += seats - 1
                 net_wins[has_lost] -= 1
             for wins, rounds in Counter(net_wins.tolist()).items():
                 rows.append((names[strong], names[weak], wins, rounds))
-        return frame(rows, player=str, opponent=str, net_wins=int, rounds=int)
+            for lead, rounds in Counter(leads.tolist()).items():
+                lead_rows.append((names[strong], names[weak], lead, rounds))
+        tables = {"skill": frame(rows, player=str, opponent=str, net_wins=int, rounds=int)}
+        if self.game.has_views:
+            tables["skill_leads"] = frame(lead_rows, player=str, opponent=str, lead=int, rounds=int)
+        return tables
 
-    def _openings(self, numbers: range) -> pl.DataFrame:
+    def _openings(self, numbers: range) -> Tables:
         """Plays the top level against itself, after an opening move that is drawn at random."""
         players = [self.line_up[-1]] * self.game.seats
         contest = contest_of(self.game, players, self.seed, max(1, self.random_plies))
@@ -222,7 +299,12 @@ class Balance(GameContest):
             for move in contest.openings
             for code, outcome in enumerate(outcomes(self.game.seats))
         )
-        return frame(rows, opening=int, outcome=str, games=int)
+        tables = {"openings": frame(rows, opening=int, outcome=str, games=int)}
+        if self.game.has_views:
+            by_lead = Counter(zip(first_moves, firsts_leads(games.scores), strict=True))
+            lead_rows = ((move + 1, lead, count) for (move, lead), count in by_lead.items())
+            tables["opening_leads"] = frame(lead_rows, opening=int, lead=int, games=int)
+        return tables
 
     def finish(self, tables: Tables) -> Tables:
         exact = tables.get("exact", frame([], player=str, outcome=str, exact=str))
@@ -239,13 +321,13 @@ class Balance(GameContest):
         return finished
 
 
-def _runs_interpreted(typed_game: object) -> bool:
-    """Says whether a game, as it is typed, is plainly too large to be given an engine."""
+def _defaults_for(typed: dict[str, Any]) -> dict[str, Any]:
+    """Gives the defaults that suit a balance, as it is typed."""
     try:
-        game = read_game(typed_game)
-        return game.is_in_python and game.is_at_hand and game.is_too_large
-    except ValueError:  # the field `game` reports the fault
-        return False
+        max_nodes = TypeAdapter(Whole | None).validate_python(typed.get("max_nodes"))
+        return defaults_for(read_game(typed.get("game")), max_nodes)
+    except ValueError:  # its own field reports the fault
+        return {}
 
 
 def _branching(contest: MoveContest, games: Games, row: int) -> tuple[int, int]:

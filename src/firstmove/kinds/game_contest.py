@@ -13,6 +13,7 @@ from firstmove.games.outcomes import CHANCE_SEAT, side_name
 from firstmove.games.own.referee import Referee
 from firstmove.kinds.contest import MOST_KEPT_PLIES, Contested
 from firstmove.kinds.games import GameExperiment
+from firstmove.kinds.hidden_play import solved_play_table
 from firstmove.kinds.limits import limits_table
 from firstmove.kinds.precision import Seen
 from firstmove.kinds.solitaire import seen_in
@@ -91,7 +92,7 @@ class GameContest(GameExperiment, Contested):
         return unused - {"games"} if self.spares_the_walk else unused
 
     def effort(self, contest: MoveContest) -> Tables:
-        """Gives the table `engine`, and `limits` if the game's graph is at hand anyway."""
+        """Gives `engine`, any `solved_play`, and `limits` if the game's graph is at hand anyway."""
         if self.spares_the_walk:
             note = (
                 f"{self.game} ran interpreted: for so few games, that is quicker than listing its "
@@ -101,6 +102,7 @@ class GameContest(GameExperiment, Contested):
         else:
             is_wanted = wants_an_engine(contest.players)
             tables = self.engine_table(is_compiled=contest.is_compiled, is_wanted=is_wanted)
+        tables |= solved_play_table(self.game, contest.players)
         graph = self.game.graph() if contest.is_compiled or self.game.is_quickly_known else None
         return tables | limits_table(graph) if graph else tables
 

@@ -14,6 +14,7 @@ from firstmove.kinds import solitaire, solitaire_match
 from firstmove.kinds.contest import first_games
 from firstmove.kinds.game_contest import POSITIONS, GameContest, mover_name, positions_table
 from firstmove.kinds.games import BOTH_RANDOM, ENGINE, one_for_each_seat
+from firstmove.kinds.hidden_play import SOLVED_PLAY, seat_scores
 from firstmove.kinds.limits import LIMITS
 from firstmove.kinds.match_tally import BREAKDOWNS, tally_tables
 from firstmove.kinds.odds import countable_sets, exact_odds, odds_where_play_repeats
@@ -51,16 +52,19 @@ class Match(GameContest, CheckedSimulation):
         "margins": Table(
             "In a user's game: games by first's lead.", "estimated", (), is_optional=True
         ),
+        "seat_scores": seat_scores(),
         "records": Table("The first games, with their scores.", "record", is_optional=True),
         "positions": POSITIONS,
         "engine": ENGINE,
         "limits": LIMITS,
+        "solved_play": SOLVED_PLAY,
         **MEANS,
         **PRECISION,
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {
         **CheckedSimulation.counts,
         **dict.fromkeys(["lengths", "openings", "margins", "scores", "costs"], ("games",)),
+        "seat_scores": ("games",),
     }
 
     players: tuple[Entry, ...] = Field(

@@ -9,6 +9,7 @@ from firstmove.estimates.histograms import MARGIN, PLIES
 from firstmove.estimates.means import power_sum
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, outcome_events, outcomes
 from firstmove.jit.compile import Array
+from firstmove.kinds.hidden_play import seat_scores_table
 from firstmove.kinds.running import Sums, checkpoint_of, increments, sums_table
 from firstmove.players.move_contests import MoveContest
 from firstmove.study.experiment import Tables, frame
@@ -56,6 +57,7 @@ class _Tally:
         self.by_length = Counter(dict.fromkeys(self.length_keys, 0))
         self.by_opening = np.zeros((len(self.openings), len(self.outcomes)), np.int64)
         self.by_margin = Counter[int]()
+        self.by_scores = Counter[tuple[int, ...]]()
         self.sums: list[Sums] = []
 
     def events(self) -> list[str]:
@@ -74,6 +76,7 @@ class _Tally:
         self.by_opening += by_opening
         self.by_length.update(by_length)
         self.by_margin.update(counts.by_margin)
+        self.by_scores.update(counts.by_scores)
 
         lengths = [(plies, games) for (plies, _), games in by_length.items()]
         for figure, histogram in ((PLIES, lengths), (MARGIN, counts.by_margin.items())):
@@ -107,4 +110,6 @@ class _Tally:
             tables[breakdown.table] = frame(rows, **{breakdown.column: int}, outcome=str, games=int)
         if self.contest.rules.has_scores:
             tables["margins"] = frame(self.by_margin.items(), margin=int, games=int)
+        if self.contest.counts_scores:
+            tables["seat_scores"] = seat_scores_table(self.by_scores)
         return tables

@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Any
 from firstmove.basics.errors import OutOfBudgetError
 from firstmove.basics.long_fractions import long_text
 from firstmove.games.base import Rules
-from firstmove.games.outcomes import outcomes
+from firstmove.games.outcomes import outcome_of, outcomes
 from firstmove.games.own.referee import MAX_PLIES
+from firstmove.hidden.endings import EndChances, SeatMix, end_chances
+from firstmove.hidden.tree import EndlessError, tree_of, tree_size
 from firstmove.kinds.prospects import outcome_chances
 from firstmove.kinds.repeating import prospects_between
-from firstmove.players.base import Player
+from firstmove.players.base import Player, seated
 from firstmove.players.habits import habits_of
 from firstmove.players.random_play import Random
-from firstmove.solvers.census import Census, take_census
+from firstmove.solvers.census import Census, EndingCount, take_census
 from firstmove.solvers.chains.prospects import Prospects, prospects_of
 from firstmove.solvers.line_free import QUICK_TERMS, census_by_lines, suits_lines
 from firstmove.study.experiment import Tables, frame
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 
 MAX_POSITIONS = 5_000_000
 MAX_REPEATING_POSITIONS = 20_000  # past this, fractions are slow to find, or out of reach
+MOST_FOLLOWED_NODES = 2_000_000  # of a hidden game's tree, which takes some seconds in Python
 
 
 def countable_sets(rules: Rules) -> "SetRules | None":
@@ -42,6 +45,11 @@ def exact_odds(rules: Rules, players: Sequence[Player], random_plies: int = 0) -
             return odds_tables(census_by_lines(sets, QUICK_TERMS), rules.seats)
     if rules.is_too_large or not all(player.is_predictable for player in players):
         return {}
+    if rules.has_views and not is_random:  # random play is the same with the cards face up
+        try:
+            return odds_tables(hidden_census(rules, players, random_plies), rules.seats)
+        except OutOfBudgetError:
+            return {}
     graph = rules.graph()
     if graph and graph.is_endless:
         return {}
@@ -55,6 +63,52 @@ def exact_odds(rules: Rules, players: Sequence[Player], random_plies: int = 0) -
         return {}
 
 
+def _hidden_ends(
+    rules: Rules, players: Sequence[Player], random_plies: int, cap: int | None
+) -> EndChances:
+    """Follows a hidden game's tree. It raises `OutOfBudgetError` if that is out of reach."""
+    size = tree_size(rules)
+    if size.is_endless or size.nodes > MOST_FOLLOWED_NODES:
+        raise OutOfBudgetError(f"Its tree has over {MOST_FOLLOWED_NODES:,} nodes.")
+    try:
+        tree = tree_of(rules)
+    except EndlessError as error:
+        raise OutOfBudgetError(str(error)) from error
+    mixes = []
+    for player in seated(players):
+        strategy = player.mixed_strategy(rules)
+        if strategy is None:
+            raise OutOfBudgetError(f"How often {player} makes each move is not known.")
+        mixes.append(SeatMix(strategy, player.error_fraction))
+    return end_chances(tree, mixes, random_plies, cap)
+
+
+def hidden_census(rules: Rules, players: Sequence[Player], random_plies: int = 0) -> Census:
+    """Gives the endings of a game with a view, between players whose mixes are known."""
+    ends = _hidden_ends(rules, players, random_plies, rules.ply_cap)
+    names = outcomes(rules.seats)
+    endings = []
+    for end, chance in ends.chances.items():
+        scores = end.scores or (0,) * rules.seats
+        outcome = names[outcome_of(scores)] if end.scores else "draw"
+        margin = scores[0] - sum(scores[1:2])  # a lone seat's margin is its score
+        endings.append(
+            EndingCount(end.opening, end.plies, outcome, ends.games[end], chance, margin)
+        )
+    return Census(None, None, None, endings=endings)
+
+
+def hidden_prospects(rules: Rules, players: Sequence[Player], random_plies: int = 0) -> Prospects:
+    """Gives the same game's chances of each row of scores, and its mean plies, with no cap."""
+    by_scores: dict[tuple[int, ...], Fraction] = defaultdict(Fraction)
+    plies = Fraction()
+    for end, chance in _hidden_ends(rules, players, random_plies, cap=None).chances.items():
+        assert end.scores
+        by_scores[end.scores] += chance
+        plies += end.plies * chance
+    return Prospects(dict(by_scores), Fraction(), {"plies": plies}, within=None)
+
+
 def whole_game_prospects(
     rules: Rules, players: Sequence[Player], random_plies: int
 ) -> Prospects | None:
@@ -64,6 +118,11 @@ def whole_game_prospects(
         return None
     if all(isinstance(player, Random) for player in players):
         return prospects_of(graph)
+    if rules.has_views:
+        if all(player.is_predictable for player in players):
+            with suppress(OutOfBudgetError):
+                return hidden_prospects(rules, players, random_plies)
+        return None
     if random_plies or not all(player.is_predictable for player in players):
         return None
     engine = rules.uncut_engine()

@@ -194,7 +194,8 @@ class Simulation(Experiment):
             name: add_up(table, *summed[name]) if name in summed else table
             for name, table in tables.items()
         }
-        for name, order in (("engine", "note"), ("limits", "figure")):  # each shard repeats these
+        repeated = {"engine": "note", "limits": "figure", "solved_play": "plays_for"}  # by shards
+        for name, order in repeated.items():
             if name in tables:
                 combined[name] = tables[name].unique().sort(order)
         return combined

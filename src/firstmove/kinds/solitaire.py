@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -26,8 +27,10 @@ from firstmove.estimates.means import SampledMean
 from firstmove.estimates.shares import SampledShare
 from firstmove.games.base import Rules
 from firstmove.games.outcomes import CHANCE_SEAT, ONGOING
+from firstmove.hidden.solving import equilibrium_of
+from firstmove.hidden.tree import EndlessError, tree_size
 from firstmove.kinds.limits import limits_table
-from firstmove.kinds.odds import whole_game_prospects
+from firstmove.kinds.odds import MOST_FOLLOWED_NODES, whole_game_prospects
 from firstmove.kinds.precision import Seen, SeenMean
 from firstmove.players.base import Player
 from firstmove.players.contest import Games
@@ -146,6 +149,17 @@ class ExactPlay:
         assert self.graph
         return prospects_of(self.graph, BestPlay(self.graph).best_edges)
 
+    @cached_property
+    def _best_means(self) -> dict[str, str]:
+        """With a view, the graph's best play would see everything, so the tree gives the score."""
+        if not self.rules.has_views:
+            return _written_means(self._best)
+        with suppress(OutOfBudgetError, EndlessError):
+            if tree_size(self.rules).nodes <= MOST_FOLLOWED_NODES:
+                solved = equilibrium_of(self.rules, "margin")
+                return {SCORE: long_text(solved.value)} if solved.is_exact else {}
+        return {}
+
     def _prospects(self, player: Player) -> Prospects | None:
         assert self.graph
         if (self.graph.movers[self.graph.outcomes == ONGOING] == CHANCE_SEAT).all():
@@ -165,9 +179,8 @@ class ExactPlay:
     def _tables(self, player: Player) -> Tables:
         prospects = self._prospects(player)
         own = _written_means(prospects) if prospects else {}
-        rows = (
-            (figure, own.get(figure), best) for figure, best in _written_means(self._best).items()
-        )
+        best = self._best_means
+        rows = ((figure, own.get(figure), best.get(figure)) for figure in best | own)
         tables = {"exact_means": frame(rows, figure=str, own=str, best=str)}
         if prospects and prospects.within is None:
             chances = _score_chances(prospects)

@@ -19,6 +19,7 @@ from firstmove.kinds import solitaire
 from firstmove.kinds.contest import first_games
 from firstmove.kinds.game_contest import GameContest
 from firstmove.kinds.games import ENGINE
+from firstmove.kinds.hidden_play import SOLVED_PLAY
 from firstmove.kinds.limits import CUT, LIMITS
 from firstmove.kinds.round_robin import MAX_PLAYERS, RoundRobin
 from firstmove.kinds.running import sums_of
@@ -44,6 +45,7 @@ class Tournament(GameContest, RoundRobin):
         ),
         "engine": ENGINE,
         "limits": LIMITS,
+        "solved_play": SOLVED_PLAY,
         "cut": CUT,
     }
     counts: ClassVar[dict[str, tuple[str, ...]]] = {

@@ -52,6 +52,7 @@ class GameCounts(NamedTuple):
     by_length: Array  # [plies, outcome]
     by_margin: Counter[int]  # with one seat, by its score
     by_cost: Counter[int]  # empty, unless the contest `counts_costs`
+    by_scores: Counter[tuple[int, ...]]  # empty, unless it `counts_scores`
 
 
 class ErrorRate(NamedTuple):
@@ -87,6 +88,7 @@ class MoveContest(Contest):
         self.seed = seed
         self.random_plies = random_plies
         self.counts_costs = rules.is_solitaire and rules.referee().has_costs
+        self.counts_scores = rules.has_views and rules.seats > 2  # where one margin won't do
         self._error_rates = [
             ErrorRate(*player.error_fraction.as_integer_ratio()) for player in players
         ]
@@ -130,6 +132,7 @@ class MoveContest(Contest):
         by_length = np.zeros((self.max_plies + 1, outcome_count), np.int64)
         by_margin = Counter[int]()
         by_cost = Counter[int]()
+        by_scores = Counter[tuple[int, ...]]()
         while start < stop:
             if start not in self._kept_numbers:
                 self._kept_numbers = range(start, min(start + self.rows, max(stop, ahead)))
@@ -142,8 +145,10 @@ class MoveContest(Contest):
             if self.counts_costs:
                 costs = self._costs(self._kept.moves[:, rows], self._kept.plies[rows])
                 by_cost.update(costs.tolist())
+            if self.counts_scores:
+                by_scores.update(map(tuple, self._kept.scores[rows].tolist()))
             start += len(outcomes)
-        return GameCounts(by_opening, _trimmed(by_length), by_margin, by_cost)
+        return GameCounts(by_opening, _trimmed(by_length), by_margin, by_cost, by_scores)
 
 
 def _trimmed(by_length: Array) -> Array:
@@ -231,9 +236,13 @@ class EngineContest(MoveContest):
         else:
             by_ending = tally.by_opening.sum(axis=0)
         by_margin = Counter[int]()
+        by_scores = Counter[tuple[int, ...]]()
         for ending in np.flatnonzero(by_ending):
+            if self.counts_scores:
+                by_scores[tuple(scores_of(self.game)[ending].tolist())] += int(by_ending[ending])
             by_margin[int(self._margins_by_ending[ending])] += int(by_ending[ending])
-        return GameCounts(tally.by_opening, _trimmed(tally.by_length), by_margin, Counter())
+        by_length = _trimmed(tally.by_length)
+        return GameCounts(tally.by_opening, by_length, by_margin, Counter(), by_scores)
 
 
 @kernel

@@ -12,6 +12,7 @@ from firstmove.findings.balance.questions import EDGE_NOTE, edge_sentence, repor
 from firstmove.findings.balance.report import BalanceReport
 from firstmove.findings.balance.sweep import fairest_setting, sweep_sentence
 from firstmove.findings.contest import sample_games
+from firstmove.findings.hidden.playing import LEAD
 from firstmove.kinds.balance import Balance
 from firstmove.present.findings import MOST_RUNS, Finding, Findings, Odds
 from firstmove.present.tables import Cell
@@ -40,7 +41,10 @@ class BalanceFindings(Findings[Balance]):
 
     def key_figures(self, run: Run[Balance]) -> dict[str, Any]:
         report = BalanceReport.of(run)
-        return {f"First's edge, {player}": Cell(report.edge(player)) for player in report.players}
+        edges = {f"First's edge, {player}": Cell(report.edge(player)) for player in report.players}
+        if not report.is_for_points:
+            return edges
+        return {f"{LEAD}, {player}": Cell(report.lead(player)) for player in report.players} | edges
 
     def across(self, arms: Sequence[Run[Balance]]) -> Finding:
         return fairest_setting([BalanceReport.of(run) for run in arms], [run.label for run in arms])

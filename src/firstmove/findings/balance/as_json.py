@@ -25,7 +25,7 @@ def balance_answer(reports: Sequence[BalanceReport]) -> dict[str, Any]:
 
 def report_json(report: BalanceReport) -> dict[str, Any]:
     """Gives all the figures of one setting."""
-    return {
+    answer: dict[str, Any] = {
         "game": str(report.rules),
         "levels": [_level_json(report, player) for player in report.players],
         "perfect": _perfect_json(report),
@@ -41,6 +41,24 @@ def report_json(report: BalanceReport) -> dict[str, Any]:
             for opening in report.pie_openings()
         ],
     }
+    if report.rules.has_views:
+        _add_points(report, answer)
+    return answer
+
+
+def _add_points(report: BalanceReport, answer: dict[str, Any]) -> None:
+    """Adds what only a game with a view has: a `margin` beside each edge, and what is left out."""
+    for entry, step in zip(answer["skill"], report.skill_steps(), strict=True):
+        entry["margin"] = figure_json(step.lead)
+    for entry in answer["openings"]:
+        entry["margin"] = figure_json(report.opening_leads[entry["move"]])
+    for entry in answer["levels"]:
+        scores = report.mean_scores(entry["player"])
+        if scores:
+            entry["scores"] = {seat: figure_json(score) for seat, score in scores.items()}
+    answer["left_out"] = [{"player": name, "why": why} for name, why in report.left_out().items()]
+    solved = report.tables.get("solved_play")
+    answer["solved_play"] = [] if solved is None else solved.to_dicts()
 
 
 def _level_json(report: BalanceReport, player: str) -> dict[str, Any]:

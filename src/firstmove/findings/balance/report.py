@@ -8,11 +8,13 @@ from typing import NamedTuple, Self
 
 import polars as pl
 
-from firstmove.estimates.limits import Limits
+from firstmove.estimates.limits import NO_LIMITS, Limits
 from firstmove.findings.answer import Answer
+from firstmove.findings.answers import answer_of
 from firstmove.findings.count import odds_in
 from firstmove.findings.edge import Edge, edge_in
 from firstmove.findings.fairest_komi import Level
+from firstmove.findings.hidden.playing import ExactLead, Lead, mean_scores, players_notes
 from firstmove.findings.komi import has_scores
 from firstmove.games.outcomes import FIRST
 from firstmove.kinds.balance import Balance
@@ -33,6 +35,7 @@ class SkillStep(NamedTuple):
     player: str
     opponent: str
     edge: Edge  # the player's wins less each rival's, as a share of games
+    lead: Mean | None = None  # in a game with a view: its score less each rival's
 
 
 class PieOpening(NamedTuple):
@@ -52,9 +55,12 @@ class BalanceReport:
         self.extent = Extent(self.rules, tables)
         self.players = [str(player) for player in balance.line_up]  # the weakest first
         self.strongest = self.players[-1]
+        # In a game with a view, fairness goes by the points, unless the players go for wins.
+        self.is_for_points = self.rules.has_views and balance.line_up[-1].aim == "margin"
+        self.players_notes = players_notes(balance.line_up, tables) if self.rules.has_views else []
         self.best_play: Answer | None = None
         if balance.is_solvable:
-            self.best_play = Answer(known_in(self.rules, tables, openings="best_openings"))
+            self.best_play = answer_of(known_in(self.rules, tables, openings="best_openings"))
 
     @classmethod
     def of(cls, run: Run[Balance]) -> Self:
@@ -70,10 +76,41 @@ class BalanceReport:
         """Gives first's edge at one level. `among` widens its interval, so that many all hold."""
         return edge_in(self._rows("outcomes", player), among)
 
+    def lead(self, player: str, among: int = 1) -> Lead:
+        """Gives first's mean lead over the last seat at one level, in a game with a view."""
+        exact = dict(self.tables["exact_leads"].rows()) if "exact_leads" in self.tables else {}
+        if player in exact:
+            return ExactLead(exact[player])
+        return Mean.of_leads(self._rows("leads", player).rows(), self._lead_limits, among)
+
+    @property
+    def _lead_limits(self) -> Limits:
+        if self.rules.seats == 2:
+            return self.extent.leads
+        rows = self.tables["limits"].filter(figure="lead").rows() if "limits" in self.tables else []
+        return next((Limits(least, most) for _, least, most in rows), NO_LIMITS)
+
+    def unfairness(self, among: int = 1) -> Edge | Lead:
+        """Gives the figure that a fair game brings to zero, at the strongest level."""
+        if self.is_for_points:
+            return self.lead(self.strongest, among)
+        return self.edge(self.strongest, among)
+
+    def mean_scores(self, player: str) -> dict[str, Mean]:
+        """Gives each seat's mean score, in a game with a view and three or more seats."""
+        has_them = "seat_scores" in self.tables
+        return mean_scores(self._rows("seat_scores", player)) if has_them else {}
+
+    def left_out(self) -> dict[str, str]:
+        """Gives the reason why each of the usual levels could not play a game with a view."""
+        return dict(self.tables["left_out"].rows()) if "left_out" in self.tables else {}
+
     def level_figures(self, player: str) -> dict[str, object]:
         """Gives all the figures of one level, by their keys in JSON."""
-        margin = None
-        if self.komi_levels:
+        margin: Lead | None = None
+        if self.rules.has_views:
+            margin = self.lead(player)
+        elif self.komi_levels:
             margin = Mean.of_leads(self._rows("margins", player).rows(), self.extent.leads)
         return {
             **self.odds(player),
@@ -104,8 +141,29 @@ class BalanceReport:
         for weaker, stronger in itertools.pairwise(self.players):
             rounds = self._rows("skill", stronger)["net_wins", "rounds"].rows()
             edge = Edge.of(Mean.of(rounds, limits).scaled(1 / limits.most))
-            steps.append(SkillStep(stronger, weaker, edge))
+            steps.append(SkillStep(stronger, weaker, edge, self._skill_lead(stronger)))
         return steps
+
+    def _skill_lead(self, player: str) -> Mean | None:
+        if not self.rules.has_views:
+            return None
+        seats = self.rules.seats
+        rounds = self._rows("skill_leads", player)["lead", "rounds"].rows()
+        limits = self.extent.duel_leads if seats == 2 else NO_LIMITS
+        return Mean.of_leads(rounds, limits).scaled(1 / (seats * (seats - 1)))
+
+    @cached_property
+    def opening_leads(self) -> dict[str, Mean]:
+        """With a view: first's mean lead after each opening that was played, the largest first."""
+        if not self.rules.has_views:
+            return {}
+        played = self.tables["opening_leads"].partition_by("opening")
+        names = self.rules.move_names()
+        leads = {}
+        for rows in played:
+            lead = Mean.of_leads(rows["lead", "games"].rows(), self._lead_limits, len(played))
+            leads[names[rows["opening"][0] - 1]] = lead
+        return {move: leads[move] for move in sorted(leads, key=lambda move: -leads[move].value)}
 
     @cached_property
     def opening_edges(self) -> dict[str, Edge]:
@@ -118,8 +176,11 @@ class BalanceReport:
 
     @cached_property
     def perfect_edges(self) -> dict[str, Fraction]:
-        """First's edge after each opening with best play. It is empty if any of them is open."""
-        if not self.best_play:
+        """First's edge after each opening with best play. It is empty if any of them is open.
+
+        With a view an opening has no value of its own, since that depends on the whole mix.
+        """
+        if not self.best_play or self.rules.has_views:
             return {}
         values = self.best_play.opening_values()
         if any(value.is_open for value in values.values()):
@@ -140,7 +201,7 @@ class BalanceReport:
 
     def perfect_komi(self) -> Exact | None:
         """Gives the komi that makes best play a draw. With chance, no such komi is known."""
-        if not self.best_play or self.best_play.chances():
+        if not self.best_play or self.rules.has_views or self.best_play.chances():
             return None
         margin = self.best_play.margin()
         return Points(str(-Fraction(margin.value))) if margin else None
@@ -153,6 +214,8 @@ class BalanceReport:
         """
         has_no_choice = self.rules.opens_by_chance or len(self.opening_edges) == 1
         if self.rules.seats > 2 or has_no_choice or self.rules.has_pie_rule:
+            return []
+        if self.rules.has_views:  # whoever replies may not have seen the opening
             return []
         if not self.perfect_edges:
             return [self._sampled_pie_opening()]
@@ -186,7 +249,7 @@ class BalanceReport:
         return PieOpening(PERFECT, move, Edge.exactly(value))
 
 
-def size_interval(edge: Edge) -> tuple[float, float]:
+def size_interval(edge: Edge | Lead) -> tuple[float, float]:
     """Gives the least and the most that an edge's size may be, whichever side it favours."""
     low, high = edge.interval
     return max(low, -high, 0), max(-low, high)

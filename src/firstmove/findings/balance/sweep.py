@@ -1,10 +1,15 @@
-"""Tells which setting of a game is fairest, by first's edge at the strongest level of each."""
+"""Tells which setting of a game is fairest, by first's edge at the strongest level of each.
+
+In a game with a view it goes by first's mean lead instead.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple, Self
 
-from firstmove.findings.balance.questions import EDGE_NOTE
+from firstmove.findings.balance.questions import EDGE_NOTE, LEAD_NOTE, figure_phrase
 from firstmove.findings.balance.report import BalanceReport, size_interval
+from firstmove.findings.hidden.playing import LEAD, nearness
 from firstmove.present.charts import OUTCOME_COLOURS, intervals
 from firstmove.present.findings import MOST_RUNS, MOST_SETTINGS, Finding
 from firstmove.present.tables import sheet_of
@@ -25,9 +30,10 @@ class Ranking(NamedTuple):
         best, *others = ranked
         least_size, most_size = {}, {}
         for report in ranked:
-            edge = report.edge(report.strongest, among=len(reports))
+            edge = report.unfairness(among=len(reports))
             least_size[report], most_size[report] = size_interval(edge)
-        is_hopeless = abs(best.edge(best.strongest).value) == 1 and least_size[best] > 0
+        always_wins = abs(best.edge(best.strongest).value) == 1 and not best.is_for_points
+        is_hopeless = always_wins and least_size[best] > 0
         return cls(
             None if is_hopeless else best,
             [report for report in others if least_size[report] <= most_size[best]],
@@ -36,7 +42,12 @@ class Ranking(NamedTuple):
 
 
 def _fairest_first(reports: Iterable[BalanceReport]) -> list[BalanceReport]:
-    return sorted(reports, key=lambda report: abs(report.edge(report.strongest).value))
+    return sorted(reports, key=lambda report: abs(Fraction(report.unfairness().value)))
+
+
+def _have_unlike_levels(reports: Sequence[BalanceReport]) -> bool:
+    """Says whether settings differ in their strongest level, as when only some can be solved."""
+    return len({report.strongest for report in reports}) > 1
 
 
 def sweep_sentence(labels: Mapping[BalanceReport, str]) -> str:
@@ -44,10 +55,12 @@ def sweep_sentence(labels: Mapping[BalanceReport, str]) -> str:
     reports = list(labels)
     best, rivals, might_be_fair = Ranking.of(reports)
     players = f"With {(best or reports[0]).strongest} in every seat,"
+    if _have_unlike_levels(reports):
+        players = "With each setting's strongest level in every seat,"
     if not best:
         return f"{players} none is fair: in each setting, one side won every game."
     name = labels[best]
-    edge = f"first's edge is {best.edge(best.strongest)}"
+    edge = figure_phrase(best)
     close = "; ".join(labels[report] for report in rivals[:MOST_NAMED])
     if len(rivals) > MOST_NAMED:
         close += "; ..."
@@ -68,15 +81,17 @@ def fairest_setting(reports: Sequence[BalanceReport], labels: Sequence[str] = ()
     """Ranks the settings, the fairest first. With no labels, each goes by its game's name."""
     names = dict(zip(reports, labels or [str(report.rules) for report in reports], strict=True))
     ranked = _fairest_first(reports)
-    chart = intervals(
-        ((names[report], report.edge(report.strongest)) for report in ranked[:MOST_RUNS]),
-        "First's wins less the last seat's, as a share of games",
-        OUTCOME_COLOURS["first"],
-        form="%",
-    )
+    figures = [(names[report], report.unfairness()) for report in ranked[:MOST_RUNS]]
+    if ranked[0].is_for_points:
+        chart = intervals(figures, f"{LEAD}, in points", OUTCOME_COLOURS["first"])
+    else:
+        unit = "First's wins less the last seat's, as a share of games"
+        chart = intervals(figures, unit, OUTCOME_COLOURS["first"], form="%")
     table = sheet_of(
         {
             "Setting": names[report],
+            "All play": report.strongest if _have_unlike_levels(reports) else None,
+            LEAD: report.lead(report.strongest) if report.rules.has_views else None,
             "First's edge": report.edge(report.strongest),
             "Draw": report.odds(report.strongest)["draw"],
             "Mean plies": report.extent.length(report.strongest),
@@ -86,4 +101,7 @@ def fairest_setting(reports: Sequence[BalanceReport], labels: Sequence[str] = ()
     )
     cuts = [note for report in ranked for note in report.extent.cut_notes(names[report])]
     notes = [EDGE_NOTE, *cuts[:MOST_NAMED]]
+    if any(report.rules.has_views for report in ranked):
+        near = [f"{names[report]}: {note}" for report in ranked for note in nearness(report.tables)]
+        notes = [LEAD_NOTE, *notes, *near[:MOST_NAMED]]
     return Finding("Which setting is fairest?", [sweep_sentence(names)], [chart], table, notes)

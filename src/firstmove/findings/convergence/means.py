@@ -16,6 +16,7 @@ from firstmove.findings.convergence.curves import (
     thinned,
     with_titles,
 )
+from firstmove.findings.hidden.playing import is_hidden
 from firstmove.present import alt
 from firstmove.present.charts import NEUTRAL, dashed_rule, games_axis, series_colour
 from firstmove.present.cuts import Extent
@@ -66,7 +67,7 @@ def means_settling(
             name = f"{figure} up to draw_after" if is_cut else figure
             is_chance = figure == SCORE and all(map(_is_for_success, runs))
             y = _mean_axis(name, is_chance=is_chance)
-            if SCORE in running_sums(runs[0])["figure"]:
+            if SCORE in running_sums(runs[0])["figure"] or is_hidden(runs[0]):
                 y = y.scale(domain=_span_of_lines(curves, levels))
             charts.append(_mean_chart(curves, y, levels, options))
     note = "The bands are 95% intervals. A dashed line is the exact value."
