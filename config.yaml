@@ -259,6 +259,18 @@ experiments:
     game: examples/shut_the_box.py
     bot: examples/highest_tiles.py
 
+  # A game with hidden cards. What is it worth to bet first, and how often should one bluff?
+  kuhn:
+    kind: solve
+    game: examples/kuhn.py
+
+  # The same by playing that strategy. First's loss is second's gain, so the margin is twice it.
+  kuhn_played:
+    kind: match
+    game: examples/kuhn.py
+    players: [perfect, perfect]
+    games: 1_000_000
+
   # Collins's first table: OSKI at his five vocabularies, and on the whole list.
   oski_vocabulary:
     kind: oski_selfplay

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 from collections import Counter
+from fractions import Fraction
 
 import polars as pl
 import pytest
@@ -215,3 +216,7 @@ def test_pig_to_100_is_as_neller_and_presser_found(committed):
     answer = catalogue(committed)["Pig"].answer
     assert round(float(answer.known.worth.chances[0]), 4) == 0.5306
     assert "bounds within 1e-9" in answer.method
+
+
+def test_kuhn_poker_is_as_kuhn_found(committed):
+    assert catalogue(committed)["Kuhn"].answer.known.margin.value / 2 == Fraction(-1, 18)

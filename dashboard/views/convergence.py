@@ -32,7 +32,7 @@ from firstmove.study.experiment import KINDS
 from firstmove.study.results import Run
 
 MOST_OVERLAID = 4
-CHANCES_SETTLING = "How does the chance of each score settle?"
+CHANCES_SETTLING = "How do the chances settle?"
 
 
 def choose_overlaid(run: Run[Any], among: list[Run[Any]]) -> list[Run[Any]]:
@@ -84,10 +84,10 @@ with row():
 shares = settling(shown, events, options)
 means = means_settling(shown, options)
 game = dict(run.parameters).get("game")  # not every kind has one
-# A game for one is judged by its mean score, and any other by its shares of wins.
+# A game for one or with a view is played for points, and any other for its shares of wins.
 main = shares
 other = means
-if means and game and game.is_solitaire:
+if means and game and (game.is_solitaire or game.has_views):
     main = means
     other = shares._replace(question=CHANCES_SETTLING)
 show(main, answer)
