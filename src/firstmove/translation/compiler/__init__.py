@@ -1,0 +1,1 @@
+"""Reads Python, and writes LLVM's language. `program.py` is the place to start."""

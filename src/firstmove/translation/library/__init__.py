@@ -1,0 +1,1 @@
+"""Stand-ins for Python's built-ins and standard library, in ordinary Python. See `registry.py`."""

@@ -1,0 +1,1 @@
+"""Python's values, and what can be done with them, written on machine words. See `words.py`."""

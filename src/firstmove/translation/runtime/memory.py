@@ -1,0 +1,106 @@
+"""Where objects live. A memory is an array that is filled in order, and cleared by its owner.
+
+Constants lie outside it. Each call of a supplied function may change only the objects that it has
+made itself, so no older object ever points to a newer one, and any later part can be cleared.
+"""
+
+from firstmove.translation.runtime.values import WATCHED
+from firstmove.translation.runtime.words import (
+    Address,
+    Value,
+    fail,
+    inlined,
+    is_below,
+    load,
+    stack_top,
+    state,
+    store,
+)
+
+# A memory's first words: the addresses of its first free word and of its end; and after a failure,
+# the numbers of its reason and of its place. The words up to HEAD are for its owner.
+TOP, END, REASON, PLACE = range(4)
+HEAD = 64
+FAILED = -(2**63)  # what an entry then gives
+
+STACK_BYTES = 256 << 10  # that one entry may use. Any thread has twice that
+MOST_DEPTH = 150  # of recursion, well short of where Python would stop
+MOST_STEPS = 20_000_000  # of `while` loops and recursion, in one call of a supplied function
+
+
+@inlined
+def begin(memory: Address) -> None:
+    """What every entry does first."""
+    state.memory = memory
+    state.top = state.floor = load(memory, TOP)
+    state.end = load(memory, END)
+    state.stack_end = stack_top() - STACK_BYTES
+
+
+@inlined
+def finish() -> None:
+    """What every entry does last, unless it fails."""
+    store(state.memory, TOP, state.top)
+
+
+@inlined
+def begin_call() -> None:
+    """What comes before each call of a supplied function."""
+    state.floor = state.top
+    state.steps = MOST_STEPS
+    state.depth = 0
+
+
+@inlined
+def allocate(words: int) -> Address:
+    """Room for some words, which are not cleared. The count must be from 0 to 2**40."""
+    start = state.top
+    state.top = start + 8 * words
+    if is_below(state.end, state.top):
+        fail("the end of its memory")
+    return start
+
+
+@inlined
+def is_new(thing: Value) -> bool:
+    """Whether an object was made in this call."""
+    is_within: bool = is_below(thing - state.floor, state.end - state.floor)
+    return is_within
+
+
+@inlined
+def changing(thing: Value) -> None:
+    """What must come before any change to an object that translated code may already hold."""
+    if not is_new(thing):
+        fail("a change to a list, set or dict that outlives the call")
+    if load(thing, 0) & WATCHED:
+        state.changes += 1
+
+
+@inlined
+def descending() -> None:
+    """What a routine must call if it calls itself, so that no nest of values fills the stack."""
+    if is_below(stack_top(), state.stack_end):
+        fail("values nested too deeply")
+
+
+@inlined
+def take_step() -> None:
+    """Count one turn of a loop that might never end. Python can be interrupted, and this cannot."""
+    state.steps -= 1
+    if state.steps < 0:
+        fail("a very long loop")
+
+
+@inlined
+def enter_recursion() -> None:
+    take_step()
+    descending()
+    state.depth += 1
+    if state.depth > MOST_DEPTH:
+        fail("deep recursion")
+
+
+@inlined
+def leave_recursion() -> None:
+    state.depth -= 1
