@@ -87,6 +87,14 @@ class Rules(Family, Planning, Drawing, Symmetries):
         """Whether `engine` gives one. To tell, a game in Python has to make its graph."""
         return True
 
+    def translated(self) -> Engine | None:
+        """A game in Python as machine code, with a memory of its own, or None if it can't be."""
+        return None
+
+    def why_untranslated(self) -> str | None:
+        """Why a game in Python has no translation, with any file and line. It may compile."""
+        return None
+
     def referee(self) -> Referee:
         """The game behind five methods in Python, from the position after `moves`."""
         return built_in_referee(self)

@@ -171,6 +171,17 @@ def cost(game: Engine, position: Array, move: int) -> int:
 
 
 @operation
+def mark(game: Engine) -> int:
+    """For a game that keeps its positions in a memory of its own: how much of that is in use."""
+    return 0
+
+
+@operation
+def release(game: Engine, marked: int) -> None:
+    """Let such a game forget every position that was reached since `mark` gave this number."""
+
+
+@operation
 def pack(game: Engine, position: Array) -> Bits:
     """The position's key: all of it, in 64 bits."""
     raise NotImplementedError("this game has no keys")

@@ -72,7 +72,8 @@ class MoveContest(Contest):
     With one seat, the outcome is 0 for a game that finished, and 1 for one that was cut short.
     """
 
-    is_compiled: ClassVar[bool]
+    is_compiled: ClassVar[bool]  # whether it runs on `rules.engine()`
+    way: ClassVar[str]  # for a user's game: "graph", "translated" or "interpreted"
     max_plies: int  # a game that lasts so long is a draw
     openings: Sequence[int]
     rows: int  # to play at once
@@ -93,6 +94,11 @@ class MoveContest(Contest):
             ErrorRate(*player.error_fraction.as_integer_ratio()) for player in players
         ]
         self._kept_numbers = range(0)  # of the block that `tally` played last
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on any games that a translation has handed to Python so far, and why."""
+        return []
 
     @abstractmethod
     def _block(self, numbers: range) -> Block:
@@ -163,6 +169,7 @@ class EngineContest(MoveContest):
     """Plays a block of games in step on the game's engine, asking each seat about all at once."""
 
     is_compiled = True
+    way = "graph"
 
     def __init__(
         self, rules: Rules, players: Sequence[Player], seed: int, random_plies: int = 0
@@ -291,6 +298,7 @@ class PythonContest(MoveContest):
     """Plays a game that has no engine, one game at a time, just as an engine would have."""
 
     is_compiled = False
+    way = "interpreted"
     rows = 256
 
     def __init__(
@@ -356,9 +364,17 @@ def wants_an_engine(players: Sequence[Player]) -> bool:
 
 
 def contest_of(
-    rules: Rules, players: Sequence[Player], seed: int, random_plies: int = 0
+    rules: Rules,
+    players: Sequence[Player],
+    seed: int,
+    random_plies: int = 0,
+    *,
+    prefers_graph: bool = False,
 ) -> MoveContest:
-    """Gives a compiled contest, unless the game's engine is out of reach or not worth making."""
+    """Gives a compiled contest, unless the game's engine is out of reach or not worth making.
+
+    A job that needs a user's game walked anyway says that it `prefers_graph`.
+    """
     if rules.is_in_python and not (wants_an_engine(players) and rules.has_engine()):
         return PythonContest(rules, players, seed, random_plies)
     return EngineContest(rules, players, seed, random_plies)

@@ -202,6 +202,9 @@ class OwnRules(Coded, Rules):
         is_left_to_us = self.max_positions == MAX_POSITIONS
         return is_left_to_us and self.is_at_hand and not self.is_quickly_known
 
+    def why_untranslated(self) -> str | None:
+        return "the translator is not in use"
+
     # Its graph, which is also its engine.
 
     def small_graph(self) -> PositionGraph | None:

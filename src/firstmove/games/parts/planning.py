@@ -65,7 +65,12 @@ class Planning(Setup):
 
     @property
     def is_in_python(self) -> bool:
-        """Whether its rules are Python methods, so that its only engine is its graph."""
+        """Whether its rules are Python methods, so that its engine is a graph or a translation."""
+        return False
+
+    @property
+    def can_be_translated(self) -> bool:
+        """Whether the translator takes its rules. It may yet give up once it has run them."""
         return False
 
     @property
