@@ -14,7 +14,9 @@ from firstmove.translation.runtime.values import (
     LIST,
     NONE,
     RANGE,
+    STRING,
     TUPLE,
+    is_sequence,
     header,
     item,
     items_of,
@@ -55,8 +57,7 @@ def is_range(value: Value) -> bool:
 @inlined
 def is_searchable(value: Value) -> bool:
     """Whether it is a tuple, a list, a deque or a range, all of which have `count` and `index`."""
-    kind = kind_of(value)
-    return kind == TUPLE or kind == LIST or kind == RANGE
+    return is_sequence(value) and kind_of(value) != STRING
 
 
 # Searching.
@@ -91,10 +92,13 @@ def _count_slowly(sequence: Value, wanted: Value) -> int:
 def index_of(sequence: Value, wanted: Value, start: int, stop: int) -> int:
     """Where a value first comes, between the bounds of a slice."""
     size = size_of(sequence)
-    for index in range(_within(start, size, 0), _within(stop, size, 0)):
-        if equal(item(sequence, index), wanted):
-            return index
-    fail("a search for an item that is not there")
+    index = _within(start, size, 0)
+    stop = _within(stop, size, 0)
+    while index < stop and not equal(item(sequence, index), wanted):
+        index += 1
+    if index >= stop:
+        fail("a search for an item that is not there")
+    return index
 
 
 # Slices.
