@@ -1,113 +1,375 @@
-"""Arithmetic on numbers that are not both small integers."""
+"""Python's operators on numbers of every type: integers, bools, floats and Fractions.
 
-from firstmove.translation.runtime.words import Value, fail, routine
+These take any values, and fail on what is no number. Their callers deal with small integers first,
+so the quick path here is for bitboards, which are pairs of limbs.
+"""
 
+from firstmove.translation.runtime import big, division, floats, fractions
+from firstmove.translation.runtime.big import (
+    BIT_AND,
+    BIT_OR,
+    BIT_XOR,
+    HASH_BITS,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    bitwise_on_words,
+    from_pair,
+    high_of,
+    is_pair,
+    low_of,
+)
+from firstmove.translation.runtime.floats import SIGN, bits_of, new_float
+from firstmove.translation.runtime.fractions import denominator_of, numerator_of, scaled
+from firstmove.translation.runtime.memory import allocate
+from firstmove.translation.runtime.values import (
+    BIG,
+    FALSE,
+    FLOAT,
+    FRACTION,
+    STRING,
+    TRUE,
+    boolean,
+    character,
+    header,
+    is_small,
+    kind_of,
+    plain,
+    word_of,
+)
+from firstmove.translation.runtime.words import (
+    Value,
+    apart,
+    fail,
+    inlined,
+    load,
+    rare,
+    remainder,
+    routine,
+    store,
+)
 
-@routine
-def add(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def subtract(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def multiply(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def divide(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def floor_divide(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def modulo(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def power(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def shift_left(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def shift_right(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def bit_and(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def bit_or(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
+HASH_OF_INFINITY = 314159
+MOST_WRITTEN_BITS = 2000  # Python can be set to refuse to write more digits than these have
+MINUS_SIGN, FIRST_DIGIT, FIRST_LETTER = ord("-"), ord("0"), ord("a")
 
 
-@routine
-def bit_xor(left: Value, right: Value) -> Value:
-    fail("a number that is not a small integer")
+@inlined
+def is_bool(value: Value) -> bool:
+    is_either: bool = value & ~(TRUE ^ FALSE) == FALSE
+    return is_either
 
 
-@routine
-def negate(value: Value) -> Value:
-    fail("a number that is not a small integer")
+@inlined
+def is_float(value: Value) -> bool:
+    return kind_of(value) == FLOAT
 
 
-@routine
-def invert(value: Value) -> Value:
-    fail("a number that is not a small integer")
-
-
-@routine
-def is_number(value: Value) -> bool:
-    fail("a number that is not a small integer")
-
-
-@routine
+@inlined
 def is_integer(value: Value) -> bool:
-    fail("a number that is not a small integer")
+    """Whether it is an instance of `int`, as a bool or a member of an IntEnum is."""
+    return is_small(plain(value)) or kind_of(plain(value)) == BIG
 
 
-@routine
-def is_zero(value: Value) -> bool:
-    fail("a number that is not a small integer")
+@inlined
+def is_number(value: Value) -> bool:
+    return is_small(plain(value)) or kind_of(plain(value)) >= BIG
 
 
-@routine
-def order_of(left: Value, right: Value) -> int:
-    fail("a number that is not a small integer")
-
-
-@routine
-def hash_of_number(value: Value) -> int:
-    fail("a number that is not a small integer")
-
-
-@routine
-def as_float_bits(value: Value) -> int:
-    fail("a number that is not a small integer")
-
-
-@routine
+@inlined
 def integer(word: int) -> Value:
-    fail("a number that is not a small integer")
+    """Any signed word, as an integer."""
+    return big.integer(word)
 
 
 @routine
+def as_integer(value: Value) -> Value:
+    """The plain integer that a value is or stands for."""
+    if not is_integer(value):
+        fail("something else where it needs an integer")
+    return plain(value)
+
+
+@apart
+def as_number(value: Value) -> Value:
+    """The plain number that a value is or stands for."""
+    if not is_number(value):
+        fail("something else where it needs a number")
+    return plain(value)
+
+
+@apart
+def as_float_bits(value: Value) -> int:
+    if is_float(value):
+        return bits_of(value)
+    value = as_number(value)
+    if is_small(value):
+        bits: int = floats.from_word(word_of(value))
+        return bits
+    return floats.from_ratio(numerator_of(value), denominator_of(value))
+
+
+@apart
+def _common_kind(left: Value, right: Value) -> int:
+    """The kind in which two numbers are combined: FLOAT, FRACTION, or else BIG for integers."""
+    if not (is_number(left) and is_number(right)):
+        fail("an operator on values that do not have it")
+    if is_float(left) or is_float(right):
+        return FLOAT
+    if fractions.is_fraction(left) or fractions.is_fraction(right):
+        return FRACTION
+    return BIG
+
+
+# Arithmetic.
+
+
+@apart
+def add(left: Value, right: Value) -> Value:
+    kind = _common_kind(left, right)
+    if kind == FLOAT:
+        return new_float(floats.add(as_float_bits(left), as_float_bits(right)))
+    left, right = plain(left), plain(right)
+    if kind == BIG:
+        return big.add(left, right)
+    return fractions.over_both(big.add(scaled(left, right), scaled(right, left)), left, right)
+
+
+@apart
+def subtract(left: Value, right: Value) -> Value:
+    kind = _common_kind(left, right)
+    if kind == FLOAT:
+        return new_float(floats.subtract(as_float_bits(left), as_float_bits(right)))
+    left, right = plain(left), plain(right)
+    if kind == BIG:
+        return big.subtract(left, right)
+    return fractions.over_both(big.subtract(scaled(left, right), scaled(right, left)), left, right)
+
+
+@apart
+def multiply(left: Value, right: Value) -> Value:
+    kind = _common_kind(left, right)
+    if kind == FLOAT:
+        return new_float(floats.multiply(as_float_bits(left), as_float_bits(right)))
+    if kind == BIG:
+        return big.multiply(plain(left), plain(right))
+    return fractions.multiply(plain(left), plain(right))
+
+
+@apart
+def divide(left: Value, right: Value) -> Value:
+    kind = _common_kind(left, right)
+    if kind == FLOAT:
+        return new_float(floats.divide(as_float_bits(left), as_float_bits(right)))
+    if kind == BIG:
+        return new_float(floats.from_ratio(plain(left), plain(right)))
+    return fractions.divide(plain(left), plain(right))
+
+
+@apart
+def floor_divide(left: Value, right: Value) -> Value:
+    if _common_kind(left, right) == FLOAT:
+        return new_float(floats.floor_divide(as_float_bits(left), as_float_bits(right)))
+    left, right = plain(left), plain(right)
+    return division.floor_divide(scaled(left, right), scaled(right, left))
+
+
+@apart
+def modulo(left: Value, right: Value) -> Value:
+    kind = _common_kind(left, right)
+    if kind == FLOAT:
+        return new_float(floats.modulo(as_float_bits(left), as_float_bits(right)))
+    left, right = plain(left), plain(right)
+    if kind == BIG:
+        return division.modulo(left, right)
+    rest = division.modulo(scaled(left, right), scaled(right, left))
+    return fractions.over_both(rest, left, right)
+
+
+@apart
+def power(left: Value, right: Value) -> Value:
+    kind = _common_kind(left, right)
+    left, right = plain(left), plain(right)
+    if not (is_small(right) or is_float(right)):
+        fail("a power that is huge or a Fraction")
+    if kind == FRACTION:
+        return fractions.power(left, word_of(right))
+    if kind == BIG and right > 0:
+        return big.power(left, word_of(right))
+    return new_float(floats.finite(floats.power(as_float_bits(left), as_float_bits(right))))
+
+
+@apart
+def negate(value: Value) -> Value:
+    if is_pair(value):
+        return big.negate(value)
+    return new_float(bits_of(value) ^ SIGN) if is_float(value) else subtract(ZERO, value)
+
+
+# Bits.
+
+
+@rare
+def _bitwise_on_others(operation: int, left: Value, right: Value) -> Value:
+    return big.bitwise(operation, as_integer(left), as_integer(right))
+
+
+@inlined
+def _bitwise(operation: int, left: Value, right: Value) -> Value:
+    if is_pair(left) and is_pair(right):
+        low = bitwise_on_words(operation, low_of(left), low_of(right))
+        return from_pair(low, bitwise_on_words(operation, high_of(left), high_of(right)))
+    if is_bool(left) and is_bool(right):
+        return boolean(bitwise_on_words(operation, left == TRUE, right == TRUE) != 0)
+    return _bitwise_on_others(operation, left, right)
+
+
+@apart
+def bit_and(left: Value, right: Value) -> Value:
+    return _bitwise(BIT_AND, left, right)
+
+
+@apart
+def bit_or(left: Value, right: Value) -> Value:
+    return _bitwise(BIT_OR, left, right)
+
+
+@apart
+def bit_xor(left: Value, right: Value) -> Value:
+    return _bitwise(BIT_XOR, left, right)
+
+
+@apart
+def invert(value: Value) -> Value:
+    if is_pair(value):
+        return from_pair(~low_of(value), ~high_of(value))
+    return big.subtract(MINUS_ONE, as_integer(value))
+
+
+@inlined
+def _count_of_places(value: Value) -> int:
+    value = plain(value)
+    if not is_small(value) or value < 0:
+        fail("a shift by something other than a count")
+    return word_of(value)
+
+
+@apart
+def shift_left(left: Value, right: Value) -> Value:
+    places = _count_of_places(right)
+    if is_pair(left):
+        low = low_of(left)
+        high = high_of(left)
+        if places < 64 and high << places >> places == high:
+            shifted = big.high_after_shift(high, low, places)
+            if shifted ^ high >= 0:
+                return from_pair(low << places, shifted)
+        elif places < 127 and left == ONE:
+            return from_pair(0, 1 << places - 64)
+    return big.shift_left(as_integer(left), places)
+
+
+@apart
+def shift_right(left: Value, right: Value) -> Value:
+    places = _count_of_places(right)
+    if not is_pair(left) or places >= 128:
+        return big.shift_right(as_integer(left), places)
+    high = high_of(left)
+    if places < 64:
+        return from_pair(big.low_after_shift(high, low_of(left), places), high >> places)
+    return from_pair(high >> places - 64, high >> 63)
+
+
+# Comparing and hashing.
+
+
+@routine
+def is_zero(number: Value) -> bool:
+    if is_float(number):
+        return floats.is_zero(bits_of(number))
+    is_nought: bool = numerator_of(plain(number)) == ZERO
+    return is_nought
+
+
+@apart
+def order_of(left: Value, right: Value) -> int:
+    """-1, 0 or 1, as one number is exactly less than another, equal to it or greater."""
+    kind = _common_kind(left, right)
+    left, right = plain(left), plain(right)
+    if kind == BIG:
+        return big.order_of(left, right)
+    if (is_float(left) or floats.is_exact(left)) and (is_float(right) or floats.is_exact(right)):
+        return floats.order_of(as_float_bits(left), as_float_bits(right))
+    if is_infinite(left):
+        return -1 if bits_of(left) < 0 else 1
+    if is_infinite(right):
+        return 1 if bits_of(right) < 0 else -1
+    left, right = as_rational(left), as_rational(right)
+    return big.order_of(scaled(left, right), scaled(right, left))
+
+
+@inlined
+def is_infinite(value: Value) -> bool:
+    return is_float(value) and not floats.is_finite(bits_of(value))
+
+
+@apart
+def as_rational(value: Value) -> Value:
+    """A finite number as an integer or a Fraction that equals it."""
+    if not is_float(value):
+        return as_number(value)
+    bits = bits_of(value)
+    return fractions.new_fraction(floats.numerator_of(bits), floats.denominator_of(bits))
+
+
+@rare
+def _residue_of_float(bits: int) -> int:
+    if not floats.is_finite(bits):
+        return HASH_OF_INFINITY
+    places = remainder(floats.exponent_of(bits) + 20 * HASH_BITS, HASH_BITS)  # never negative
+    return big.residue_product(floats.mantissa_of(bits), 1 << places)
+
+
+@apart
+def hash_of_number(number: Value) -> int:
+    number = plain(number)
+    if is_float(number):
+        residue = _residue_of_float(bits_of(number))
+        is_negative = bits_of(number) < 0
+    else:
+        is_whole = not fractions.is_fraction(number)
+        residue = big.residue_of(number) if is_whole else fractions.residue_of(number)
+        is_negative = big.is_negative(numerator_of(number))
+    if not is_negative:
+        return residue
+    return -2 if residue == 1 else -residue
+
+
+# Writing.
+
+
+@apart
 def digits_of(value: Value, base: int) -> Value:
-    fail("a number that is not a small integer")
+    """An integer as a string, in a base from 2 to 36. It has a minus sign if it is negative."""
+    number = as_integer(value)
+    room = big.bit_length(number) + 1
+    if room > MOST_WRITTEN_BITS:
+        fail("a huge integer")
+    string = allocate(2 + room)
+    end = string + 8 * (2 + room)
+    start = end
+    rest = big.magnitude(number)
+    while rest != ZERO or start == end:
+        higher = division.floor_divide(rest, integer(base))
+        digit = low_of(rest) - low_of(higher) * base
+        start -= 8
+        store(start, 0, character(FIRST_DIGIT + digit if digit < 10 else FIRST_LETTER + digit - 10))
+        rest = higher
+    if big.is_negative(number):
+        start -= 8
+        store(start, 0, character(MINUS_SIGN))
+    if end - start == 8:
+        return load(start, 0)
+    store(string, 0, header(STRING, (end - start) >> 3, 0))
+    store(string, 1, start)
+    return string
