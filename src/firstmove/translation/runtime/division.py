@@ -40,15 +40,15 @@ def _short_quotient(number: Value, divisor: int) -> Value:
 @apart
 def _natural_quotient(number: Value, divisor: Value) -> Value:
     """A natural number over a positive one, rounded down."""
-    dropped = big.bit_length(divisor) - 32
+    dropped = big.bit_length(divisor) - 31
     if dropped <= 0:
         return _short_quotient(number, word_of(divisor))
-    # The divisor's top 32 bits, rounded up, give a guess that is never too large, and that is right
+    # The divisor's top 31 bits, plus one, give a guess that is never too large, and that is right
     # in about its top 30 bits. Take that many away, and guess again.
-    top = big.add(big.shift_right(divisor, dropped), ONE)
+    top = word_of(big.shift_right(divisor, dropped)) + 1
     result = ZERO
     while big.order_of(number, divisor) >= 0:
-        guess = _short_quotient(big.shift_right(number, dropped + 1), (word_of(top) + 1) >> 1)
+        guess = _short_quotient(big.shift_right(number, dropped), top)
         if guess == ZERO:
             guess = ONE
         result = big.add(result, guess)
@@ -97,6 +97,13 @@ def greatest_divisor(left: Value, right: Value) -> Value:
         else:
             left, right = right, modulo(left, right)
     return big.magnitude(left)
+
+
+@routine
+def least_multiple(left: Value, right: Value) -> Value:
+    if left == ZERO or right == ZERO:
+        return ZERO
+    return big.magnitude(big.multiply(floor_divide(left, greatest_divisor(left, right)), right))
 
 
 @routine

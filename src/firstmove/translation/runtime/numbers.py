@@ -50,8 +50,6 @@ from firstmove.translation.runtime.words import (
 )
 
 HASH_OF_INFINITY = 314159
-MOST_WRITTEN_BITS = 2000  # Python can be set to refuse to write more digits than these have
-MINUS_SIGN, FIRST_DIGIT, FIRST_LETTER = ord("-"), ord("0"), ord("a")
 
 
 @inlined
@@ -343,33 +341,3 @@ def hash_of_number(number: Value) -> int:
     if not is_negative:
         return residue
     return -2 if residue == 1 else -residue
-
-
-# Writing.
-
-
-@apart
-def digits_of(value: Value, base: int) -> Value:
-    """An integer as a string, in a base from 2 to 36. It has a minus sign if it is negative."""
-    number = as_integer(value)
-    room = big.bit_length(number) + 1
-    if room > MOST_WRITTEN_BITS:
-        fail("a huge integer")
-    string = allocate(2 + room)
-    end = string + 8 * (2 + room)
-    start = end
-    rest = big.magnitude(number)
-    while rest != ZERO or start == end:
-        higher = division.floor_divide(rest, integer(base))
-        digit = low_of(rest) - low_of(higher) * base
-        start -= 8
-        store(start, 0, character(FIRST_DIGIT + digit if digit < 10 else FIRST_LETTER + digit - 10))
-        rest = higher
-    if big.is_negative(number):
-        start -= 8
-        store(start, 0, character(MINUS_SIGN))
-    if end - start == 8:
-        return load(start, 0)
-    store(string, 0, header(STRING, (end - start) >> 3, 0))
-    store(string, 1, start)
-    return string
