@@ -10,6 +10,7 @@ from firstmove.translation.library.registry import (
     method,
     stands_for,
 )
+from firstmove.translation.library.strings import integer_from
 from firstmove.translation.runtime import division, fractions, maths, numbers, numerals
 from firstmove.translation.runtime.fractions import is_fraction
 from firstmove.translation.runtime.numbers import as_integer, as_number, is_float, is_integer
@@ -77,17 +78,17 @@ def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
 
 @stands_for(bin)
 def _bin(number: Any, /) -> Any:
-    return numerals.with_prefix(number, 2, "b")
+    return numerals.with_prefix(as_integer(number), 2, "b")
 
 
 @stands_for(oct)
 def _oct(number: Any, /) -> Any:
-    return numerals.with_prefix(number, 8, "o")
+    return numerals.with_prefix(as_integer(number), 8, "o")
 
 
 @stands_for(hex)
 def _hex(number: Any, /) -> Any:
-    return numerals.with_prefix(number, 16, "x")
+    return numerals.with_prefix(as_integer(number), 16, "x")
 
 
 @stands_for(int.bit_length)

@@ -39,7 +39,7 @@ def _mod(left: Any, right: Any, /) -> Any:
 
 @stands_for(operator.pow)
 def _pow(left: Any, right: Any, /) -> Any:
-    return left ** right
+    return left**right
 
 
 @stands_for(operator.lshift)

@@ -350,7 +350,9 @@ def reduced(word: int) -> int:
 def residue_product(left: int, right: int) -> int:
     """The product of two residues. As 2**61 leaves 1, the bits above those are added back in."""
     low = left * right
-    return reduced((low & HASH_MODULUS) + low_after_shift(high_product(left, right), low, HASH_BITS))
+    return reduced(
+        (low & HASH_MODULUS) + low_after_shift(high_product(left, right), low, HASH_BITS)
+    )
 
 
 @apart

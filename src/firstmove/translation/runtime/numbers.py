@@ -4,7 +4,7 @@ These take any values, and fail on what is no number. Their callers deal with sm
 so the quick path here is for bitboards, which are pairs of limbs.
 """
 
-from firstmove.translation.runtime import big, division, floats, fractions
+from firstmove.translation.runtime import big, division, floats, fractions, numerals
 from firstmove.translation.runtime.big import (
     BIT_AND,
     BIT_OR,
@@ -21,17 +21,14 @@ from firstmove.translation.runtime.big import (
 )
 from firstmove.translation.runtime.floats import SIGN, bits_of, new_float
 from firstmove.translation.runtime.fractions import denominator_of, numerator_of, scaled
-from firstmove.translation.runtime.memory import allocate
 from firstmove.translation.runtime.values import (
     BIG,
     FALSE,
     FLOAT,
     FRACTION,
-    STRING,
+    NOTHING,
     TRUE,
     boolean,
-    character,
-    header,
     is_small,
     kind_of,
     plain,
@@ -42,11 +39,9 @@ from firstmove.translation.runtime.words import (
     apart,
     fail,
     inlined,
-    load,
     rare,
     remainder,
     routine,
-    store,
 )
 
 HASH_OF_INFINITY = 314159
@@ -105,6 +100,12 @@ def as_float_bits(value: Value) -> int:
         bits: int = floats.from_word(word_of(value))
         return bits
     return floats.from_ratio(numerator_of(value), denominator_of(value))
+
+
+@routine
+def digits_of(value: Value, base: int) -> Value:
+    """An integer as a string, in a base from 2 to 36. It has a minus sign if it is negative."""
+    return numerals.with_prefix(as_integer(value), base, NOTHING)
 
 
 @apart

@@ -3,7 +3,6 @@
 from firstmove.translation.runtime import big, division
 from firstmove.translation.runtime.big import ZERO
 from firstmove.translation.runtime.memory import allocate
-from firstmove.translation.runtime.numbers import as_integer
 from firstmove.translation.runtime.values import (
     NOTHING,
     STRING,
@@ -28,16 +27,9 @@ MOST_BITS = 2000  # Python can be set to refuse to write more digits than these 
 MINUS_SIGN, FIRST_DIGIT, FIRST_LETTER = ord("-"), ord("0"), ord("a")
 
 
-@inlined
-def digits_of(value: Value, base: int) -> Value:
-    """An integer as a string, in a base from 2 to 36. It has a minus sign if it is negative."""
-    return with_prefix(value, base, NOTHING)
-
-
 @apart
-def with_prefix(value: Value, base: int, letter: Value) -> Value:
-    """The same, but with a zero and a letter before the digits, as in "-0b101"."""
-    number = as_integer(value)
+def with_prefix(number: Value, base: int, letter: Value) -> Value:
+    """A plain integer as a string such as "-0b101". If the letter is NOTHING, it has no prefix."""
     bits = big.bit_length(number)
     if bits > MOST_BITS:
         fail("a huge integer")
