@@ -42,7 +42,7 @@ def _arithmetic(operation: str) -> Callable[[Function], Function]:
 
 
 def _calling(name: str) -> Callable[[Function], Function]:
-    """Declare a function of one float. `nobuiltin` leaves C's own to the library that Python uses."""
+    """Declare a function of one float. `nobuiltin` leaves it to the C library, as Python does."""
     traits = "" if name.startswith("llvm.") else " nobuiltin"
     call = f"{{r}}c = call double @{name}(double {{r}}a){traits}"
     return instruction(_FIRST, call, _RESULT, needs=f"declare double @{name}(double)")
