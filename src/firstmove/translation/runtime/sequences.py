@@ -26,3 +26,33 @@ def new_list(size: int) -> Value:
 @routine
 def reserve(target: Value, size: int) -> None:
     fail("what is not translated yet")
+
+
+@routine
+def append(target: Value, value: Value) -> None:
+    fail("what is not translated yet")
+
+
+@routine
+def as_string(characters: Value) -> Value:
+    fail("what is not translated yet")
+
+
+@routine
+def characters_of(string: Value) -> Value:
+    fail("what is not translated yet")
+
+
+@routine
+def is_tuple(value: Value) -> bool:
+    fail("what is not translated yet")
+
+
+@routine
+def new_sequence(kind: int, size: int) -> Value:
+    fail("what is not translated yet")
+
+
+@routine
+def part_of(sequence: Value, start: int, size: int) -> Value:
+    fail("what is not translated yet")
