@@ -32,8 +32,10 @@ MOST_STEPS = 20_000_000  # of `while` loops and recursion, in one call of a supp
 def begin(memory: Address) -> None:
     """What every entry does first."""
     state.memory = memory
-    state.top = state.floor = load(memory, TOP)
+    state.top = state.floor = state.call_floor = load(memory, TOP)
     state.end = load(memory, END)
+    state.steps = MOST_STEPS
+    state.place = 0
     state.stack_end = stack_top() - STACK_BYTES
 
 
@@ -46,7 +48,8 @@ def finish() -> None:
 @inlined
 def begin_call() -> None:
     """What comes before each call of a supplied function."""
-    state.floor = state.top
+    state.floor = state.call_floor = state.top
+    state.place = 0
     state.steps = MOST_STEPS
     state.depth = 0
 
@@ -104,3 +107,15 @@ def enter_recursion() -> None:
 @inlined
 def leave_recursion() -> None:
     state.depth -= 1
+
+
+@inlined
+def note_change() -> None:
+    """Something has changed that a generator read when it was run early."""
+    state.changes += 1
+
+
+@inlined
+def note_failure(reason: int) -> None:
+    store(state.memory, REASON, reason)
+    store(state.memory, PLACE, state.place)

@@ -16,6 +16,7 @@ from firstmove.translation.runtime.words import (
     Address,
     Value,
     class_table,
+    fail,
     inlined,
     load,
     named_table,
@@ -27,6 +28,7 @@ CHARACTER, STANDING_FOR, NAMED = 0b010, 0b100, 0b110
 FALSE = STANDING_FOR
 TRUE = 1 << 32 | STANDING_FOR
 NONE = 2 << 32 | NAMED
+UNSET = 3 << 32 | NAMED  # in a field that has no value yet
 MOST_SMALL = 2**62 - 1
 LEAST_SMALL = -(2**62)
 MOST_ITEMS = 2**26  # in one object
@@ -167,3 +169,23 @@ def item(sequence: Value, index: int) -> Value:
 def put(sequence: Value, index: int, value: Value) -> None:
     """Write an item of a sequence or a record, with no check."""
     store(items_of(sequence), index, value)
+
+
+@inlined
+def is_of_class(value: Value, class_number: int) -> bool:
+    return class_of(value) == class_number
+
+
+@inlined
+def is_made_by(value: Value, class_number: int) -> bool:
+    """Whether a value is an object of this class, and not a named value."""
+    return is_object(value) and class_of(value) == class_number
+
+
+@inlined
+def field(record: Value, index: int) -> Value:
+    """A field of a named tuple or a record."""
+    value = item(record, index)
+    if value == UNSET:
+        fail("an attribute that has no value yet")
+    return value

@@ -1,0 +1,160 @@
+"""The classes and named values that a program meets, each with its number."""
+
+import dataclasses
+import dis
+import enum
+import inspect
+from types import BuiltinMethodType, FunctionType, MethodType
+from typing import Any, NamedTuple
+
+from firstmove.translation.compiler.source import DeclinedError
+from firstmove.translation.runtime import values
+
+# Special methods that a class may have: those that are translated, and those that play no part.
+OPERATORS = ("__add__", "__sub__", "__mul__", "__neg__")
+HARMLESS = (
+    *("__init__", "__post_init__", "__new__", "__init_subclass__", "__class_getitem__"),
+    *("__repr__", "__str__", "__format__", "__getstate__", "__setstate__", "__annotate_func__"),
+)
+LIBRARIES = ("builtins", "collections", "dataclasses", "enum", "typing", "abc")
+MOST_CLASSES = 1_000
+
+
+class Unset:
+    """Stands in a record's field until that is given a value."""
+
+
+UNSET = Unset()
+
+
+class ClassLayout(NamedTuple):
+    """How the instances of one class are held."""
+
+    python_class: type
+    number: int
+    kind: int  # TUPLE or RECORD
+    fields: tuple[str, ...]  # those that are compared come first
+    traits: int = 0
+    is_frozen: bool = True
+
+
+def is_named_tuple(python_class: type) -> bool:
+    return issubclass(python_class, tuple) and hasattr(python_class, "_fields")
+
+
+def is_written_by_hand(function: Any) -> bool:
+    """Whether a function is the user's own, and not one that a dataclass or the like has made."""
+    if not isinstance(function, FunctionType):
+        return False
+    function = inspect.unwrap(function)
+    is_generated = function.__code__.co_filename == "<string>"
+    return not is_generated and function.__globals__.get("__name__") not in LIBRARIES
+
+
+class Classes:
+    """What is met in one pass over a program is known from the start of the next."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[type, int] = {}
+        self.layouts: dict[type, ClassLayout] = {}  # of the classes whose instances are objects
+        self.named: list[Any] = [False, True, None, UNSET]
+        self._words: dict[Any, int] = {
+            id(False): values.FALSE,
+            id(True): values.TRUE,
+            id(None): values.NONE,
+            id(UNSET): values.UNSET,
+        }
+
+    def __len__(self) -> int:
+        return len(self.layouts) + len(self.named)
+
+    def number_of(self, python_class: type) -> int:
+        if len(self.numbers) > MOST_CLASSES:
+            raise DeclinedError(f"more than {MOST_CLASSES:,} classes")
+        return self.numbers.setdefault(python_class, values.FIRST_USER_CLASS + len(self.numbers))
+
+    def layout_of(self, python_class: type) -> ClassLayout:
+        """The layout of a named tuple, a dataclass or a plain class."""
+        if python_class not in self.layouts:
+            _check_special_methods(python_class)
+            self.layouts[python_class] = _layout(python_class, self.number_of(python_class))
+        return self.layouts[python_class]
+
+    def word_for(self, thing: Any) -> int:
+        """The word of a named value. All of an enum's members get theirs at once."""
+        key = thing if isinstance(thing, MethodType | BuiltinMethodType) else id(thing)
+        if key in self._words:
+            return self._words[key]
+        python_class = type(thing)
+        if not callable(thing):
+            _check_is_named(thing)
+        is_member = isinstance(thing, enum.Enum)
+        for each in list(python_class) if is_member else [thing]:
+            tag = values.STANDING_FOR if isinstance(each, int | str) else values.NAMED
+            word = len(self.named) << 32 | self.number_of(python_class) << 16 | tag
+            self._words[id(each) if is_member else key] = word
+            self.named.append(each)
+        return self._words[key]
+
+
+def _check_is_named(thing: Any) -> None:
+    """Only what is equal to nothing else, is true, and holds no items can be a named value."""
+    python_class = type(thing)
+    _check_special_methods(python_class)
+    if isinstance(thing, enum.Enum):
+        mixed_in = getattr(python_class, "_member_type_", object)
+        if isinstance(thing, enum.Flag) or mixed_in not in (object, int, str):
+            raise DeclinedError(f"{python_class.__name__}, an enum of flags or of another type")
+        return
+    special = ("__bool__", "__len__", "__iter__", "__getitem__")
+    if python_class.__eq__ is not object.__eq__ or any(hasattr(thing, name) for name in special):
+        raise DeclinedError(f"a value of the type {python_class.__name__}")
+
+
+def _check_special_methods(python_class: type) -> None:
+    allowed = (*OPERATORS, *HARMLESS)
+    if not issubclass(python_class, tuple):
+        allowed += ("__getitem__",)
+    for base in python_class.__mro__:
+        for name, member in vars(base).items():
+            is_special = name.startswith("__") and name.endswith("__")
+            if is_special and name not in allowed and is_written_by_hand(member):
+                raise DeclinedError(f"the class {python_class.__name__}, which has its own {name}")
+
+
+def _layout(python_class: Any, number: int) -> ClassLayout:
+    if is_written_by_hand(python_class.__new__):
+        raise DeclinedError(f"the class {python_class.__name__}, which has its own __new__")
+    if is_named_tuple(python_class):
+        return ClassLayout(python_class, number, values.TUPLE, python_class._fields)
+    if python_class.__new__ is not object.__new__:
+        raise DeclinedError(f"a value of the type {python_class.__name__}")
+    assigned = _attributes_assigned_in(python_class)
+    if not dataclasses.is_dataclass(python_class):
+        traits = values.BY_IDENTITY
+        return ClassLayout(python_class, number, values.RECORD, assigned, traits, is_frozen=False)
+    declared = dataclasses.fields(python_class)
+    compared = [field.name for field in declared if field.compare]
+    if any(field.hash not in (None, field.compare) for field in declared):
+        raise DeclinedError(f"the class {python_class.__name__}, which sets a field's hash")
+    fields = dict.fromkeys([*compared, *(field.name for field in declared), *assigned])
+    options = python_class.__dataclass_params__  # type: ignore[union-attr]
+    traits = len(compared) << values.COMPARED_SHIFT
+    if python_class.__eq__ is object.__eq__:
+        traits |= values.BY_IDENTITY
+    elif not options.eq:
+        raise DeclinedError(f"the class {python_class.__name__}, which inherits its __eq__")
+    elif python_class.__hash__:
+        traits |= values.HASHABLE
+    if options.order:
+        traits |= values.ORDERED
+    elif python_class.__lt__ is not object.__lt__:  # type: ignore[operator]
+        raise DeclinedError(f"the class {python_class.__name__}, which inherits its order")
+    return ClassLayout(python_class, number, values.RECORD, tuple(fields), traits, options.frozen)
+
+
+def _attributes_assigned_in(python_class: type) -> tuple[str, ...]:
+    """The attributes that a class's own methods assign."""
+    members = (member for base in python_class.__mro__ for member in vars(base).values())
+    steps = (step for each in filter(is_written_by_hand, members) for step in dis.Bytecode(each))
+    return tuple(dict.fromkeys(step.argval for step in steps if step.opname == "STORE_ATTR"))
