@@ -107,7 +107,11 @@ OSKI = {name for name in EXPERIMENTS if name.startswith("oski")}
         ("games/variants/last_one_wins.py", {"solve_variant"}, {"solve", "match", *OSKI}),
         ("games/variants/ultimate.py", {"plies"}, {"solve", "match", *OSKI}),
         ("games/variants/unbounded.py", {"match_unbounded"}, {"solve", "match", *OSKI}),
-        ("games/own/openspiel/rules.py", {"match_openspiel"}, {"solve", "match", "solve_own", *OSKI}),
+        (
+            "games/own/openspiel/rules.py",
+            {"match_openspiel"},
+            {"solve", "match", "solve_own", *OSKI},
+        ),
         ("players/mcts.py", {"match_players"}, {"match", "solve", *OSKI}),
         ("oski/rules/trails.py", OSKI, EXPERIMENTS.keys() - OSKI),
         ("oski/**/data/evaluation.csv", {"oski_search"}, EXPERIMENTS.keys() - OSKI),

@@ -63,4 +63,6 @@ def check(function, *cases, may_fail=False):
             assert isinstance(found, Failure), f"{arguments}: gave {found!r}, for {error!r}"
             continue
         if not (may_fail and isinstance(found, Failure)):
-            assert with_types(found) == with_types(expected), f"{arguments}: {found!r}, {expected!r}"
+            assert with_types(found) == with_types(expected), (
+                f"{arguments}: {found!r}, {expected!r}"
+            )

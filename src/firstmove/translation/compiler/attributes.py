@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from firstmove.translation.compiler.boxing import Join, folded, word
-from firstmove.translation.compiler.classes import UNSET, is_named_tuple, is_written_by_hand
+from firstmove.translation.compiler.classes import UNSET, is_written_by_hand
 from firstmove.translation.compiler.emitter import Ref
 from firstmove.translation.compiler.frames import Frame, call
 from firstmove.translation.compiler.functions import call_function
@@ -15,7 +15,6 @@ from firstmove.translation.compiler.operands import (
     Arguments,
     Bound,
     Constant,
-    Lazy,
     Method,
     Operand,
     Super,
@@ -97,7 +96,9 @@ def _of_class(frame: Frame, receiver: Operand, python_class: type, member: Any) 
 
 
 def _is_method(member: Any) -> bool:
-    return isinstance(member, staticmethod | classmethod | FunctionType) or hasattr(member, "cache_info")
+    return isinstance(member, staticmethod | classmethod | FunctionType) or hasattr(
+        member, "cache_info"
+    )
 
 
 def _cases(frame: Frame, value: Word, name: str, *, methods: bool) -> Iterator[Case]:
@@ -114,7 +115,12 @@ def _cases(frame: Frame, value: Word, name: str, *, methods: bool) -> Iterator[C
                 index = str(layout.fields.index(name))
                 yield test, lambda index=index: Word(frame.run(values.field, value.ref, index))  # type: ignore[misc]
         elif _is_the_users(member, name) and _is_method(member) == methods:
-            yield test, lambda layout=layout, member=member: _of_class(frame, value, layout.python_class, member)  # type: ignore[misc]
+            yield (
+                test,
+                lambda layout=layout, member=member: _of_class(
+                    frame, value, layout.python_class, member
+                ),
+            )  # type: ignore[misc]
     done: set[type] = set()
     for thing in list(classes.named):
         python_class = type(thing)
@@ -133,14 +139,16 @@ def _cases(frame: Frame, value: Word, name: str, *, methods: bool) -> Iterator[C
             )
         else:
             yield (
-                lambda thing=thing: frame.body.compare("eq", value.ref, word(frame, Constant(thing))),  # type: ignore[misc]
+                lambda thing=thing: frame.body.compare(
+                    "eq", value.ref, word(frame, Constant(thing))
+                ),  # type: ignore[misc]
                 lambda thing=thing: _of_constant(frame, Constant(thing), name),
             )
 
 
 def _is_the_users(member: Any, name: str) -> bool:
     """Whether a member is there, and is not one that every tuple, integer or string has."""
-    if member is UNSET or inspect.ismethoddescriptor(member) and hasattr(member, "__objclass__"):
+    if member is UNSET or (inspect.ismethoddescriptor(member) and hasattr(member, "__objclass__")):
         return False
     return not isinstance(member, FunctionType) or is_written_by_hand(member)
 
@@ -168,7 +176,9 @@ def _call_method(function: Method, frame: Frame, arguments: Arguments) -> Operan
         paths.append(
             (
                 lambda member=member: frame.run(member.applies, value.ref),  # type: ignore[misc]
-                lambda member=member: _call_stand_in(frame, member.function, arguments.after(receiver)),
+                lambda member=member: _call_stand_in(
+                    frame, member.function, arguments.after(receiver)
+                ),
             )
         )
     join = Join(frame)

@@ -1,6 +1,5 @@
 """Calling a constant, which may be anything from the user's own method to `len`."""
 
-import builtins
 import dataclasses
 import enum
 import functools
@@ -21,7 +20,7 @@ from typing import Any, cast, get_args
 
 from firstmove.translation.compiler.attributes import attribute
 from firstmove.translation.compiler.boxing import Join, apply, bare, folded, word
-from firstmove.translation.compiler.classes import is_named_tuple, is_written_by_hand
+from firstmove.translation.compiler.classes import is_named_tuple
 from firstmove.translation.compiler.constants import is_data, is_frozen
 from firstmove.translation.compiler.emitter import literal
 from firstmove.translation.compiler.frames import Frame, call
@@ -40,7 +39,6 @@ from firstmove.translation.compiler.operands import (
     Truth,
     Word,
     packed,
-    spelt_out,
 )
 from firstmove.translation.compiler.records import construct, replaced, set_field
 from firstmove.translation.compiler.source import DeclinedError
@@ -150,7 +148,10 @@ def _worked_out(callee: Any, arguments: Arguments) -> Constant | None:
             callee in (len, range, float, isinstance)
             or getattr(callee, "__self__", None) is math
             or bool(_look_up(registry.STAND_INS, callee))
-            or (isinstance(callee, type) and (is_named_tuple(callee) or dataclasses.is_dataclass(callee)))
+            or (
+                isinstance(callee, type)
+                and (is_named_tuple(callee) or dataclasses.is_dataclass(callee))
+            )
         )
     reads_only = callee in (len, isinstance, tuple, frozenset) and all(map(_is_readable, known))
     return folded(now) if has_no_effects and (reads_only or all(map(is_frozen, known))) else None
@@ -190,7 +191,10 @@ def _get(frame: Frame, getter: Any, owner: Operand) -> Operand:
     if isinstance(getter, operator.itemgetter):
         found = [apply(frame, operators.item_at, owner, Constant(key)) for key in keys]
     else:
-        found = [functools.reduce(functools.partial(attribute, frame), key.split("."), owner) for key in keys]  # type: ignore[arg-type]
+        found = [
+            functools.reduce(functools.partial(attribute, frame), key.split("."), owner)
+            for key in keys
+        ]  # type: ignore[arg-type]
     return found[0] if len(found) == 1 else Packed(found)
 
 
@@ -294,7 +298,10 @@ def _replace(frame: Frame, record: Operand, /, **changes: Operand) -> Operand:
 
 @_answers(functools.partial)
 def _partial(frame: Frame, function: Operand, /, *leading: Operand) -> Operand:
-    return Bound(function, [each if not isinstance(each, Lazy) else Word(word(frame, each)) for each in leading])
+    return Bound(
+        function,
+        [each if not isinstance(each, Lazy) else Word(word(frame, each)) for each in leading],
+    )
 
 
 @_answers(cast)

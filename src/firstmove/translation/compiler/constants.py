@@ -97,8 +97,13 @@ class Constants:
         if python_class in NUMBERS:
             self._add(symbol, self._number(thing))
         elif python_class in SEQUENCES:
-            if getattr(thing, "maxlen", None) is not None or len(thing[:MOST_WORDS] if python_class is range else thing) >= MOST_WORDS:
-                raise DeclinedError(f"a constant {python_class.__name__} that is too long or bounded")
+            if (
+                getattr(thing, "maxlen", None) is not None
+                or len(thing[:MOST_WORDS] if python_class is range else thing) >= MOST_WORDS
+            ):
+                raise DeclinedError(
+                    f"a constant {python_class.__name__} that is too long or bounded"
+                )
             self._add_items(symbol, *SEQUENCES[python_class], thing)
         elif python_class in SETS:
             members, layout = layout_of(thing)
@@ -121,7 +126,10 @@ class Constants:
         if isinstance(number, float):
             if math.isnan(number):
                 raise DeclinedError("a float that is not a number")
-            return [_header(values.FLOAT, 0), literal(*struct.unpack("q", struct.pack("d", number)))]
+            return [
+                _header(values.FLOAT, 0),
+                literal(*struct.unpack("q", struct.pack("d", number))),
+            ]
         limbs = max((number if number > 0 else ~number).bit_length() // 64 + 1, 2)
         return [_header(values.BIG, limbs), *(literal(number >> 64 * n) for n in range(limbs))]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from firstmove.translation.compiler import calls
 from firstmove.translation.compiler.attributes import attribute
-from firstmove.translation.compiler.boxing import Join, apply, folded, keeper, truth, word
+from firstmove.translation.compiler.boxing import Join, apply, folded, truth, word
 from firstmove.translation.compiler.emitter import Label, Ref
 from firstmove.translation.compiler.frames import Frame, call, evaluate
 from firstmove.translation.compiler.functions import call_function, define
@@ -19,7 +19,6 @@ from firstmove.translation.compiler.operands import (
     Lazy,
     Method,
     Operand,
-    Packed,
     Super,
     Word,
     packed,
@@ -49,7 +48,11 @@ def test(node: ast.expr, frame: Frame, yes: Label, no: Label) -> None:
         case ast.BoolOp(operator, [*earlier, last]):
             for operand in earlier:
                 onward = body.label()
-                test(operand, frame, *((onward, no) if isinstance(operator, ast.And) else (yes, onward)))
+                test(
+                    operand,
+                    frame,
+                    *((onward, no) if isinstance(operator, ast.And) else (yes, onward)),
+                )
                 if not body.place(onward):
                     return
             test(last, frame, yes, no)
@@ -156,7 +159,7 @@ def _comparison(node: ast.Compare, frame: Frame) -> Operand:
 
 
 def iterable_of(node: ast.expr, frame: Frame) -> Operand:
-    """Evaluate what is only gone through or searched, so that a display of constants is not made."""
+    """Evaluate what is only gone through or searched, so that no constant display is made."""
     if isinstance(node, ast.List):
         return _tuple(ast.Tuple(node.elts), frame)
     return _frozen_display(node, frame) or evaluate(node, frame)
@@ -170,7 +173,9 @@ def _frozen_display(node: ast.expr, frame: Frame) -> Constant | None:
         members = frozenset(ast.literal_eval(node))
     except (ValueError, TypeError):
         return None
-    constants = (each for code in codes_within(frame.scope.function.__code__) for each in code.co_consts)
+    constants = (
+        each for code in codes_within(frame.scope.function.__code__) for each in code.co_consts
+    )
     for each in constants:
         if isinstance(each, frozenset) and sorted(map(repr, each)) == sorted(map(repr, members)):
             return Constant(each)
@@ -181,7 +186,7 @@ def _frozen_display(node: ast.expr, frame: Frame) -> Constant | None:
 
 
 def _items(nodes: list[ast.expr], frame: Frame) -> tuple[list[Operand], Ref | None]:
-    """The first items of a display; and from the first star of unknown length on, a list of them."""
+    """A display's items up to its first star of unknown length, and a list of any from there."""
     items: list[Operand] = []
     more = None
     for node in nodes:
@@ -267,7 +272,9 @@ def _f_string_part(node: ast.FormattedValue, frame: Frame) -> Operand:
     value = evaluate(node.value, frame)
     spec = evaluate(node.format_spec, frame) if node.format_spec else Constant("")
     known = folded(format, value, spec) if node.conversion == -1 else None
-    return known or call_function(frame, formatted, Arguments([value, Constant(node.conversion), spec]))
+    return known or call_function(
+        frame, formatted, Arguments([value, Constant(node.conversion), spec])
+    )
 
 
 # Comprehensions.
@@ -285,7 +292,9 @@ def _comprehension(node: Comprehension, frame: Frame, element: ast.expr) -> Lazy
     return Lazy(run, [first, *filter(None, outer)])
 
 
-def _nest(loops: list[ast.comprehension], iterable: Operand, frame: Frame, innermost: Callable[[], Any]) -> None:
+def _nest(
+    loops: list[ast.comprehension], iterable: Operand, frame: Frame, innermost: Callable[[], Any]
+) -> None:
     loop, *inner_loops = loops
     body = frame.body
 
@@ -341,7 +350,9 @@ def _call(node: ast.Call, frame: Frame) -> Operand:
     if isinstance(node.func, ast.Attribute) and node.func.attr != "__class__":
         owner = evaluate(node.func.value, frame)
         is_known = isinstance(owner, Constant)
-        function = attribute(frame, owner, node.func.attr) if is_known else Method(owner, node.func.attr)
+        function = (
+            attribute(frame, owner, node.func.attr) if is_known else Method(owner, node.func.attr)
+        )
     else:
         function = evaluate(node.func, frame)
     if isinstance(function, Constant) and function.value is super and not node.args:

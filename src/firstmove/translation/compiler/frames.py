@@ -86,7 +86,9 @@ class Frame:
         self.program.module.fail(self.body, reason)
         return Constant(None)
 
-    def within(self, node: Definition | Comprehension, function: Any, parent: Scope | None) -> "Frame":
+    def within(
+        self, node: Definition | Comprehension, function: Any, parent: Scope | None
+    ) -> "Frame":
         """A frame for the inside of a function or a comprehension, with new variables."""
         names = names_in(node)
         variables = {
@@ -137,5 +139,7 @@ def execute_all(statements: list[ast.stmt], frame: Frame) -> None:
         except DeclinedError as error:
             if frame.is_library:
                 raise
-            frame.program.declined.append(DeclinedError(error.construct, error.place or frame.place))
+            frame.program.declined.append(
+                DeclinedError(error.construct, error.place or frame.place)
+            )
             frame.body.is_live = True  # this pass's code will not be used

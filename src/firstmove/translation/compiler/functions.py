@@ -139,7 +139,10 @@ def define(frame: Frame, node: Definition) -> Closure:
     last_first = reversed([*listed.posonlyargs, *listed.args])
     positional = list(zip(last_first, reversed(listed.defaults), strict=False))[::-1]
     defaults = {}
-    for parameter, default in (*positional, *zip(listed.kwonlyargs, listed.kw_defaults, strict=True)):
+    for parameter, default in (
+        *positional,
+        *zip(listed.kwonlyargs, listed.kw_defaults, strict=True),
+    ):
         if default:
             variable = Variable(frame.body.slot(), frame.body.slot(), True, may_change=False)
             bind(frame, variable, evaluate(default, frame), is_steady=True)
@@ -173,7 +176,7 @@ class _Call:
 
     @property
     def _recurs(self) -> bool:
-        """A stand-in may come up again within itself, as in `sum(sum(row) ...)`, but never recurs."""
+        """A stand-in can come up within itself, as in `sum(sum(row) ...)`, yet never recurs."""
         return self.node in self.frame.callers and not is_ours(self.function)
 
     def result(self) -> Operand:
@@ -212,7 +215,9 @@ class _Call:
         frame.give = (lambda _: results.add(Constant(None))) if consumer else results.add
         for name, operand in self.bindings.items():
             variable = frame.scope.variables[name]
-            is_spread = isinstance(operand, Keywords) or name == getattr(self.node.args.vararg, "arg", "")
+            is_spread = isinstance(operand, Keywords) or name == getattr(
+                self.node.args.vararg, "arg", ""
+            )
             if variable.is_bound_once and (frame.is_library or is_spread or is_function(operand)):
                 variable.known = operand
                 frame.body.write(variable.state, BOUND)

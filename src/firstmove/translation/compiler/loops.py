@@ -1,7 +1,7 @@
 """Going through an iterable, and taking one apart."""
 
 import enum
-from collections.abc import KeysView, ValuesView, ItemsView
+from collections.abc import ItemsView, KeysView, ValuesView
 
 from firstmove.translation.compiler.boxing import keeper, word
 from firstmove.translation.compiler.emitter import Ref, literal

@@ -12,7 +12,7 @@ from firstmove.translation.compiler.attributes import overloaded
 from firstmove.translation.compiler.boxing import Join, apply, folded, truth, word
 from firstmove.translation.compiler.constants import is_data
 from firstmove.translation.compiler.frames import Frame
-from firstmove.translation.compiler.loops import as_iterable, collect, for_each
+from firstmove.translation.compiler.loops import as_iterable, for_each
 from firstmove.translation.compiler.operands import (
     Constant,
     Consumer,
@@ -122,11 +122,10 @@ def _equal(frame: Frame, left: Operand, right: Operand) -> Operand:
 
 
 def _same(frame: Frame, left: Operand, right: Operand) -> Operand:
-    if isinstance(left, Constant) and isinstance(right, Constant):
-        if _is_named(left) or _is_named(right):
-            return Constant(left.value is right.value)
     if not _is_named(left) and not _is_named(right):
         return apply(frame, comparing.is_same, left, right)
+    if isinstance(left, Constant) and isinstance(right, Constant):
+        return Constant(left.value is right.value)
     if not all(isinstance(each, Word | Truth | Constant) for each in (left, right)):
         return Constant(False)
     return Truth(frame.body.compare("eq", word(frame, left), word(frame, right)))
@@ -184,7 +183,9 @@ def subscript(frame: Frame, container: Operand, key: Operand) -> Operand:
     if isinstance(key, Constant) and isinstance(key.value, slice):
         bounds = key.value.start, key.value.stop, key.value.step
         return sliced(frame, container, [Constant(each) for each in bounds])
-    return overloaded(frame, "__getitem__", [container, key], partial(apply, frame, operators.item_at))
+    return overloaded(
+        frame, "__getitem__", [container, key], partial(apply, frame, operators.item_at)
+    )
 
 
 def sliced(frame: Frame, container: Operand, bounds: list[Operand]) -> Operand:

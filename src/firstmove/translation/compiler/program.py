@@ -1,6 +1,5 @@
 """Translating a whole program: some entries of the runtime, and the Python functions they call."""
 
-import importlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -53,7 +52,9 @@ def _supply(program: Pass, stub: Routine, function: Routine) -> None:
     frame = Frame(program, body, Scope(_supply, {}))
     frame.run(memory.begin_call)
     try:
-        result = call(Constant(function), frame, Arguments([Word(each) for each in body.parameters]))
+        result = call(
+            Constant(function), frame, Arguments([Word(each) for each in body.parameters])
+        )
         body.give(word(frame, result))
     except DeclinedError as error:
         program.declined.append(DeclinedError(error.construct, error.place or _place_of(function)))
@@ -65,7 +66,9 @@ def _place_of(function: Any) -> str:
     return f"{code.co_filename.rpartition('/')[2]}, line {code.co_firstlineno}" if code else ""
 
 
-def _add_runtime(module: Module, entries: Sequence[Routine], supplied: Mapping[Routine, Any]) -> None:
+def _add_runtime(
+    module: Module, entries: Sequence[Routine], supplied: Mapping[Routine, Any]
+) -> None:
     """Write the entries, and every routine that they or the translated code can reach."""
     for entry in entries:
 

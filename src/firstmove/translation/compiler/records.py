@@ -85,7 +85,9 @@ def replaced(frame: Frame, record: Operand, changes: dict[str, Operand], kind: i
     for layout in list(frame.program.classes.layouts.values()):
         names = layout.fields
         if dataclasses.is_dataclass(layout.python_class):
-            names = tuple(each.name for each in dataclasses.fields(layout.python_class) if each.init)
+            names = tuple(
+                each.name for each in dataclasses.fields(layout.python_class) if each.init
+            )
         elif layout.kind != values.TUPLE:
             continue
         if layout.kind == kind and changes.keys() <= set(names):

@@ -96,7 +96,9 @@ class RoutineCompiler:
             case _:
                 raise self._mistake(node)
 
-    def _either(self, test: ast.expr, then: Callable[[], Any], otherwise: Callable[[], Any]) -> None:
+    def _either(
+        self, test: ast.expr, then: Callable[[], Any], otherwise: Callable[[], Any]
+    ) -> None:
         body = self._body
         yes, no, after = body.label(), body.label(), body.label()
         self._test(test, yes, no)
@@ -244,13 +246,17 @@ class RoutineCompiler:
         if function is words.fail:
             (reason,) = arguments
             is_literal = isinstance(reason, ast.Constant)
-            self._module.fail(self._body, ast.literal_eval(reason) if is_literal else self._global(reason))
+            self._module.fail(
+                self._body, ast.literal_eval(reason) if is_literal else self._global(reason)
+            )
             return "0"
         if function is words.text:
             return self._module.constants.word_for(ast.literal_eval(arguments[0]))
         given = list(map(self._word, arguments))
         if function in (min, max) and len(given) == 2:
-            bit = self._body.value(f"icmp {'slt' if function is min else 'sgt'} i64 {', '.join(given)}")
+            bit = self._body.value(
+                f"icmp {'slt' if function is min else 'sgt'} i64 {', '.join(given)}"
+            )
             return self._body.value(f"select i1 {bit}, i64 {given[0]}, i64 {given[1]}")
         is_known = function in words.ROUTINES or function in words.INSTRUCTIONS
         if not is_known or len(given) != function.__code__.co_argcount:

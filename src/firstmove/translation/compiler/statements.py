@@ -25,7 +25,6 @@ from firstmove.translation.compiler.operands import (
     Packed,
     Word,
     describe,
-    is_function,
 )
 from firstmove.translation.compiler.operations import operate, sliced, subscript
 from firstmove.translation.compiler.records import set_field

@@ -128,7 +128,9 @@ def int_of(is_so: bool) -> int:
 
 
 @routine
-def _items_come_before(left: Value, right: Value, size: int, other_size: int, or_equal: bool) -> int:
+def _items_come_before(
+    left: Value, right: Value, size: int, other_size: int, or_equal: bool
+) -> int:
     descending()
     shorter = min(size, other_size)
     index = _first_difference(left, right, shorter)
@@ -177,7 +179,7 @@ def are_ordered(left: Value, right: Value) -> bool:
 
 @routine
 def is_same(left: Value, right: Value) -> bool:
-    """What `is` gives. Whether equal numbers, strings or tuples are one object is Python's secret."""
+    """What `is` gives. Only Python knows if equal numbers, strings or tuples are one object."""
     if left & 5 == 4 or right & 5 == 4:  # a named value
         return left == right  # type: ignore[no-any-return]
     kind = kind_of(left)

@@ -199,7 +199,9 @@ def _advance(iterator: Value, index: int) -> bool:
     """An iterator's size is 0, and it points its items so that the next one is at the index."""
     if next_of(iterator, NOTHING) == NOTHING:
         return False
-    store(iterator, 1, items_of(load(iterator, SOURCE)) + 8 * (load(iterator, POSITION) - 1 - index))
+    store(
+        iterator, 1, items_of(load(iterator, SOURCE)) + 8 * (load(iterator, POSITION) - 1 - index)
+    )
     return True
 
 

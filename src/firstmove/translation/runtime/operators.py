@@ -26,7 +26,6 @@ from firstmove.translation.runtime.values import (
     DICT,
     FALSE,
     FROZENSET,
-    ITERATOR,
     LIST,
     NONE,
     NOTHING,
@@ -36,7 +35,6 @@ from firstmove.translation.runtime.values import (
     TRUE,
     TUPLE,
     are_small,
-    is_character,
     is_object,
     is_sequence,
     is_small,
@@ -181,7 +179,9 @@ def subtract_in_place(left: Value, right: Value) -> Value:
 @apart
 def _subtract(left: Value, right: Value, is_in_place: bool) -> Value:
     if _is_a_set(left):
-        return sets.difference_in_place(left, right) if is_in_place else sets.difference(left, right)
+        return (
+            sets.difference_in_place(left, right) if is_in_place else sets.difference(left, right)
+        )
     if kind_of(left) != DICT:
         return numbers.subtract(left, right)
     if is_in_place:
