@@ -51,7 +51,7 @@ def order_by_text(moves: list[Any], names: Sequence[str]) -> list[Any]:
     are sorted by how they print.
     """
     texts = names
-    if any(map(_holds_a_set_of_texts, moves)):
+    if any(map(holds_a_set_of_texts, moves)):
         texts = [steady(repr(_fields(move))) for move in moves]
     return [moves[index] for index in sorted(range(len(moves)), key=texts.__getitem__)]
 
@@ -90,11 +90,12 @@ def _fields(value: Any) -> Any:
     return value
 
 
-def _holds_a_set_of_texts(value: Any) -> bool:
+def holds_a_set_of_texts(value: Any) -> bool:
+    """Whether a move has a set in it that another process may print in another order."""
     if isinstance(value, frozenset):
         return has_words(repr(tuple(value)))
     parts = _fields(value)
-    return isinstance(parts, tuple) and any(map(_holds_a_set_of_texts, parts))
+    return isinstance(parts, tuple) and any(map(holds_a_set_of_texts, parts))
 
 
 def has_words(text: str) -> bool:

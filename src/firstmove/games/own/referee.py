@@ -197,7 +197,7 @@ class Referee:
                 message = f"a weight must be a positive number, not {brief(weight)}."
                 self.fault("moves", f"{message} Leave out what cannot happen.", position)
         if any(type(weight) is not int for weight in weights):
-            exact = list(map(_fraction, weights))
+            exact = list(map(as_fraction, weights))
             scale = math.lcm(*(weight.denominator for weight in exact))
             weights = [int(weight * scale) for weight in exact]
         common = math.gcd(*weights)
@@ -351,7 +351,7 @@ def _at(position: Sequence[object]) -> str:
 
 
 @lru_cache(maxsize=1_024, typed=True)
-def _fraction(weight: Any) -> Fraction:
+def as_fraction(weight: Any) -> Fraction:
     """A weight as an exact fraction. The float 1 / 6 is taken to mean a sixth."""
     if isinstance(weight, Rational):
         return Fraction(int(weight.numerator), int(weight.denominator))

@@ -1,0 +1,379 @@
+"""A position's moves in the order that `Referee.status` gives them, with each move once.
+
+This follows moves.py. Where it can, it gives each move a rank that is one word, and sorts those.
+"""
+
+from firstmove.games.own.translated.facts import HAS_TWIN, RANK, are_spelt_alike, facts_of
+from firstmove.games.own.translated.questions import ask_name, ask_play
+from firstmove.translation.runtime.comparing import are_ordered, equal, less
+from firstmove.translation.runtime.hashing import hash_of
+from firstmove.translation.runtime.memory import allocate, descending
+from firstmove.translation.runtime.sequences import characters_of, new_sequence
+from firstmove.translation.runtime.sets import members_of
+from firstmove.translation.runtime.values import (
+    BIG,
+    COMPARED_SHIFT,
+    FROZENSET,
+    HASHABLE,
+    NONE,
+    NOTHING,
+    ORDERED,
+    RECORD,
+    STRING,
+    TUPLE,
+    are_small,
+    character,
+    class_of,
+    is_character,
+    is_object,
+    is_small,
+    item,
+    items_of,
+    kind_of,
+    put,
+    set_size,
+    size_of,
+    traits_of,
+    word_of,
+)
+from firstmove.translation.runtime.words import (
+    Address,
+    Value,
+    apart,
+    fail,
+    inlined,
+    is_below,
+    load,
+    quotient,
+    routine,
+    state,
+    store,
+)
+
+# A ticket is a move's rank, and below that its index among the listed moves.
+INDEX_BITS = 15
+INDEX_MASK = 2**INDEX_BITS - 1
+# The rank of a tuple of a few small numbers has them as its digits.
+DIGIT_BITS = 12
+MOST_DIGITS = 4
+LESS, SAME, MORE, UNORDERED = -1, 0, 1, 2
+OPENING_BRACE = ord("{")
+
+
+@inlined
+def in_order(listed: Value, position: Value) -> Value:
+    """A sequence of at least one move, sorted and without repeats. It may be the same sequence."""
+    previous = item(listed, 0)
+    if not is_small(previous):
+        return _others_in_order(listed, position)
+    all_rise = 1
+    for index in range(1, size_of(listed)):
+        move = item(listed, index)
+        all_rise &= move & (previous < move)  # the lowest bit is set in a small number
+        previous = move
+    return listed if all_rise else _numbers_in_order(listed, position)
+
+
+@apart
+def _numbers_in_order(listed: Value, position: Value) -> Value:
+    size = size_of(listed)
+    moves = new_sequence(TUPLE, size)
+    for index in range(size):
+        if not is_small(item(listed, index)):
+            return _compared_in_order(listed, position)
+        put(moves, index, item(listed, index))
+    _sort_words(items_of(moves), size)
+    count = 1
+    for index in range(1, size):
+        put(moves, count, item(moves, index))
+        count += item(moves, count) != item(moves, count - 1)
+    set_size(moves, count)
+    return moves
+
+
+@apart
+def _others_in_order(listed: Value, position: Value) -> Value:
+    top = state.top
+    tickets = allocate(size_of(listed))
+    if not _rank_tuples(listed, tickets):
+        state.top = top
+        return _compared_in_order(listed, position)
+    all_rise = 1
+    for index in range(1, size_of(listed)):
+        all_rise &= load(tickets, index - 1) | INDEX_MASK < load(tickets, index)
+    if all_rise:
+        state.top = top
+        return listed
+    return _by_tickets(tickets, listed, position)
+
+
+@inlined
+def _rank_tuples(listed: Value, tickets: Address) -> bool:
+    """Write each move's ticket, if all are tuples of one shape, like (1, 2) or ((1, 2), (3, 4))."""
+    first_shape = 0
+    spread = 0  # of all the digits, with half their range added to each
+    for index in range(size_of(listed)):
+        move = item(listed, index)
+        if kind_of(move) != TUPLE or size_of(move) > MOST_DIGITS:
+            return False
+        rank = 0
+        shape = 0
+        digits = 0
+        for place in range(size_of(move)):
+            part = item(move, place)
+            if is_small(part):
+                rank = (rank << DIGIT_BITS) + word_of(part)
+                spread |= word_of(part) + (1 << DIGIT_BITS - 1)
+                shape = shape << 2 | 1
+                digits += 1
+            elif kind_of(part) == TUPLE and size_of(part) == 2:
+                left, right = item(part, 0), item(part, 1)
+                if not are_small(left, right):
+                    return False
+                rank = ((rank << DIGIT_BITS) + word_of(left) << DIGIT_BITS) + word_of(right)
+                spread |= word_of(left) + (1 << DIGIT_BITS - 1)
+                spread |= word_of(right) + (1 << DIGIT_BITS - 1)
+                shape = shape << 2 | 2
+                digits += 2
+            else:
+                return False
+        if index == 0:
+            first_shape = shape
+        if shape != first_shape or digits > MOST_DIGITS:
+            return False
+        store(tickets, index, rank << INDEX_BITS | index)
+    is_narrow: bool = is_below(spread, 1 << DIGIT_BITS)
+    return is_narrow
+
+
+@routine
+def _by_tickets(tickets: Address, listed: Value, position: Value) -> Value:
+    """The moves in the order of their ranks. Of those that share one, the first is kept."""
+    size = size_of(listed)
+    _sort_words(tickets, size)
+    moves = new_sequence(TUPLE, size)
+    put(moves, 0, item(listed, load(tickets, 0) & INDEX_MASK))
+    count = 1
+    for index in range(1, size):
+        move = item(listed, load(tickets, index) & INDEX_MASK)
+        if (load(tickets, index) ^ load(tickets, index - 1)) >> INDEX_BITS:
+            put(moves, count, move)
+            count += 1
+        else:
+            _check_repeat(item(moves, count - 1), move, position)
+    set_size(moves, count)
+    return moves
+
+
+@routine
+def _sort_words(words: Address, size: int) -> None:
+    """Shell's sort, which for a few words is a plain insertion sort."""
+    gap = quotient(size, 8)
+    while gap > 4:
+        _insert_each(words, size, gap | 1)
+        gap = quotient(gap, 3)
+    _insert_each(words, size, 1)
+
+
+@inlined
+def _insert_each(words: Address, size: int, gap: int) -> None:
+    for index in range(gap, size):
+        word = load(words, index)
+        place = index
+        while place >= gap and load(words, place - gap) > word:
+            store(words, place, load(words, place - gap))
+            place -= gap
+        store(words, place, word)
+
+
+@apart
+def _check_repeat(first: Value, again: Value, position: Value) -> None:
+    """A move that is listed twice counts once, so the two must be the same move."""
+    if first == again:
+        return
+    if not equal(first, again):
+        fail("two moves that sort alike")
+    if not are_spelt_alike(first, again):
+        one, other = ask_play(position, first), ask_play(position, again)
+        if one == NONE or not equal(one, other) or not are_spelt_alike(one, other):
+            fail("equal moves that do different things")
+
+
+@apart
+def _compared_in_order(listed: Value, position: Value) -> Value:
+    """Any moves in order: as they compare, or else with their sets sorted, or else by name."""
+    has_sets = 0
+    for index in range(size_of(listed)):
+        if is_object(item(listed, index)):
+            has_sets |= _check_hashable(item(listed, index))
+    moves = NOTHING
+    if kind_of(item(listed, 0)) != FROZENSET:
+        moves = _by_keys(listed, listed, position)
+    if moves == NOTHING and has_sets:
+        keys = _each_without_sets(listed, position)
+        if keys != NOTHING:
+            moves = _by_keys(keys, listed, position)
+    if moves != NOTHING:
+        return moves
+    if ask_name(position, item(listed, 0)) == NONE:
+        return _by_usual_names(listed, position)
+    if has_sets:
+        fail("moves that hold sets, and sort only by move_name")
+    return _by_own_names(listed, position)
+
+
+@routine
+def _check_hashable(thing: Value) -> bool:
+    """Fail unless an object can be hashed, and say whether it holds a frozenset."""
+    kind = kind_of(thing)
+    if kind == STRING or kind == FROZENSET or kind >= BIG:
+        return kind == FROZENSET
+    if kind != TUPLE and kind != RECORD:
+        fail("a move that is not hashable")
+    if kind == RECORD and not traits_of(thing) & HASHABLE:
+        hash_of(thing)
+    descending()
+    has_sets = False
+    for index in range(size_of(thing)):
+        part = item(thing, index)
+        if is_object(part) and kind_of(part) != STRING:
+            has_sets |= _check_hashable(part)
+    return has_sets
+
+
+@routine
+def _by_keys(keys: Value, listed: Value, position: Value) -> Value:
+    """The moves in the order of their keys, or NOTHING if some two keys have no order.
+
+    Each is compared with both its neighbours as it is put in, which proves the whole order.
+    """
+    size = size_of(listed)
+    placed = allocate(size)  # the keys so far
+    moves = new_sequence(TUPLE, size)
+    count = 0
+    for index in range(size):
+        key = item(keys, index)
+        low, high = 0, count
+        middle = count - 1  # moves often come in order
+        order = LESS
+        while low < high and order != SAME:
+            order = _compare(load(placed, middle), key)
+            if order == UNORDERED:
+                return NOTHING
+            if order == SAME:
+                _check_repeat(item(moves, middle), item(listed, index), position)
+            elif order == LESS:
+                low = middle + 1
+            else:
+                high = middle
+            middle = low + high >> 1
+        if order != SAME:
+            for place in range(count, low, -1):
+                store(placed, place, load(placed, place - 1))
+                put(moves, place, item(moves, place - 1))
+            store(placed, low, key)
+            put(moves, low, item(listed, index))
+            count += 1
+    set_size(moves, count)
+    return moves
+
+
+@routine
+def _compare(one: Value, other: Value) -> int:
+    """How one hashable value stands to another: LESS, SAME, MORE or UNORDERED."""
+    kind = kind_of(one)
+    if kind == kind_of(other):
+        if kind == TUPLE or kind == STRING:
+            return _compare_items(one, other, size_of(one), size_of(other))
+        if kind == RECORD and class_of(one) == class_of(other) and traits_of(one) & ORDERED:
+            compared = traits_of(one) >> COMPARED_SHIFT
+            return _compare_items(one, other, compared, compared)
+    if equal(one, other):
+        return SAME
+    if not are_ordered(one, other):
+        return UNORDERED
+    if less(one, other):
+        return LESS
+    return MORE if less(other, one) else UNORDERED
+
+
+@inlined
+def _compare_items(one: Value, other: Value, size: int, other_size: int) -> int:
+    for index in range(size if size < other_size else other_size):
+        left, right = item(one, index), item(other, index)
+        if left != right:
+            if are_small(left, right) or (is_character(left) and is_character(right)):
+                return LESS if left < right else MORE
+            descending()
+            order = _compare(left, right)
+            if order != SAME:
+                return order
+    return (size > other_size) - (size < other_size)
+
+
+@routine
+def _each_without_sets(sequence: Value, position: Value) -> Value:
+    """A sequence with each frozenset in it as a sorted tuple, or NOTHING if one has no order."""
+    descending()
+    keys = new_sequence(TUPLE, size_of(sequence))
+    for index in range(size_of(sequence)):
+        key = item(sequence, index)
+        if kind_of(key) == TUPLE:
+            key = _each_without_sets(key, position)
+        elif kind_of(key) == FROZENSET:
+            members = members_of(key)
+            key = _each_without_sets(members, position)
+            if key != NOTHING:
+                key = _by_keys(key, key, position)
+            if key != NOTHING and size_of(key) != size_of(members):
+                key = NOTHING
+        if key == NOTHING:
+            return NOTHING
+        put(keys, index, key)
+    return keys
+
+
+@routine
+def _by_usual_names(listed: Value, position: Value) -> Value:
+    """The moves in the order of `str(move)`."""
+    size = size_of(listed)
+    tickets = allocate(size)
+    for index in range(size):
+        store(tickets, index, facts_of(item(listed, index)))
+    for index in range(size):  # only now are the ranks settled
+        facts = load(tickets, index)
+        if not load(facts, RANK):
+            fail("moves that sort only by names that it cannot work out")
+        if load(facts, HAS_TWIN):
+            _check_has_no_twin(listed, index)
+        store(tickets, index, load(facts, RANK) << INDEX_BITS | index)
+    return _by_tickets(tickets, listed, position)
+
+
+@routine
+def _check_has_no_twin(listed: Value, index: int) -> None:
+    """Fail if any move equals this one, and yet might have another name."""
+    move = item(listed, index)
+    for other in range(size_of(listed)):
+        is_equal = other != index and equal(item(listed, other), move)
+        if is_equal and not are_spelt_alike(item(listed, other), move):
+            fail("equal moves with different names")
+
+
+@routine
+def _by_own_names(listed: Value, position: Value) -> Value:
+    """The moves in the order of the game's `move_name`."""
+    size = size_of(listed)
+    names = new_sequence(TUPLE, size)
+    hashes = allocate(size)
+    for index in range(size):
+        name = characters_of(ask_name(position, item(listed, index)))
+        for place in range(size_of(name)):
+            if item(name, place) == character(OPENING_BRACE):
+                fail("a move's name that may print a set")
+        put(names, index, name)
+        store(hashes, index, hash_of(item(listed, index)))
+        for earlier in range(index):
+            if load(hashes, earlier) == load(hashes, index):
+                _check_has_no_twin(listed, index)
+    return _by_keys(names, listed, position)
