@@ -37,6 +37,7 @@ from firstmove.games.parts.symmetries import Symmetries
 from firstmove.jit.compile import Array
 
 if TYPE_CHECKING:
+    from firstmove.games.own.translated.engine import TranslatedGame
     from firstmove.games.sets import SetRules
 
 __all__ = [
@@ -87,12 +88,15 @@ class Rules(Family, Planning, Drawing, Symmetries):
         """Whether `engine` gives one. To tell, a game in Python has to make its graph."""
         return True
 
-    def translated(self) -> Engine | None:
+    def translated(self) -> "TranslatedGame | None":
         """A game in Python as machine code, with a memory of its own, or None if it can't be."""
         return None
 
-    def why_untranslated(self) -> str | None:
-        """Why a game in Python has no translation, with any file and line. It may compile."""
+    def why_untranslated(self, *, with_evaluate: bool = False) -> str | None:
+        """Why a game in Python has no translation, with any file and line. To tell, it compiles.
+
+        A translation may lack the game's `evaluate`, which counts only if that is asked for.
+        """
         return None
 
     def referee(self) -> Referee:

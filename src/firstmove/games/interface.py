@@ -124,8 +124,17 @@ def copy(game: Engine, source: Array, target: Array) -> None:
 
 
 @operation
+def begin(game: Engine, position: Array, row: int) -> None:
+    """Set a position to the start, for the game that has this row among those in play."""
+    copy(game, game.start, position)
+
+
+@operation
 def ending(game: Engine, position: Array) -> int:
-    """If the game has `scores`: the row of them that a position ends with."""
+    """If the game has `scores`: the row of them that a position ends with.
+
+    Read that row at once, since a translated game writes it anew for each call.
+    """
     return 0
 
 
@@ -179,6 +188,11 @@ def mark(game: Engine) -> int:
 @operation
 def release(game: Engine, marked: int) -> None:
     """Let such a game forget every position that was reached since `mark` gave this number."""
+
+
+@operation
+def give_up(game: Engine, position: Array) -> None:
+    """Say that a search has no room left. A game that Python can play instead takes note."""
 
 
 @operation

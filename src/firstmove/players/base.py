@@ -48,6 +48,10 @@ class Player(Model):
     is_symmetric: ClassVar[bool] = False
     # Whether it is much quicker on an engine, so that a user's game is worth walking for it.
     gains_from_engine: ClassVar[bool] = True
+    # Whether it is much quicker on a translation of a user's game than in Python.
+    gains_from_translation: ClassVar[bool] = True
+    # Whether it calls the game's `evaluate`, so that a translation must have that too.
+    uses_evaluate: ClassVar[bool] = False
     # Whether it can play a user's game only once that is walked.
     needs_a_graph: ClassVar[bool] = True
     # Whether it looks at the whole position, so that it is refused in a game with a view.
@@ -130,6 +134,7 @@ class PythonPlayer(Player):
 
     is_predictable: ClassVar[bool] = False
     gains_from_engine: ClassVar[bool] = False
+    gains_from_translation: ClassVar[bool] = False
     needs_a_graph: ClassVar[bool] = False
 
     def chooser(self, rules: Rules, game: Engine) -> Chooser:

@@ -27,10 +27,13 @@ from firstmove.games.interface import (
     copy,
     cost,
     ending,
+    give_up,
     legal_moves,
+    mark,
     mover,
     play,
     random_move,
+    release,
     scores_of,
     seats_of,
 )
@@ -39,12 +42,15 @@ from firstmove.games.own.referee import MAX_PLIES
 from firstmove.hidden.beliefs import Beliefs, Knowledge, belief_size
 from firstmove.hidden.search import GraphSearch, PlainSearch, SearchPlan
 from firstmove.jit.compile import Array, as_int, inline, kernel
+from firstmove.jit.operations import provides
 from firstmove.jit.streams import Draws, Stream, below
 from firstmove.players.base import PYTHON_COST, Chooser, Player, PlaysForField, Turn
 from firstmove.players.one_score import has_one_score
 from firstmove.players.turns import Playthrough, PythonChooser, at_random, for_an_engine
 
 MOST_NODES = 2**23  # a full tree stops growing, and its leaves are played out as they are
+# In Python a tree is never full, so a translated game has more room, and past that it gives up.
+MOST_TRANSLATED_NODES = 2**25
 # With a view and other seats, exploration is scaled by this, since they learn from its play.
 HIDDEN_EXPLORATION = 0.4
 
@@ -139,7 +145,7 @@ class Tree(NamedTuple):
     bonuses: Array  # exploration × √ln(visits), in units of reward, for each number of visits
     seats: int
     purpose: int
-    scores: Array  # first's, by ending
+    scores: Array  # the game's own, by [ending, seat]
     seen: Array  # with one seat, the LOWEST and the HIGHEST reward of this search
 
 
@@ -157,15 +163,16 @@ def _bonuses(simulations: int, exploration: float, seats: int) -> Array:
 
 
 def new_tree(game: Engine, simulations: int, exploration: float, purpose: int = TO_WIN) -> Tree:
+    most_nodes = MOST_TRANSLATED_NODES if provides(game, give_up) else MOST_NODES
     return Tree(
-        nodes=np.zeros(1 + min(simulations * game.moves, MOST_NODES), _NODE),
+        nodes=np.zeros(1 + min(simulations * game.moves, most_nodes), _NODE),
         path=np.zeros(game.max_plies + 1, np.int64),
         position=np.zeros_like(game.start),
         moves=np.zeros(game.moves, np.int64),
         bonuses=_bonuses(simulations, exploration, seats_of(game)),
         seats=seats_of(game),
         purpose=purpose,
-        scores=scores_of(game)[:, 0].copy(),
+        scores=scores_of(game),
         seen=np.zeros(2, np.int64),
     )
 
@@ -206,13 +213,16 @@ def _pick(tree: Tree, parent: int, stream: Stream) -> tuple[Stream, int]:
 def _expand(game: Engine, tree: Tree, parent: int, used: int) -> int:
     """Gives a node its children, if it has none and they fit. Returns the nodes now in use."""
     node = tree.nodes[parent]
-    if not node["children"] and used + game.moves <= len(tree.nodes):
-        node["children_from"] = used
-        node["children"] = legal_moves(game, tree.position, tree.moves)
-        for index in range(node["children"]):
-            _clear(tree.nodes, used + index, tree.moves[index], mover(tree.position))
-        used += node["children"]
-    return used
+    if node["children"]:
+        return used
+    if used + game.moves > len(tree.nodes):
+        give_up(game, tree.position)
+        return used
+    node["children_from"] = used
+    node["children"] = legal_moves(game, tree.position, tree.moves)
+    for index in range(node["children"]):
+        _clear(tree.nodes, used + index, tree.moves[index], mover(tree.position))
+    return used + as_int(node["children"])
 
 
 @inline
@@ -276,13 +286,14 @@ def _simulate(
     elif tree.purpose == TO_HURRY:
         _reward_all(tree, depth, -length)
     else:
-        _reward_all(tree, depth, tree.scores[ending(game, position)])
+        _reward_all(tree, depth, tree.scores[ending(game, position), 0])
     return stream, used
 
 
 @kernel
 def choose(game: Engine, tree: Tree, turn: Turn) -> None:
     """Searches each row's position, and makes the best move its one favourite."""
+    marked = mark(game)
     for row in turn.rows:
         _clear(tree.nodes, 0, 0, 0)
         stream = turn.streams[row]
@@ -290,6 +301,7 @@ def choose(game: Engine, tree: Tree, turn: Turn) -> None:
         for _ in range(len(tree.bonuses)):
             copy(game, turn.positions[row], tree.position)
             stream, used = _simulate(game, tree, used, turn.plies_left, stream)
+            release(game, marked)
         best = tree.nodes[1]
         for index in range(2, 1 + tree.nodes[0]["children"]):
             child = tree.nodes[index]

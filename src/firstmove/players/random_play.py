@@ -33,6 +33,7 @@ class Random(Player):
     needs_a_graph: ClassVar[bool] = False
     is_symmetric: ClassVar[bool] = True
     gains_from_engine: ClassVar[bool] = False
+    gains_from_translation: ClassVar[bool] = False
     sees_everything: ClassVar[bool] = False
 
     def chooser(self, rules: Rules, game: Engine) -> Chooser:

@@ -10,8 +10,10 @@ from firstmove.games.interface import (
     Engine,
     copy,
     legal_moves,
+    mark,
     mover,
     play,
+    release,
     room_for_urgent_moves,
     seats_of,
     urgent_moves,
@@ -66,6 +68,7 @@ def chooser_by_trial(game: Engine) -> Chooser:
 @kernel
 def _choose_by_trial(game: Engine, draw: int, work: Array, replies: Array, turn: Turn) -> None:
     child, grandchild = work[0], work[1]
+    before_moves = mark(game)
     for row in turn.rows:
         position = turn.positions[row]
         moves = turn.favourites[row]  # the safest are moved to the front, as they are found
@@ -83,9 +86,12 @@ def _choose_by_trial(game: Engine, draw: int, work: Array, replies: Array, turn:
             else:
                 danger = 0
                 if mover(child) != mover(position):
+                    before_replies = mark(game)
                     for reply in range(legal_moves(game, child, replies)):
                         copy(game, child, grandchild)
                         danger += play(game, grandchild, replies[reply]) == mover(child)
+                        release(game, before_replies)
+            release(game, before_moves)
             if danger < least:
                 least = danger
                 kept = 0

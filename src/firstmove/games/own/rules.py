@@ -22,6 +22,8 @@ from firstmove.games.own.kept import kept
 from firstmove.games.own.loading import class_in, make_game
 from firstmove.games.own.moves import has_words
 from firstmove.games.own.referee import MAX_PLIES, Referee
+from firstmove.games.own.translated import making
+from firstmove.games.own.translated.engine import TranslatedGame
 from firstmove.games.own.trial import Trial
 from firstmove.games.own.typed_moves import play_on
 from firstmove.jit.compile import Array
@@ -202,8 +204,18 @@ class OwnRules(Coded, Rules):
         is_left_to_us = self.max_positions == MAX_POSITIONS
         return is_left_to_us and self.is_at_hand and not self.is_quickly_known
 
-    def why_untranslated(self) -> str | None:
-        return "the translator is not in use"
+    # Its translation into machine code.
+
+    @property
+    def can_be_translated(self) -> bool:
+        return self.is_at_hand and making.reading_of(self, self.code).translation is not None
+
+    def translated(self) -> TranslatedGame | None:
+        return making.new_engine(self, self.code)
+
+    def why_untranslated(self, *, with_evaluate: bool = False) -> str | None:
+        refusal = making.reading_of(self, self.code).refusal if with_evaluate else None
+        return refusal or making.refusal_of(self, self.code)
 
     # Its graph, which is also its engine.
 

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from firstmove.basics.checkpoints import watcher
 from firstmove.games.own.checks import Twins
 from firstmove.games.own.game import defines
 from firstmove.games.own.referee import LONGEST_LOOP, MAX_PLIES, Referee, brief
@@ -37,6 +38,11 @@ def try_out(referee: Referee) -> Trial:
     games: list[Path] = []
     checked: Counter[tuple[Any, Any]] = Counter()  # by position and move
     plies = moves = 0
+    report = watcher().report
+
+    def progress() -> str:
+        return f"Trying out the rules: {plies:,} of up to {TRIAL_PLIES:,} random plies."
+
     while plies < TRIAL_PLIES and len(games) < TRIAL_GAMES:
         position = referee.start
         status = referee.status(position)
@@ -50,6 +56,7 @@ def try_out(referee: Referee) -> Trial:
                 position = referee.play(position, move)
             path.append(position)
             plies += 1
+            report(progress)
             moves += len(status.moves)
             status = referee.status(position)
         with referee.asking("play"):

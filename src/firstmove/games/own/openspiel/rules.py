@@ -77,6 +77,16 @@ class OpenSpielRules(OwnRules):
         return _admitted[self.file][1]
 
     @property
+    def can_be_translated(self) -> bool:
+        return False
+
+    def translated(self) -> None:
+        return None
+
+    def why_untranslated(self, *, with_evaluate: bool = False) -> str:
+        return "its rules are OpenSpiel's, and not in Python"
+
+    @property
     def is_too_large(self) -> bool:
         """A hidden game's positions are its histories, of which the trial expects too few."""
         if self.has_views and _has_more_histories(self.load_game(), 2 * self.max_positions):
