@@ -81,7 +81,7 @@ def find_status(position: Value, status: Address) -> int:
     state.top = top
     given = ask_moves(position)
     kind = kind_of(given)
-    listed = given if kind == LIST or kind == TUPLE else elements(given)
+    listed = given if kind in (LIST, TUPLE) else elements(given)
     if not is_below(size_of(listed) - 1, MAX_MOVES):
         fail("a position with no moves, or with too many")
     moves = in_order(listed, position)

@@ -134,7 +134,7 @@ def _spell(value: Value, at: Address) -> Address:
     kind = kind_of(value)
     if kind == FROZENSET:
         return _spell_items(members_of(value), at)
-    if kind == TUPLE or kind == RECORD or kind == STRING:
+    if kind in (TUPLE, RECORD, STRING):
         return _spell_items(value, at)
     if kind == FRACTION:
         return _spell(load(value, 2), _spell(load(value, 1), at))

@@ -226,7 +226,7 @@ def _compared_in_order(listed: Value, position: Value) -> Value:
 def _check_hashable(thing: Value) -> bool:
     """Fail unless an object can be hashed, and say whether it holds a frozenset."""
     kind = kind_of(thing)
-    if kind == STRING or kind == FROZENSET or kind >= BIG:
+    if kind in (STRING, FROZENSET) or kind >= BIG:
         return kind == FROZENSET
     if kind != TUPLE and kind != RECORD:
         fail("a move that is not hashable")
@@ -283,7 +283,7 @@ def _compare(one: Value, other: Value) -> int:
     """How one hashable value stands to another: LESS, SAME, MORE or UNORDERED."""
     kind = kind_of(one)
     if kind == kind_of(other):
-        if kind == TUPLE or kind == STRING:
+        if kind in (TUPLE, STRING):
             return _compare_items(one, other, size_of(one), size_of(other))
         if kind == RECORD and class_of(one) == class_of(other) and traits_of(one) & ORDERED:
             compared = traits_of(one) >> COMPARED_SHIFT
@@ -299,7 +299,7 @@ def _compare(one: Value, other: Value) -> int:
 
 @inlined
 def _compare_items(one: Value, other: Value, size: int, other_size: int) -> int:
-    for index in range(size if size < other_size else other_size):
+    for index in range(min(size, other_size)):
         left, right = item(one, index), item(other, index)
         if left != right:
             if are_small(left, right) or (is_character(left) and is_character(right)):

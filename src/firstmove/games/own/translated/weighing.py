@@ -49,10 +49,10 @@ def _place_among(moves: Value, move: Value) -> int:
     for place in range(size_of(moves)):
         if item(moves, place) == move:
             return place
-    for place in range(size_of(moves)):
+    for place in range(size_of(moves) - 1):
         if equal(item(moves, place), move):
             return place
-    fail("a move that does not equal itself")
+    return size_of(moves) - 1
 
 
 @apart
