@@ -107,6 +107,7 @@ def test_the_games_are_the_same_every_way(typed, line_up):
     ours, theirs = contest.tally(3, 30), on_a_graph.tally(3, 30)
     assert ours[2:] == theirs[2:]
     assert np.array_equal(ours.by_opening, theirs.by_opening[: len(ours.by_opening)])
+    assert contest.play(range(3, 3)).scores.shape == (0, rules.seats)
     assert (contest.way, contest.notes) == ("translated", [])
 
 
@@ -115,7 +116,9 @@ def test_a_game_that_the_translation_gives_up_on_is_played_in_python(player):
     contest = translated_like_python(race(SELDOM + GIVES_UP, seats=3), player)
     (note,) = contest.notes
     assert contest.way == "translated"
-    assert note.startswith("Python played ") and "outlives the call" in note
+    assert (
+        note.startswith("Some games of Race were played in Python") and "outlives the call" in note
+    )
 
 
 def test_a_search_that_fills_its_tree_is_left_to_python(monkeypatch):
@@ -164,12 +167,12 @@ def test_on_a_difference_python_plays_every_game(player):
         assert_same_games(contest, PythonContest(rules, contest.players, 7))
     finally:
         bonus[0] = 0
-    assert contest.way == "interpreted" and "differed from Python in " in contest.notes[0]
+    assert "was played in Python, as its translation differed in " in contest.notes[0]
 
 
 def test_a_game_that_never_ends_or_repeats_is_reported():
     rules = race("move = 0")
-    with pytest.raises(CodeError, match="never repeat a position.*game number 0"):
+    with pytest.raises(CodeError, match=r"never repeat a position.*game number 0"):
         TranslatedContest(rules, players(rules, "random"), 7).play(range(1))
 
 

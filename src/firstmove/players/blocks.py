@@ -64,7 +64,7 @@ class MoveContest(Contest):
     """
 
     is_compiled: ClassVar[bool]  # whether it runs on `rules.engine()`
-    way: str  # for a user's game: "graph", "translated" or "interpreted"
+    way: ClassVar[str]  # for a user's game: "graph", "translated" or "interpreted"
     max_plies: int  # a game that lasts so long is a draw
     openings: Sequence[int]
     rows: int  # to play at once

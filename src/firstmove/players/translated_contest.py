@@ -4,13 +4,11 @@ A game that the machine code gives up on is played in Python under its number, s
 game. And the first few games are checked: if Python differs, it plays the whole contest.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from firstmove.basics.text import counted
 from firstmove.games.base import Rules
 from firstmove.games.interface import begin, ending, mark, play, random_move, release
 from firstmove.games.outcomes import ONGOING, outcome_of
@@ -30,7 +28,7 @@ BLOCK_BYTES = 2**24  # of the engine's memory, for the games that are played in 
 STEP_COST = 10**6  # of one move in each of those, as `Player.cost` counts. It is under a second
 RANDOM_ROWS = ROWS - 16  # with a power of two, a game's moves would all share a place in the cache
 CHECKED_GAMES = 3
-CHECKED_PLIES = 300  # past so many, no further game is checked
+CHECKED_PLIES = 100  # past so many, no further game is checked
 
 
 class TranslatedContest(EngineContest):
@@ -47,7 +45,7 @@ class TranslatedContest(EngineContest):
         self._is_random = all(player == Random() for player in players)
         self._is_checked = False
         self._difference: str | None = None
-        self._handed_over = Counter[str]()  # games, by what they met
+        self._reasons: set[str] = set()  # for handing games to Python
         if self._is_random:
             self.rows = max(min(RANDOM_ROWS, MOST_RECORDED // self.max_plies), 1)
         else:
@@ -65,13 +63,13 @@ class TranslatedContest(EngineContest):
     def notes(self) -> list[str]:
         if self._difference:
             return [
-                f"{self.rules} ran interpreted, as its translation differed from Python in "
+                f"{self.rules} was played in Python, as its translation differed in "
                 f"{self._difference}. Unless its rules depend on more than the position, that is "
                 "a fault in firstmove."
             ]
         return [
-            f"Python played {counted(games, 'games')} of {self.rules}, as the translation met {met}."
-            for met, games in self._handed_over.items()
+            f"Some games of {self.rules} were played in Python, as the translation met {reason}."
+            for reason in sorted(self._reasons)
         ]
 
     @cached_property
@@ -93,9 +91,8 @@ class TranslatedContest(EngineContest):
             self._difference = self._find_difference(numbers, block, failed)
             self._is_checked = True
             if self._difference:
-                self.way = "interpreted"
                 return self._python._block(numbers)
-        self._handed_over.update(reasons)
+        self._reasons.update(reasons)
         for row in sorted({*failed, *self._unending_rows(block)}):
             if row in failed:
                 block = _with_game(block, row, self._python._block(numbers[row : row + 1]))
@@ -145,7 +142,7 @@ class TranslatedContest(EngineContest):
         """
         if not self._is_random:
             for row in _rows_to_check(block, failed):
-                if not self._ends_alike(block, row):
+                if not self._is_followed_alike(block, row):
                     return f"game number {numbers[row]}, with seed {self.seed}"
             numbers = range(numbers.start, numbers.start + CHECKED_GAMES)
             self.game.clear()
@@ -156,20 +153,14 @@ class TranslatedContest(EngineContest):
                 return f"random game number {numbers[row]}, with seed {self.seed}"
         return None
 
-    def _ends_alike(self, block: Block, row: int) -> bool:
-        """Says whether a game's moves are legal in Python, and lead to its scores and its cost."""
-        moves = block.moves[: block.plies[row], row]
+    def _is_followed_alike(self, block: Block, row: int) -> bool:
+        """Says whether a game's moves are legal in Python, and lead to the same end."""
+        moves = block.moves[: block.plies[row], row].tolist()
         try:
-            *_, (_, status, _) = self._python.referee.along(moves.tolist())
+            *_, (_, status, _) = self._python.referee.along(moves)
         except (CodeError, ValueError):  # the second is for a move that Python does not have
             return False
-        seats = len(self.players)
-        if status.scores is None and len(moves) < self.max_plies:
-            return False
-        outcome = outcome_of(status.scores) if status.scores else seats
-        scores = list(status.scores or (0,) * seats)
-        is_alike = outcome == block.outcomes[row] and scores == block.scores[row].tolist()
-        return bool(is_alike) and self._costs_alike(block, row)
+        return self._ends_with(status.scores, block, row)
 
     def _is_played_alike(self, block: Block, row: int, number: int) -> bool:
         """Says whether Python plays the same random game, move for move."""
@@ -179,9 +170,17 @@ class TranslatedContest(EngineContest):
         except CodeError:
             return False
         moves = block.moves[: block.plies[row], row].tolist()
-        return played.moves == moves and self._ends_alike(block, row)
+        return played.moves == moves and self._ends_with(played.status.scores, block, row)
 
-    def _costs_alike(self, block: Block, row: int) -> bool:
+    def _ends_with(self, scores: tuple[int, ...] | None, block: Block, row: int) -> bool:
+        """Says whether a game has Python's scores, which are None if it goes on, and its cost."""
+        seats = len(self.players)
+        if scores is None and block.plies[row] < self.max_plies:
+            return False
+        if block.outcomes[row] != (outcome_of(scores) if scores else seats):
+            return False
+        if block.scores[row].tolist() != list(scores or (0,) * seats):
+            return False
         if not self.counts_costs:
             return True
         game = block.moves[:, row : row + 1], block.plies[row : row + 1]

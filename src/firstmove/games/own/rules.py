@@ -143,8 +143,13 @@ class OwnRules(Coded, Rules):
         with self.code.in_place():
             return make_game(self.code, game_class, self.settings)
 
+    @property
+    def _bare(self) -> Self:
+        """The key for what is worked out from the rules, whatever their `max_positions`."""
+        return self.without_graph()
+
     def referee(self) -> Referee:
-        return _referee(self, self.code)
+        return _referee(self._bare, self.code)
 
     def names_of(self, moves: Sequence[int]) -> list[str]:
         referee = self.referee()
@@ -155,7 +160,7 @@ class OwnRules(Coded, Rules):
         return [status.seat for _, status, _ in self.referee().along(moves)]
 
     def behaviour(self) -> str:
-        return graphs.behaviour_of(self, self.code)
+        return graphs.behaviour_of(self._bare, self.code)
 
     def kept(self, name: str, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:
         return kept(graphs.cache_name(self, name), self.code, make)
@@ -176,7 +181,7 @@ class OwnRules(Coded, Rules):
 
     def trial(self) -> Trial:
         """What some random games show of its size."""
-        return graphs.trial_of(self, self.code)
+        return graphs.trial_of(self._bare, self.code)
 
     @property
     def typical_plies(self) -> int:
@@ -208,14 +213,14 @@ class OwnRules(Coded, Rules):
 
     @property
     def can_be_translated(self) -> bool:
-        return self.is_at_hand and making.reading_of(self, self.code).translation is not None
+        return self.is_at_hand and making.reading_of(self._bare, self.code).translation is not None
 
     def translated(self) -> TranslatedGame | None:
-        return making.new_engine(self, self.code)
+        return making.new_engine(self._bare, self.code)
 
     def why_untranslated(self, *, with_evaluate: bool = False) -> str | None:
-        refusal = making.reading_of(self, self.code).refusal if with_evaluate else None
-        return refusal or making.refusal_of(self, self.code)
+        refusal = making.reading_of(self._bare, self.code).refusal if with_evaluate else None
+        return refusal or making.refusal_of(self._bare, self.code)
 
     # Its graph, which is also its engine.
 
@@ -223,12 +228,12 @@ class OwnRules(Coded, Rules):
         """Its graph, if a walk of a few seconds gives it. The trial can be far too low."""
         if self.is_too_large or self.trial().positions > WALKED_AHEAD:
             return None
-        return graphs.graph_of(self, self.code, min(self.max_positions, SMALL_GRAPH))
+        return graphs.graph_of(self._bare, self.code, min(self.max_positions, SMALL_GRAPH))
 
     def graph(self) -> PositionGraph | None:
         if self.is_too_large:
             return None
-        return self.small_graph() or graphs.graph_of(self, self.code, self.max_positions)
+        return self.small_graph() or graphs.graph_of(self._bare, self.code, self.max_positions)
 
     def listing(self, most: int) -> Listing:
         if most >= self.max_positions:
@@ -236,7 +241,7 @@ class OwnRules(Coded, Rules):
         elif self.trial().positions > 2 * most:
             graph = None
         else:
-            graph = self.small_graph() or graphs.graph_of(self, self.code, most)
+            graph = self.small_graph() or graphs.graph_of(self._bare, self.code, most)
         if not graph or len(graph.movers) > most:
             raise self._too_many_to_list(min(most, self.max_positions))
         return Listing(graph, positions_in(graph, self.referee()))

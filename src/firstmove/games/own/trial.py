@@ -9,6 +9,7 @@ from firstmove.basics.checkpoints import watcher
 from firstmove.games.own.checks import Twins
 from firstmove.games.own.game import defines
 from firstmove.games.own.referee import LONGEST_LOOP, MAX_PLIES, Referee, brief
+from firstmove.games.own.sizing import plainly_many_positions
 from firstmove.games.own.views import check_views
 
 TRIAL_PLIES = 60_000  # the trial stops at this many plies, or at this many games
@@ -144,4 +145,4 @@ def _estimated_positions(games: list[Path]) -> int:
         # A long game's plies each meet seldom by luck, so the latest ones' meetings count too.
         meetings = shared[ply] + meetings // 2
         total += pairs // (meetings + 2)
-    return total
+    return max(total, plainly_many_positions(games))
