@@ -11,7 +11,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from firstmove.translation.translating import translate
 
 import firstmove
 from firstmove import CHANCE
@@ -25,6 +24,7 @@ from firstmove.games.own.translated.questions import answers_of
 from firstmove.translation.runtime.memory import FAILED
 from firstmove.translation.runtime.values import small
 from firstmove.translation.runtime.words import entry
+from firstmove.translation.translating import translate
 
 pytestmark = pytest.mark.slow
 

@@ -116,9 +116,8 @@ def test_a_game_that_the_translation_gives_up_on_is_played_in_python(player):
     contest = translated_like_python(race(SELDOM + GIVES_UP, seats=3), player)
     (note,) = contest.notes
     assert contest.way == "translated"
-    assert (
-        note.startswith("Some games of Race were played in Python") and "outlives the call" in note
-    )
+    assert note.startswith("Some games of Race were played in Python")
+    assert "outlives the call" in note
 
 
 def test_a_search_that_fills_its_tree_is_left_to_python(monkeypatch):

@@ -34,9 +34,15 @@ def words_in(sequence: int) -> list[int]:
 
 
 class Decoder:
-    """Reads the words of one translation. `contents_of` calls the entry above."""
+    """Reads the words of one translation. `contents_of` calls the entry above.
 
-    def __init__(self, classes: Classes, contents_of: Callable[[int], list[int]]) -> None:
+    A set is built anew, and may then iterate in another order. If `is_strict`, that is an error.
+    """
+
+    def __init__(
+        self, classes: Classes, contents_of: Callable[[int], list[int]], *, is_strict: bool = False
+    ) -> None:
+        self._is_strict = is_strict
         self._named = classes.named
         self._layouts = {layout.number: layout for layout in classes.layouts.values()}
         self._contents_of = contents_of
@@ -62,9 +68,14 @@ class Decoder:
                 return struct.unpack("d", struct.pack("q", second))[0]
             case values.FRACTION:
                 return Fraction(*map(self.value, _words(address + 8, 2)))
-            case values.SET | values.FROZENSET | values.ITERATOR:
+            case values.ITERATOR:
+                return iter(self._items(self._contents_of(address)))
+            case values.SET | values.FROZENSET:
                 members = self._items(self._contents_of(address))
-                return {values.SET: set, values.FROZENSET: frozenset}.get(kind, iter)(members)
+                made = set(members) if kind == values.SET else frozenset(members)
+                if self._is_strict and list(made) != members:
+                    raise ValueError("this set cannot be built again in the same order")
+                return made
             case values.DICT:
                 both = self._items(self._contents_of(address))
                 pairs = dict(zip(both[: len(both) // 2], both[len(both) // 2 :], strict=True))

@@ -34,6 +34,7 @@ class Translation:
         self._reasons = list(program.module.reasons)
         self._places = list(program.places)
         self._decoder = Decoder(program.classes, self._contents_of)
+        self._strict_decoder = Decoder(program.classes, self._contents_of, is_strict=True)
 
     @cached_property
     def digest(self) -> str:
@@ -50,6 +51,10 @@ class Translation:
     def decode(self, word: int) -> Any:
         """The Python value that a word stands for. Its memory must not have been cleared."""
         return self._decoder.value(int(word))
+
+    def decode_to_print(self, word: int) -> Any:
+        """The same, or a `ValueError` if some set in it might print in another order."""
+        return self._strict_decoder.value(int(word))
 
     @cached_property
     def _scratch(self) -> tuple[Array, int]:

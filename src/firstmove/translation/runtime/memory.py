@@ -8,10 +8,14 @@ from firstmove.translation.runtime.values import WATCHED
 from firstmove.translation.runtime.words import (
     Address,
     Value,
+    call_out,
+    copy_words,
+    escape_route,
     fail,
     inlined,
     is_below,
     load,
+    rare,
     stack_top,
     state,
     store,
@@ -21,6 +25,7 @@ from firstmove.translation.runtime.words import (
 # the numbers of its reason and of its place. The words up to HEAD are for its owner.
 TOP, END, REASON, PLACE = range(4)
 HEAD = 64
+ESCAPE_WORDS = 128
 FAILED = -(2**63)  # what an entry then gives
 
 STACK_BYTES = 256 << 10  # that one entry may use. Any thread has twice that
@@ -119,3 +124,20 @@ def note_change() -> None:
 def note_failure(reason: int) -> None:
     store(state.memory, REASON, reason)
     store(state.memory, PLACE, state.place)
+
+
+@rare
+def call_python(function: Address, word: int) -> None:
+    """Call Python with the memory's address and a word, between calls of supplied functions.
+
+    Python, in this thread or another, may enter this same code meanwhile, so `state` is put back.
+    """
+    route = allocate(ESCAPE_WORDS)
+    copy_words(route, escape_route(), ESCAPE_WORDS)
+    memory = state.memory
+    stack_end = state.stack_end
+    finish()
+    call_out(function, memory, word)
+    begin(memory)
+    state.stack_end = stack_end
+    copy_words(escape_route(), route, ESCAPE_WORDS)

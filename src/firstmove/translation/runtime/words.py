@@ -213,6 +213,11 @@ def call_out(function: Address, first: Any, second: Any) -> Any:
     """Call a C function of two words, such as one that ctypes has made."""
 
 
+@instruction("{r} = ptrtoint ptr @escape to i64")
+def escape_route() -> Any:
+    """The 128 words by which `fail` finds its way out of the present entry."""
+
+
 @instruction("{r} = ptrtoint ptr @named to i64")
 def named_table() -> Any:
     """Two words for each named value: what it stands for or else 0, and its name as a string."""

@@ -5,7 +5,7 @@ nothing is cleared. A value is found again by its spelling, which is its words l
 tells 1 from True, as names do. memories.py has Python's side.
 """
 
-from firstmove.translation.runtime.memory import HEAD, descending
+from firstmove.translation.runtime.memory import HEAD, call_python, descending
 from firstmove.translation.runtime.sets import members_of
 from firstmove.translation.runtime.values import (
     BIG,
@@ -24,7 +24,6 @@ from firstmove.translation.runtime.values import (
 from firstmove.translation.runtime.words import (
     Address,
     Value,
-    call_out,
     copy_words,
     fail,
     inlined,
@@ -88,7 +87,7 @@ def _learn(value: Value, length: int, slot: int) -> Address:
     store(state.memory, SLOTS_AT + slot, known)
     store(state.memory, KNOWN, number + 1)
     store(state.memory, SPELT, load(state.memory, SPELT) + _WORDS + length)
-    call_out(load(state.memory, TELLER), state.memory, value)
+    call_python(load(state.memory, TELLER), value)
     return facts
 
 

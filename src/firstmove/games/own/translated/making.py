@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from firstmove.basics.checkpoints import watcher
 from firstmove.games.outcomes import ONGOING
 from firstmove.games.own.code import Code
 from firstmove.games.own.referee import MAX_MOVES, Referee
@@ -20,7 +19,7 @@ from firstmove.games.own.translated.engine import ROWS, TranslatedGame
 from firstmove.games.own.translated.memories import memory_for
 from firstmove.games.own.translated.questions import answers_of, ask_evaluate
 from firstmove.translation.runtime.memory import FAILED, TOP
-from firstmove.translation.translating import Declined, Translation, translate
+from firstmove.translation.translating import DeclinedError, Translation, translate
 
 if TYPE_CHECKING:
     from firstmove.games.own.rules import OwnRules
@@ -62,12 +61,12 @@ def _read(referee: Referee, *, traced: bool) -> Reading:
     answers = answers_of(referee)
     try:
         return Reading(translate(entries.ENTRIES, answers, traced=traced))
-    except Declined as declined:
+    except DeclinedError as declined:
         refusal = str(declined)
     answers[ask_evaluate] = _no_guess
     try:
         return Reading(translate(entries.ENTRIES, answers, traced=traced), refusal)
-    except Declined as declined:
+    except DeclinedError as declined:
         return Reading(None, str(declined))
 
 
@@ -80,13 +79,15 @@ def rehearsal_of(rules: "OwnRules", code: Code) -> Rehearsal:
     """Compile a game that has a translation, and try it out."""
     translation = reading_of(rules, code).translation
     assert translation
-    watcher().announce(f"Compiling the rules of {rules}.")
     return _rehearse(translation, rules.referee())
 
 
 def _rehearse(translation: Translation, referee: Referee) -> Rehearsal:
     """Play some seeded games, in which even chance's moves are equally likely."""
-    machine = translation.machine_code()
+    try:
+        machine = translation.machine_code()
+    except DeclinedError as declined:
+        return Rehearsal([str(declined)] * TRIED_GAMES, game_bytes=0, moves=0)
     memory = memory_for(translation, referee, MEMORY_BYTES)
     top = int(memory[TOP])
     status = np.zeros(STATUS_WORDS, np.int64)

@@ -48,7 +48,7 @@ class _Teller:
         """Fill in the newest row of facts, which is for this value."""
         end = facts.FACTS_AT + facts.FACTS_EACH * self._memory[facts.KNOWN]
         rows = self._memory[facts.FACTS_AT : end].reshape(-1, facts.FACTS_EACH)
-        value = self.translation.decode(word)
+        value = self.translation.decode_to_print(word)
         rows[-1, facts.HAS_TWIN] = value in self._met
         self._met.add(value)
         self._rank(value, rows[:, facts.RANK])
