@@ -86,5 +86,5 @@ def translate(
     """
     try:
         return Translation(entries, supplied, traced)
-    except RecursionError as error:
-        raise DeclinedError("calls or constants that are nested too deeply") from error
+    except (RecursionError, OverflowError) as error:
+        raise DeclinedError("calls or constants that are too large or nested too deeply") from error

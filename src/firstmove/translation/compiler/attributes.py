@@ -1,10 +1,10 @@
 """Attributes and methods. Where a value's class is not known, each that it could be is tried."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from firstmove.translation.compiler.boxing import Join, folded, word
 from firstmove.translation.compiler.classes import UNSET, is_written_by_hand
@@ -20,13 +20,69 @@ from firstmove.translation.compiler.operands import (
     Super,
     Word,
 )
-from firstmove.translation.compiler.records import is_made_by, replaced
+from firstmove.translation.compiler.records import replaced
 from firstmove.translation.compiler.source import DeclinedError
 from firstmove.translation.library.registry import ATTRIBUTES, METHODS
 from firstmove.translation.runtime import values
 
-# For one class that has an attribute: what writes the test for it, and what reads the attribute.
-Case = tuple[Callable[[], Ref], Callable[[], Operand]]
+
+class Holder(NamedTuple):
+    """One of the user's classes that has an attribute, or one named value that has it."""
+
+    python_class: type
+    member: Any  # as the class has it
+    field: int | None = None  # its index, if each object has its own
+    named: Any = UNSET  # if this is about one value alone
+
+    @property
+    def is_method(self) -> bool:
+        return self.field is None and _is_method(self.member)
+
+    def test(self, frame: Frame, value: Word) -> Ref:
+        """Write the test of whether a value is one of these."""
+        if self.named is not UNSET:
+            return frame.body.compare("eq", value.ref, word(frame, Constant(self.named)))
+        number = str(frame.program.classes.numbers[self.python_class])
+        return frame.run(
+            values.is_of_class if self.is_method else values.is_made_by, value.ref, number
+        )
+
+    def read(self, frame: Frame, value: Word, name: str) -> Operand:
+        if self.named is not UNSET:
+            return _of_constant(frame, Constant(self.named), name)
+        if self.field is not None:
+            return Word(frame.run(values.field, value.ref, str(self.field)))
+        return _of_class(frame, value, self.python_class, self.member)
+
+
+def _holders(frame: Frame, name: str) -> list[Holder]:
+    classes = frame.program.classes
+    holders = []
+    for python_class in classes.numbers:
+        layout = classes.layouts.get(python_class)
+        member = inspect.getattr_static(python_class, name, UNSET)
+        if layout and name in layout.fields and not isinstance(member, property):
+            holders.append(Holder(python_class, member, field=layout.fields.index(name)))
+        elif _is_the_users(member) and (layout or _is_method(member)):
+            holders.append(Holder(python_class, member))
+    for thing in classes.named:
+        if type(thing) in classes.numbers and not callable(thing):
+            member = inspect.getattr_static(thing, name, UNSET)
+            if _is_the_users(member) and not _is_method(member):
+                holders.append(Holder(type(thing), member, named=thing))
+    return holders
+
+
+def _is_method(member: Any) -> bool:
+    is_cached = hasattr(member, "cache_info")
+    return is_cached or isinstance(member, staticmethod | classmethod | FunctionType)
+
+
+def _is_the_users(member: Any) -> bool:
+    """Whether a member is there, and is not one that every tuple, integer or string has."""
+    if member is UNSET or (inspect.ismethoddescriptor(member) and hasattr(member, "__objclass__")):
+        return False
+    return not isinstance(member, FunctionType) or is_written_by_hand(member)
 
 
 def attribute(frame: Frame, owner: Operand, name: str) -> Operand:
@@ -36,22 +92,19 @@ def attribute(frame: Frame, owner: Operand, name: str) -> Operand:
     if isinstance(owner, Super):
         return _of_super(frame, owner, name)
     value = Word(word(frame, owner))
-    cases = list(_cases(frame, value, name, methods=False))
-    for member in ATTRIBUTES.get(name, ()):
-        cases.append(
-            (
-                lambda member=member: frame.run(member.applies, value.ref),  # type: ignore[misc]
-                lambda member=member: call_function(frame, member.function, Arguments([value])),
-            )
-        )
-    if not cases:
-        if name not in METHODS and not list(_cases(frame, value, name, methods=True)):
+    holders = _holders(frame, name)
+    if name not in ATTRIBUTES and all(holder.is_method for holder in holders):
+        if not holders and name not in METHODS:
             raise DeclinedError(f"the attribute {name}")
         return Method(value, name)
     join = Join(frame)
-    for test, read in cases:
-        with join.case(test()) as give:
-            give(read())
+    for holder in holders:
+        if not holder.is_method:
+            with join.case(holder.test(frame, value)) as give:
+                give(holder.read(frame, value, name))
+    for member in ATTRIBUTES.get(name, ()):
+        with join.case(frame.run(member.applies, value.ref)) as give:
+            give(call_function(frame, member.function, Arguments([value])))
     frame.fail(f"a value that has no attribute {name}")
     return join.result()
 
@@ -68,10 +121,13 @@ def _of_constant(frame: Frame, owner: Constant, name: str) -> Operand:
 
 
 def _of_super(frame: Frame, owner: Super, name: str) -> Operand:
+    """It is taken only if it is the same for every class that the receiver may have."""
     receiver = owner.receiver
-    classes = [type(receiver.value)] if isinstance(receiver, Constant) else [owner.owner]
-    if not isinstance(receiver, Constant):
-        classes += [each for each in frame.program.classes.numbers if issubclass(each, owner.owner)]
+    if isinstance(receiver, Constant):
+        classes = [type(receiver.value)]
+    else:
+        known = frame.program.classes.numbers
+        classes = [owner.owner, *(each for each in known if issubclass(each, owner.owner))]
     members = set()
     for python_class in classes:
         order = python_class.__mro__
@@ -85,72 +141,16 @@ def _of_super(frame: Frame, owner: Super, name: str) -> Operand:
 
 def _of_class(frame: Frame, receiver: Operand, python_class: type, member: Any) -> Operand:
     """What a member of a class gives when it is read from an instance."""
-    if isinstance(member, FunctionType) or hasattr(member, "cache_info"):
+    if isinstance(member, staticmethod | classmethod):
+        return Constant(member.__get__(None, python_class))
+    if _is_method(member):
         return Bound(Constant(member), [receiver])
     if isinstance(member, property | cached_property):
         function = member.fget if isinstance(member, property) else member.func
         return call(Constant(function), frame, Arguments([receiver]))
-    if isinstance(member, staticmethod | classmethod):
-        return Constant(member.__get__(None, python_class))
+    if hasattr(member, "__get__"):
+        raise DeclinedError(f"a descriptor of the class {python_class.__name__}")
     return Constant(member)
-
-
-def _is_method(member: Any) -> bool:
-    return isinstance(member, staticmethod | classmethod | FunctionType) or hasattr(
-        member, "cache_info"
-    )
-
-
-def _cases(frame: Frame, value: Word, name: str, *, methods: bool) -> Iterator[Case]:
-    """The user's classes and named values that have this method, or else this other attribute."""
-    classes = frame.program.classes
-    for layout in list(classes.layouts.values()):
-        member = inspect.getattr_static(layout.python_class, name, UNSET)
-
-        def test(layout: Any = layout) -> Ref:
-            return is_made_by(frame, value.ref, layout)
-
-        if name in layout.fields and not isinstance(member, property):
-            if not methods:
-                index = str(layout.fields.index(name))
-                yield test, lambda index=index: Word(frame.run(values.field, value.ref, index))  # type: ignore[misc]
-        elif _is_the_users(member, name) and _is_method(member) == methods:
-            yield (
-                test,
-                lambda layout=layout, member=member: _of_class(
-                    frame, value, layout.python_class, member
-                ),
-            )  # type: ignore[misc]
-    done: set[type] = set()
-    for thing in list(classes.named):
-        python_class = type(thing)
-        if callable(thing) or python_class not in classes.numbers or python_class in done:
-            continue
-        member = inspect.getattr_static(thing, name, UNSET)
-        is_enums_own = name in ("name", "value") and member is not UNSET
-        if not (_is_the_users(member, name) or is_enums_own) or _is_method(member) != methods:
-            continue
-        if methods:
-            done.add(python_class)
-            number = str(classes.numbers[python_class])
-            yield (
-                lambda number=number: frame.run(values.is_of_class, value.ref, number),  # type: ignore[misc]
-                lambda thing=thing, member=member: _of_class(frame, value, type(thing), member),
-            )
-        else:
-            yield (
-                lambda thing=thing: frame.body.compare(
-                    "eq", value.ref, word(frame, Constant(thing))
-                ),  # type: ignore[misc]
-                lambda thing=thing: _of_constant(frame, Constant(thing), name),
-            )
-
-
-def _is_the_users(member: Any, name: str) -> bool:
-    """Whether a member is there, and is not one that every tuple, integer or string has."""
-    if member is UNSET or (inspect.ismethoddescriptor(member) and hasattr(member, "__objclass__")):
-        return False
-    return not isinstance(member, FunctionType) or is_written_by_hand(member)
 
 
 @call.register
@@ -160,37 +160,24 @@ def _call_method(function: Method, frame: Frame, arguments: Arguments) -> Operan
         return call(_of_super(frame, function.receiver, name), frame, arguments)
     if name == "_replace" and not arguments.positional:
         return replaced(frame, function.receiver, arguments.keywords, values.TUPLE)
+    holders = _holders(frame, name)
+    if not holders and name not in METHODS:
+        raise DeclinedError(f"the method {name}")
     value = Word(word(frame, function.receiver))
-    # A constant receiver lets the stand-in work things out ahead.
-    receiver = function.receiver if isinstance(function.receiver, Constant) else value
-    cases = list(_cases(frame, value, name, methods=True))
-    if name not in METHODS and not cases:
-        cases = list(_cases(frame, value, name, methods=False))  # a field that holds a function
-        if not cases:
-            raise DeclinedError(f"the method {name}")
-    paths: list[tuple[Callable[[], Ref], Callable[[], Operand]]] = [
-        (test, lambda read=read: call(read(), frame, arguments))  # type: ignore[misc]
-        for test, read in cases
-    ]
-    for member in METHODS.get(name, ()):
-        paths.append(
-            (
-                lambda member=member: frame.run(member.applies, value.ref),  # type: ignore[misc]
-                lambda member=member: _call_stand_in(
-                    frame, member.function, arguments.after(receiver)
-                ),
-            )
-        )
     join = Join(frame)
-    for test, write in paths:
-        with join.case(test()) as give:
-            give(write())
+    for holder in holders:
+        with join.case(holder.test(frame, value)) as give:
+            if holder.is_method or name not in METHODS:
+                give(call(holder.read(frame, value, name), frame, arguments))
+            else:
+                frame.fail(f"a call of the field {name}")
+    # A receiver that is a constant lets a stand-in work things out ahead.
+    receiver = function.receiver if isinstance(function.receiver, Constant) else value
+    for member in METHODS.get(name, ()):
+        with join.case(frame.run(member.applies, value.ref)) as give:
+            give(call_function(frame, member.function, arguments.after(receiver)))
     frame.fail(f"a value that has no method {name}")
     return join.result()
-
-
-def _call_stand_in(frame: Frame, function: Any, arguments: Arguments) -> Operand:
-    return call_function(frame, function, arguments)
 
 
 def overloaded(

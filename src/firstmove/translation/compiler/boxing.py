@@ -128,7 +128,7 @@ def run_early(frame: Frame, generator: Lazy) -> Ref:
     body = frame.body
     may_change = body.slot()
     body.write(may_change, "0")
-    for read in _within_reach(generator, set()):
+    for read in within_reach(generator, set()):
         if isinstance(read, Variable):
             with body.when(body.compare("ne", body.read(read.state), UNBOUND)):
                 _watch(frame, body.read(read.slot), may_change)
@@ -149,8 +149,8 @@ def _watch(frame: Frame, value: Ref, may_change: str) -> None:
         frame.body.write(may_change, "1")
 
 
-def _within_reach(start: Operand | Variable, seen: set[Any]) -> Iterator[Word | Variable]:
-    """The words and the variables that a generator can read."""
+def within_reach(start: Operand | Variable, seen: set[Any]) -> Iterator[Word | Variable]:
+    """The words and the variables that a generator or an inner function can read."""
     if start in seen:
         return
     seen.add(start)
@@ -174,7 +174,7 @@ def _within_reach(start: Operand | Variable, seen: set[Any]) -> Iterator[Word | 
             outer = map(scope.find, names_in(node).mentioned)
             onward = [*filter(None, outer), *defaults.values()]
     for each in onward:
-        yield from _within_reach(each, seen)
+        yield from within_reach(each, seen)
 
 
 class Join:

@@ -81,7 +81,7 @@ def _call_constant(function: Constant, frame: Frame, arguments: Arguments) -> Op
     match callee:
         case MethodType(__name__="_make", __self__=type() as owner) if is_named_tuple(owner):
             count = len(cast(Any, owner)._fields)
-            return construct(frame, owner, Arguments(unpack(frame, *arguments.positional, count)))
+            return construct(frame, owner, Arguments(unpack(frame, arguments.positional[0], count)))
         case MethodType(__func__=inner, __self__=receiver):
             return call(Constant(inner), frame, arguments.after(Constant(receiver)))
         case FunctionType() if _may_be_read(callee):
@@ -188,13 +188,14 @@ def _get(frame: Frame, getter: Any, owner: Operand) -> Operand:
     """Call an `itemgetter` or an `attrgetter`."""
     keys = getter.__reduce__()[1]
     owner = Word(word(frame, owner))
-    if isinstance(getter, operator.itemgetter):
-        found = [apply(frame, operators.item_at, owner, Constant(key)) for key in keys]
-    else:
-        found = [
-            functools.reduce(functools.partial(attribute, frame), key.split("."), owner)
-            for key in keys
-        ]  # type: ignore[arg-type]
+    found = []
+    for key in keys:
+        if isinstance(getter, operator.itemgetter):
+            found.append(apply(frame, operators.item_at, owner, Constant(key)))
+        else:
+            found.append(owner)
+            for name in key.split("."):
+                found[-1] = attribute(frame, found[-1], name)
     return found[0] if len(found) == 1 else Packed(found)
 
 

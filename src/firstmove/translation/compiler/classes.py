@@ -85,7 +85,7 @@ class Classes:
         key = thing if isinstance(thing, MethodType | BuiltinMethodType) else id(thing)
         if key in self._words:
             return self._words[key]
-        python_class = type(thing)
+        python_class: Any = type(thing)
         if not callable(thing):
             _check_is_named(thing)
         is_member = isinstance(thing, enum.Enum)
@@ -99,7 +99,7 @@ class Classes:
 
 def _check_is_named(thing: Any) -> None:
     """Only what is equal to nothing else, is true, and holds no items can be a named value."""
-    python_class = type(thing)
+    python_class: Any = type(thing)
     _check_special_methods(python_class)
     if isinstance(thing, enum.Enum):
         mixed_in = getattr(python_class, "_member_type_", object)
@@ -112,7 +112,7 @@ def _check_is_named(thing: Any) -> None:
 
 
 def _check_special_methods(python_class: type) -> None:
-    allowed = (*OPERATORS, *HARMLESS)
+    allowed: tuple[str, ...] = (*OPERATORS, *HARMLESS)
     if not issubclass(python_class, tuple):
         allowed += ("__getitem__",)
     for base in python_class.__mro__:
@@ -133,12 +133,16 @@ def _layout(python_class: Any, number: int) -> ClassLayout:
     if not dataclasses.is_dataclass(python_class):
         traits = values.BY_IDENTITY
         return ClassLayout(python_class, number, values.RECORD, assigned, traits, is_frozen=False)
+    return _layout_of_dataclass(python_class, number, assigned)
+
+
+def _layout_of_dataclass(python_class: Any, number: int, assigned: tuple[str, ...]) -> ClassLayout:
     declared = dataclasses.fields(python_class)
     compared = [field.name for field in declared if field.compare]
     if any(field.hash not in (None, field.compare) for field in declared):
         raise DeclinedError(f"the class {python_class.__name__}, which sets a field's hash")
     fields = dict.fromkeys([*compared, *(field.name for field in declared), *assigned])
-    options = python_class.__dataclass_params__  # type: ignore[union-attr]
+    options = python_class.__dataclass_params__
     traits = len(compared) << values.COMPARED_SHIFT
     if python_class.__eq__ is object.__eq__:
         traits |= values.BY_IDENTITY
@@ -148,7 +152,7 @@ def _layout(python_class: Any, number: int) -> ClassLayout:
         traits |= values.HASHABLE
     if options.order:
         traits |= values.ORDERED
-    elif python_class.__lt__ is not object.__lt__:  # type: ignore[operator]
+    elif python_class.__lt__ is not object.__lt__:
         raise DeclinedError(f"the class {python_class.__name__}, which inherits its order")
     return ClassLayout(python_class, number, values.RECORD, tuple(fields), traits, options.frozen)
 

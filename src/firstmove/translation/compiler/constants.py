@@ -19,15 +19,15 @@ from firstmove.translation.runtime import dicts, sets, values
 MOST_WORDS = 500_000  # of all constants together
 TABLE_WORDS = 8  # of a set's or a dict's own object
 
-SEQUENCES = {
+SEQUENCES: dict[type, tuple[int, int]] = {
     tuple: (values.TUPLE, values.PLAIN),
     list: (values.LIST, values.PLAIN),
     str: (values.STRING, values.PLAIN),
     range: (values.RANGE, values.PLAIN),
     deque: (values.LIST, values.DEQUE),
 }
-SETS = {set: values.SET, frozenset: values.FROZENSET}
-DICTS = {
+SETS: dict[type, int] = {set: values.SET, frozenset: values.FROZENSET}
+DICTS: dict[type, int] = {
     dict: values.PLAIN,
     MappingProxyType: values.PLAIN,
     Counter: values.COUNTER,
@@ -97,13 +97,8 @@ class Constants:
         if python_class in NUMBERS:
             self._add(symbol, self._number(thing))
         elif python_class in SEQUENCES:
-            if (
-                getattr(thing, "maxlen", None) is not None
-                or len(thing[:MOST_WORDS] if python_class is range else thing) >= MOST_WORDS
-            ):
-                raise DeclinedError(
-                    f"a constant {python_class.__name__} that is too long or bounded"
-                )
+            if len(thing) > MOST_WORDS or getattr(thing, "maxlen", None) is not None:
+                raise DeclinedError(f"a constant {python_class.__name__} that is long or bounded")
             self._add_items(symbol, *SEQUENCES[python_class], thing)
         elif python_class in SETS:
             members, layout = layout_of(thing)

@@ -6,13 +6,12 @@ Stand-ins, inner functions and generators are copied into their callers instead,
 
 import ast
 import inspect
-from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from inspect import Parameter, Signature
 from typing import Any
 
-from firstmove.translation.compiler.boxing import Join, keeper, run_early, word
+from firstmove.translation.compiler.boxing import Join, keeper, run_early, within_reach, word
 from firstmove.translation.compiler.constants import is_data
 from firstmove.translation.compiler.emitter import Body, Slot
 from firstmove.translation.compiler.frames import (
@@ -208,7 +207,7 @@ class _Call:
 
     def _copied(self, outer: Frame, consumer: Consumer | None = None) -> Operand:
         """Write the function's code where `outer` has got to."""
-        frame = outer.within(self.node, self.function, self.closure and self.closure.scope)
+        frame = outer.within(self.node, self.function, self.closure.scope if self.closure else None)
         results = Join(frame)
         frame.callers = (*outer.callers, self.node)
         frame.consumer = consumer
@@ -261,6 +260,9 @@ class _Call:
         inner = None
         slots: list[Slot] = []
         if self.closure:
+            for reached in within_reach(self.closure, set()):
+                if isinstance(reached, Variable):
+                    reached.uses_slot = True  # even if it is bound only later, to a constant
             inner = _Mirror(slots, len(passed)).of(self.closure)
             self.closure.slots = slots
             inner.slots = [f"%p{len(passed) + index}" for index in range(len(slots))]
@@ -303,17 +305,18 @@ class _Mirror:
         return self._copies[thing]
 
     def _fill(self, copy: Any) -> None:
-        each_of: Callable[[dict[str, Any]], dict[str, Any]]
-        each_of = lambda parts: {name: self.of(part) for name, part in parts.items()}  # noqa: E731
         if isinstance(copy, Closure):
             is_first = len(self._copies) == 1
             copy.slots, copy.symbols = None, copy.symbols if is_first else {}
-            copy.scope, copy.defaults = self.of(copy.scope), each_of(copy.defaults)
+            copy.scope, copy.defaults = self.of(copy.scope), self._each_of(copy.defaults)
         elif isinstance(copy, Scope):
-            copy.variables, copy.parent = each_of(copy.variables), self.of(copy.parent)
+            copy.variables, copy.parent = self._each_of(copy.variables), self.of(copy.parent)
         else:
             copy.slot, copy.state = self._parameter(copy.slot), self._parameter(copy.state)
             copy.known = self.of(copy.known)
+
+    def _each_of(self, parts: dict[str, Any]) -> dict[str, Any]:
+        return {name: self.of(part) for name, part in parts.items()}
 
     def _parameter(self, slot: Slot) -> Slot:
         self._slots.append(slot)

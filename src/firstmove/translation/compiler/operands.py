@@ -67,7 +67,7 @@ class Counting(Operand):
 class Consumer(NamedTuple):
     """What is done with each item of a loop."""
 
-    take: Callable[[Operand], None]  # writes the code for that
+    take: Callable[[Operand], object]  # writes the code for that
     only_keeps: bool = False  # whether it just collects them, and so cannot tell when they are made
 
 

@@ -5,7 +5,7 @@ import enum
 import inspect
 from typing import Any
 
-from firstmove.translation.compiler.boxing import Join, apply, filled, folded, word
+from firstmove.translation.compiler.boxing import Join, filled, folded, word
 from firstmove.translation.compiler.classes import UNSET, ClassLayout, is_written_by_hand
 from firstmove.translation.compiler.emitter import Ref
 from firstmove.translation.compiler.frames import Frame, call
@@ -68,11 +68,10 @@ def _member_with_value(frame: Frame, members: Any, arguments: Arguments) -> Oper
         return known
     value = Word(word(frame, arguments.positional[0]))
     join = Join(frame)
-    for form in (lambda member: member.value), (lambda member: member):
-        for member in members:
-            is_equal = apply(frame, comparing.equal, value, Constant(form(member)))
-            with join.case(is_equal.ref) as give:  # type: ignore[attr-defined]
-                give(Constant(member))
+    by_value = [(member.value, member) for member in members]
+    for given, member in *by_value, *zip(members, members, strict=True):
+        with join.case(frame.run(comparing.equal, value.ref, word(frame, Constant(given)))) as give:
+            give(Constant(member))
     frame.fail(f"a value that {members.__name__} does not have")
     return join.result()
 

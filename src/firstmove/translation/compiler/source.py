@@ -61,7 +61,7 @@ def _definitions_in(text: str) -> dict[tuple[int, str], list[Definition]]:
         if isinstance(node, ast.Lambda):
             found.setdefault((node.lineno, "<lambda>"), []).append(node)
         elif isinstance(node, ast.FunctionDef):
-            first_line = min(part.lineno for part in (node, *node.decorator_list))
+            first_line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
             found[first_line, node.name] = [node]
     return found
 

@@ -127,7 +127,7 @@ def _import(node: ast.Import | ast.ImportFrom, frame: Frame) -> None:
     """Only a module of Python's own is sure to be the same one that the function would get."""
     for alias in node.names:
         name = node.module if isinstance(node, ast.ImportFrom) else alias.name
-        if name not in sys.stdlib_module_names or getattr(node, "level", 0):
+        if name not in sys.stdlib_module_names or (isinstance(node, ast.ImportFrom) and node.level):
             raise DeclinedError(f"{describe(node)} within a function")
         module = Constant(__import__(name))
         found = attribute(frame, module, alias.name) if isinstance(node, ast.ImportFrom) else module

@@ -191,7 +191,7 @@ def has_next(source: Value, index: int) -> bool:
     """Whether a loop goes on. If so, `item(source, index)` is its next value."""
     if likely(index < size_of(source)):
         return True
-    return load(source, 0) & 255 == ITERATOR and _advance(source, index)  # type: ignore[no-any-return]
+    return load(source, 0) & 255 == ITERATOR and _advance(source, index)
 
 
 @apart

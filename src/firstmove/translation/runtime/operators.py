@@ -75,7 +75,7 @@ def truth(value: Value) -> bool:
         return word_of(value) != 0
     if value in (FALSE, NONE):
         return False
-    return value == TRUE or _truth(value)  # type: ignore[no-any-return]
+    return value == TRUE or _truth(value)
 
 
 @routine
