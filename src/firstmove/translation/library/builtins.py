@@ -10,20 +10,17 @@ from typing import Any
 from firstmove.translation.library.registry import (
     MISSING,
     collected,
+    is_generator,
     is_lazy,
     is_spelt_out,
     stands_for,
 )
-from firstmove.translation.runtime.iterators import iterator_over, next_of
+from firstmove.translation.runtime.iterators import elements, for_looping, iterator_over, next_of
 from firstmove.translation.runtime.sequences import as_tuple, index_word
 from firstmove.translation.runtime.sorting import sort_list
-from firstmove.translation.runtime.stepping import (
-    backwards_source,
-    next_row,
-    source_of,
-    step_through,
-    tuple_from,
-)
+from firstmove.translation.runtime.lists import tuple_from
+from firstmove.translation.runtime.stepping import backward_source, next_row, step_back, step_through
+from firstmove.translation.runtime.values import MOST_ITEMS, size_of
 from firstmove.translation.runtime.words import fail
 
 
@@ -36,7 +33,7 @@ def list_of(iterable: Any = (), /) -> list[Any]:
 def tuple_of(iterable: Any = (), /) -> Any:
     if is_lazy(iterable):
         return as_tuple(collected(iterable))
-    return tuple_from(iterable)
+    return tuple_from(elements(iterable))
 
 
 @stands_for(any)
@@ -114,10 +111,10 @@ def sort_by(items: list[Any], key: Any, reverse: Any) -> None:
 
 @stands_for(reversed)
 def backwards(sequence: Any, /) -> Iterator[Any]:
-    items = backwards_source(sequence)
-    for index in range(len(items) - 1, -1, -1):
-        each = step_through(items, index, MISSING)
-        if each is MISSING:  # the list has shrunk
+    source = backward_source(sequence)
+    for index in range(size_of(source) - 1, -2 - MOST_ITEMS, -1):
+        each = step_back(source, index, MISSING)
+        if each is MISSING:
             return
         yield each
 
@@ -138,13 +135,13 @@ def zipped(*iterables: Any, strict: Any = False) -> Iterator[Any]:
     if not (is_spelt_out(iterables) and len(iterables) == 2):
         return _rows(*iterables, strict=strict)
     first, second = iterables
-    if is_lazy(second) and not is_lazy(first):
+    if is_lazy(second) and not is_generator(first):
         return _pairs_led_by_second(first, second, strict)
     return _pairs_led_by_first(first, second, strict)
 
 
 def _pairs_led_by_first(first: Any, second: Any, strict: Any) -> Iterator[Any]:
-    source = source_of(second)
+    source = for_looping(second)
     index = 0
     for left in first:
         right = step_through(source, index, MISSING)
@@ -159,7 +156,7 @@ def _pairs_led_by_first(first: Any, second: Any, strict: Any) -> Iterator[Any]:
 
 def _pairs_led_by_second(first: Any, second: Any, strict: Any) -> Iterator[Any]:
     """The second may be endless. As in Python, each of the first is taken before its partner."""
-    source = source_of(first)
+    source = for_looping(first)
     index = 0
     left = step_through(source, index, MISSING)
     if left is MISSING and not strict:
@@ -182,10 +179,10 @@ def _check_lengths(strict: Any) -> None:
 
 
 def _rows(*iterables: Any, strict: Any) -> Iterator[Any]:
-    sources = [source_of(iterable) for iterable in iterables]
+    sources = [for_looping(iterable) for iterable in iterables]
     index = 0
     while True:
-        row = next_row(sources, index, bool(strict))
+        row = next_row(sources, index, strict)
         if row is None:
             return
         index += 1
@@ -221,7 +218,7 @@ def iterator(iterable: Any, /) -> Any:
 
 @stands_for(next)
 def following(source: Any, default: Any = MISSING, /) -> Any:
-    if is_lazy(source):
+    if is_generator(source):
         for each in source:
             return each
         found = default

@@ -10,13 +10,8 @@ from firstmove.translation.library.registry import MISSING, is_spelt_out, stands
 from firstmove.translation.runtime import choices
 from firstmove.translation.runtime.iterators import iterator_over
 from firstmove.translation.runtime.sequences import index_word
-from firstmove.translation.runtime.stepping import (
-    is_exact_number,
-    next_padded_row,
-    run_length,
-    spoil,
-)
-from firstmove.translation.runtime.values import MOST_SMALL
+from firstmove.translation.runtime.stepping import next_group, next_padded_row, spoil
+from firstmove.translation.runtime.values import BIG, FLOAT, FRACTION, MOST_SMALL, is_small, kind_of
 from firstmove.translation.runtime.words import fail
 
 
@@ -88,12 +83,16 @@ def _rising_choices(pool: Any, size: int, gap: int) -> Iterator[Any]:
 
 @stands_for(itertools.count)
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
-    if not (is_exact_number(start) and is_exact_number(step)):
+    if not (_is_plain_number(start) and _is_plain_number(step)):
         fail("a `count` of what is not a plain number")
     number = start
     while True:
         yield number
         number = number + step
+
+
+def _is_plain_number(value: Any) -> bool:
+    return is_small(value) or kind_of(value) in (BIG, FLOAT, FRACTION)
 
 
 @stands_for(itertools.cycle)
@@ -181,7 +180,14 @@ def pairwise(iterable: Any, /) -> Iterator[Any]:
 
 @stands_for(itertools.groupby)
 def groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
-    raise NotImplementedError
+    """All the keys are worked out first, which fails if Python might have found others."""
+    keyed = iterator_over((each if key is None else key(each), each) for each in iterable)
+    while True:
+        found = next_group(keyed)
+        if found is None:
+            return
+        yield found
+        spoil(found[1])
 
 
 # Several iterables as one.

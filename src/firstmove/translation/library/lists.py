@@ -21,7 +21,9 @@ from firstmove.translation.runtime.lists import (
     as_deque,
     clear_list,
     count_of,
+    append_item,
     extend_list,
+    is_indexed,
     give_items_back,
     index_of,
     insert_item,
@@ -34,14 +36,12 @@ from firstmove.translation.runtime.lists import (
     take_items,
 )
 from firstmove.translation.runtime.sequences import (
-    append,
     index_word,
     is_deque,
     is_list,
     is_tuple,
 )
 from firstmove.translation.runtime.sorting import sort_list
-from firstmove.translation.runtime.stepping import is_indexed
 from firstmove.translation.runtime.values import MOST_ITEMS
 from firstmove.translation.runtime.words import fail
 
@@ -75,15 +75,15 @@ def get_item(container: Any, key: Any, /) -> Any:
 
 
 @method("append", of=is_list_or_deque)
-def append_item(items: Any, value: Any, /) -> None:
-    append(items, value)
+def append(items: Any, value: Any, /) -> None:
+    append_item(items, value)
 
 
 @method("extend", of=is_list_or_deque)
 def extend(items: Any, iterable: Any, /) -> None:
     if is_lazy(iterable):
         for each in iterable:
-            append(items, each)
+            append_item(items, each)
     else:
         extend_list(items, elements(iterable))
 

@@ -3,14 +3,22 @@
 from firstmove.translation.runtime.comparing import equal
 from firstmove.translation.runtime.memory import changing
 from firstmove.translation.runtime.sequences import (
+    CAPACITY,
+    append,
     copied,
+    extend,
+    is_string,
     index_word,
     is_list,
     new_list,
     reserve,
+    steps_between,
 )
 from firstmove.translation.runtime.values import (
     DEQUE,
+    DICT,
+    PLAIN,
+    class_of,
     LIST,
     NONE,
     RANGE,
@@ -41,7 +49,7 @@ from firstmove.translation.runtime.words import (
     store,
 )
 
-ITEMS, CAPACITY = 1, 2  # a list's words, after its header
+ITEMS = 1  # the word that holds their address
 
 
 @inlined
@@ -58,6 +66,19 @@ def is_range(value: Value) -> bool:
 def is_searchable(value: Value) -> bool:
     """Whether it is a tuple, a list, a deque or a range, all of which have `count` and `index`."""
     return is_sequence(value) and kind_of(value) != STRING
+
+
+@inlined
+def is_indexed(value: Value) -> bool:
+    return is_sequence(value) or is_string(value) or kind_of(value) == DICT
+
+
+@inlined
+def tuple_from(sequence: Value) -> Value:
+    """A plain tuple of a sequence's items."""
+    if kind_of(sequence) == TUPLE and class_of(sequence) == PLAIN:
+        return sequence
+    return copied(TUPLE, sequence)
 
 
 # Searching.
@@ -107,9 +128,7 @@ def index_of(sequence: Value, wanted: Value, start: int, stop: int) -> int:
 @inlined
 def _within(bound: int, size: int, lowest: int) -> int:
     """A slice's bound, counted from the front. `lowest` is 0, or -1 for a slice that runs back."""
-    if bound < 0:
-        return bound + size if bound + size > lowest else lowest
-    return bound if bound < size + lowest else size + lowest
+    return max(bound + size, lowest) if bound < 0 else min(bound, size + lowest)
 
 
 @routine
@@ -136,10 +155,7 @@ def _length_of(target: Value, first: int, stop: Value, stride: int) -> int:
     last = size_of(target) if stride > 0 else -1
     if stop != NONE:
         last = _within(index_word(stop), size_of(target), 0 if stride > 0 else -1)
-    if stride == 1:
-        return last - first if last > first else 0
-    length: int = quotient(last - first + stride - (1 if stride > 0 else -1), stride)
-    return length if length > 0 else 0
+    return steps_between(first, last, stride)
 
 
 @routine
@@ -194,6 +210,12 @@ def delete_slice(target: Value, start: Value, stop: Value, step: Value) -> None:
 # Single items.
 
 
+@inlined
+def append_item(target: Value, value: Value) -> None:
+    changing(target)
+    append(target, value)
+
+
 @routine
 def pop_item(target: Value, index: int) -> Value:
     """Take an item out of a list or a deque, and give it."""
@@ -238,11 +260,7 @@ def insert_item(target: Value, index: int, value: Value) -> None:
 def extend_list(target: Value, sequence: Value) -> None:
     """Add a sequence's items to the end of a list, which may be that very sequence."""
     changing(target)
-    size = size_of(target)
-    added = size_of(sequence)
-    reserve(target, size + added)
-    copy_words(items_of(target) + 8 * size, items_of(sequence), added)
-    set_size(target, size + added)
+    extend(target, sequence)
 
 
 @routine

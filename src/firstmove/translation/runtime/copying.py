@@ -1,0 +1,135 @@
+"""Shallow and deep copies, as the module `copy` makes them."""
+
+from firstmove.translation.runtime import dicts, sets
+from firstmove.translation.runtime.lists import as_deque
+from firstmove.translation.runtime.memory import descending, take_step
+from firstmove.translation.runtime.sequences import append, copied, is_deque, new_list, new_object
+from firstmove.translation.runtime.values import (
+    DICT,
+    FROZENSET,
+    ITERATOR,
+    LIST,
+    PLAIN,
+    RECORD,
+    SET,
+    TUPLE,
+    class_of,
+    header,
+    is_object,
+    item,
+    items_of,
+    kind_of,
+    put,
+    size_of,
+)
+from firstmove.translation.runtime.words import Value, apart, copy_words, fail, routine, store
+
+
+@routine
+def copy_of_list(items: Value) -> Value:
+    """A copy of a list or a deque."""
+    made = copied(LIST, items)
+    return as_deque(made) if is_deque(items) else made
+
+
+@routine
+def _copy_of_fields(thing: Value) -> Value:
+    """A copy of a tuple or a record, of the same class."""
+    made = new_object(kind_of(thing), size_of(thing), class_of(thing))
+    copy_words(items_of(made), items_of(thing), size_of(thing))
+    return made
+
+
+@apart
+def shallow_copy(value: Value) -> Value:
+    kind = kind_of(value)
+    if kind == LIST:
+        return copy_of_list(value)
+    if kind == RECORD:
+        return _copy_of_fields(value)
+    if kind == SET:
+        made = sets.new_set()
+        sets.update_from(made, value)
+        return made
+    if kind == DICT:
+        made = _empty_like(value)
+        dicts.update_with(made, value)
+        return made
+    _check_is_copied(value)
+    return value
+
+
+@routine
+def _empty_like(table: Value) -> Value:
+    if class_of(table) != PLAIN:
+        fail("a copy of a Counter or a defaultdict")
+    return dicts.new_dict()
+
+
+@routine
+def _check_is_copied(value: Value) -> None:
+    """Fail for an iterator, and for an object that is known only by name, which Python would copy."""
+    if kind_of(value) == ITERATOR:
+        fail("a copy of an iterator")
+
+
+@routine
+def deep_copy(value: Value) -> Value:
+    return _deep_copy(value, new_list(0))
+
+
+@apart
+def _deep_copy(value: Value, done: Value) -> Value:
+    """`done` lists each object so far and then its copy, so that what is shared stays shared."""
+    kind = kind_of(value)
+    if kind not in (TUPLE, LIST, RECORD, SET, FROZENSET, DICT):
+        _check_is_copied(value)
+        return value
+    descending()
+    for index in range(0, size_of(done), 2):
+        take_step()
+        if item(done, index) == value:
+            return item(done, index + 1)
+    if kind == TUPLE:
+        return _deep_copy_of_tuple(value, done)
+    if kind in (SET, FROZENSET):
+        return _deep_copy_of_set(value, done)
+    made = _empty_like(value) if kind == DICT else shallow_copy(value)
+    append(done, value)
+    append(done, made)
+    if kind == DICT:
+        keys, values = dicts.keys_of(value), dicts.values_of(value)
+        for index in range(size_of(value)):
+            key = _deep_copy(item(keys, index), done)
+            dicts.set_value(made, key, _deep_copy(item(values, index), done))
+    else:
+        _copy_each_item(made, done)
+    return made
+
+
+@routine
+def _copy_each_item(made: Value, done: Value) -> None:
+    for index in range(size_of(made)):
+        if is_object(item(made, index)):
+            put(made, index, _deep_copy(item(made, index), done))
+        else:
+            _check_is_copied(item(made, index))
+
+
+@routine
+def _deep_copy_of_tuple(value: Value, done: Value) -> Value:
+    take_step()
+    made = _copy_of_fields(value)
+    _copy_each_item(made, done)
+    return made
+
+
+@routine
+def _deep_copy_of_set(value: Value, done: Value) -> Value:
+    """Python adds the members one by one, so their order may differ from the original's."""
+    made = sets.new_set()
+    sets.update_from(made, _deep_copy_of_tuple(copied(TUPLE, sets.members_of(value)), done))
+    store(made, 0, header(kind_of(value), size_of(made), PLAIN))
+    append(done, value)
+    append(done, made)
+    return made
