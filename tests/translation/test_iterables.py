@@ -1,4 +1,4 @@
-"""The stand-ins for built-ins, lists and itertools give what Python gives, or fail where it raises."""
+"""The built-ins, lists and itertools give what Python gives, or fail where it raises."""
 
 import bisect
 import copy

@@ -321,6 +321,11 @@ def _is_lazy(frame: Frame, operand: Operand, /) -> Operand:
     return Constant(is_range or isinstance(operand, Lazy | Counting))
 
 
+@_answers(registry.is_generator)
+def _is_generator(frame: Frame, operand: Operand, /) -> Operand:
+    return Constant(isinstance(operand, Lazy) and not operand.is_view)
+
+
 @_answers(registry.is_spelt_out)
 def _is_spelt_out(frame: Frame, operand: Operand, /) -> Operand:
     return Constant(isinstance(operand, Packed))

@@ -77,7 +77,11 @@ class Classes:
         """The layout of a named tuple, a dataclass or a plain class."""
         if python_class not in self.layouts:
             _check_special_methods(python_class)
-            self.layouts[python_class] = _layout(python_class, self.number_of(python_class))
+            layout = _layout(python_class, self.number_of(python_class))
+            hooks = (getattr(python_class, name, None) for name in ("__getstate__", "__setstate__"))
+            if any(map(is_written_by_hand, hooks)):
+                layout = layout._replace(traits=layout.traits | values.COPIES_ITSELF)
+            self.layouts[python_class] = layout
         return self.layouts[python_class]
 
     def word_for(self, thing: Any) -> int:

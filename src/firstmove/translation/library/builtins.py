@@ -16,10 +16,15 @@ from firstmove.translation.library.registry import (
     stands_for,
 )
 from firstmove.translation.runtime.iterators import elements, for_looping, iterator_over, next_of
+from firstmove.translation.runtime.lists import tuple_from
 from firstmove.translation.runtime.sequences import as_tuple, index_word
 from firstmove.translation.runtime.sorting import sort_list
-from firstmove.translation.runtime.lists import tuple_from
-from firstmove.translation.runtime.stepping import backward_source, next_row, step_back, step_through
+from firstmove.translation.runtime.stepping import (
+    backward_source,
+    next_row,
+    step_back,
+    step_through,
+)
 from firstmove.translation.runtime.values import MOST_ITEMS, size_of
 from firstmove.translation.runtime.words import fail
 
@@ -38,7 +43,7 @@ def tuple_of(iterable: Any = (), /) -> Any:
 
 @stands_for(any)
 def any_of(iterable: Any, /) -> bool:
-    for each in iterable:
+    for each in iterable:  # noqa: SIM110
         if each:
             return True
     return False
@@ -46,7 +51,7 @@ def any_of(iterable: Any, /) -> bool:
 
 @stands_for(all)
 def all_of(iterable: Any, /) -> bool:
-    for each in iterable:
+    for each in iterable:  # noqa: SIM110
         if not each:
             return False
     return True

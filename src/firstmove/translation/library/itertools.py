@@ -128,13 +128,11 @@ def islice(iterable: Any, first: Any, last: Any = MISSING, step: Any = None, /) 
     taken = max(wanted, end)  # Python uses up this many, whatever it gives
     if taken == 0:
         return
-    index = 0
-    for each in iterable:
+    for index, each in enumerate(iterable):
         if index == wanted and index < end:
             wanted += stride
             yield each
-        index += 1
-        if index == taken:
+        if index + 1 == taken:
             return
 
 
@@ -233,8 +231,10 @@ def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Itera
     for each in iterable:
         if total is MISSING:
             total = each
+        elif func is None:
+            total = total + each
         else:
-            total = total + each if func is None else func(total, each)
+            total = func(total, each)
         yield total
 
 

@@ -18,15 +18,15 @@ from firstmove.translation.library.registry import (
 from firstmove.translation.runtime import copying, heaps
 from firstmove.translation.runtime.iterators import elements
 from firstmove.translation.runtime.lists import (
+    append_item,
     as_deque,
     clear_list,
     count_of,
-    append_item,
     extend_list,
-    is_indexed,
     give_items_back,
     index_of,
     insert_item,
+    is_indexed,
     is_list_or_deque,
     is_range,
     is_searchable,

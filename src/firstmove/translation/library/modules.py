@@ -1,5 +1,14 @@
 """The list of the library's modules. Importing one registers its stand-ins."""
 
-from firstmove.translation.library import math, numbers, operator, strings
+from firstmove.translation.library import (
+    builtins,
+    itertools,
+    lists,
+    math,
+    numbers,
+    operator,
+    strings,
+    sums,
+)
 
-MODULES = [math, numbers, operator, strings]
+MODULES = [builtins, itertools, lists, math, numbers, operator, strings, sums]

@@ -75,6 +75,11 @@ def is_lazy(argument: Any) -> bool:
     raise NotImplementedError
 
 
+def is_generator(argument: Any) -> bool:
+    """As `is_lazy`, but not for a range or a view, which can be gone through again."""
+    raise NotImplementedError
+
+
 def is_spelt_out(arguments: Any) -> bool:
     """Whether a tuple's length is known while translating, as with `*arguments` of most calls."""
     raise NotImplementedError

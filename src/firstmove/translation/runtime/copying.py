@@ -5,24 +5,41 @@ from firstmove.translation.runtime.lists import as_deque
 from firstmove.translation.runtime.memory import descending, take_step
 from firstmove.translation.runtime.sequences import append, copied, is_deque, new_list, new_object
 from firstmove.translation.runtime.values import (
+    COPIES_ITSELF,
     DICT,
     FROZENSET,
     ITERATOR,
     LIST,
+    NAMED,
+    NONE,
     PLAIN,
     RECORD,
     SET,
     TUPLE,
+    UNSET,
     class_of,
     header,
+    is_character,
     is_object,
+    is_small,
     item,
     items_of,
     kind_of,
     put,
     size_of,
+    tag_of,
+    traits_of,
 )
-from firstmove.translation.runtime.words import Value, apart, copy_words, fail, routine, store
+from firstmove.translation.runtime.words import (
+    Value,
+    apart,
+    copy_words,
+    fail,
+    load,
+    named_table,
+    routine,
+    store,
+)
 
 
 @routine
@@ -42,6 +59,7 @@ def _copy_of_fields(thing: Value) -> Value:
 
 @apart
 def shallow_copy(value: Value) -> Value:
+    _check_is_copied(value)
     kind = kind_of(value)
     if kind == LIST:
         return copy_of_list(value)
@@ -55,7 +73,6 @@ def shallow_copy(value: Value) -> Value:
         made = _empty_like(value)
         dicts.update_with(made, value)
         return made
-    _check_is_copied(value)
     return value
 
 
@@ -68,9 +85,14 @@ def _empty_like(table: Value) -> Value:
 
 @routine
 def _check_is_copied(value: Value) -> None:
-    """Fail for an iterator, and for an object that is known only by name, which Python would copy."""
-    if kind_of(value) == ITERATOR:
-        fail("a copy of an iterator")
+    """Fail for what Python would copy in a way of its own."""
+    kind = kind_of(value)
+    if kind == ITERATOR or (kind in (TUPLE, RECORD) and traits_of(value) & COPIES_ITSELF):
+        fail("a copy of an iterator, or of an object with its own way of copying")
+    if tag_of(value) == NAMED and value not in (NONE, UNSET):
+        name = load(named_table(), 2 * (value >> 32) + 1)
+        if is_object(name) and size_of(name) == 0:  # so it is no member of an enum
+            fail("a copy of an object that is known only by name")
 
 
 @routine
@@ -81,17 +103,17 @@ def deep_copy(value: Value) -> Value:
 @apart
 def _deep_copy(value: Value, done: Value) -> Value:
     """`done` lists each object so far and then its copy, so that what is shared stays shared."""
+    _check_is_copied(value)
     kind = kind_of(value)
     if kind not in (TUPLE, LIST, RECORD, SET, FROZENSET, DICT):
-        _check_is_copied(value)
         return value
     descending()
+    if kind == TUPLE:
+        return _deep_copy_of_tuple(value, done)
     for index in range(0, size_of(done), 2):
         take_step()
         if item(done, index) == value:
             return item(done, index + 1)
-    if kind == TUPLE:
-        return _deep_copy_of_tuple(value, done)
     if kind in (SET, FROZENSET):
         return _deep_copy_of_set(value, done)
     made = _empty_like(value) if kind == DICT else shallow_copy(value)
@@ -110,10 +132,9 @@ def _deep_copy(value: Value, done: Value) -> Value:
 @routine
 def _copy_each_item(made: Value, done: Value) -> None:
     for index in range(size_of(made)):
-        if is_object(item(made, index)):
-            put(made, index, _deep_copy(item(made, index), done))
-        else:
-            _check_is_copied(item(made, index))
+        each = item(made, index)
+        if not (is_small(each) or is_character(each) or each == NONE):
+            put(made, index, _deep_copy(each, done))
 
 
 @routine

@@ -9,7 +9,6 @@ from firstmove.translation.runtime import dicts, sets
 from firstmove.translation.runtime.memory import allocate, descending, is_new
 from firstmove.translation.runtime.sequences import (
     characters_of,
-    copied,
     is_deque,
     is_string,
     new_sequence,
@@ -86,9 +85,7 @@ def _stamp_of(owner: Value) -> int:
     if owner == NOTHING:
         changes: int = state.changes
         return changes
-    if kind_of(owner) == SET:
-        return sets.version_of(owner)
-    return dicts.version_of(owner) if kind_of(owner) == DICT else size_of(owner)
+    return sets.version_of(owner) if kind_of(owner) == SET else dicts.version_of(owner)
 
 
 @inlined
@@ -119,9 +116,10 @@ def iterator_over(value: Value) -> Value:
     if kind == ITERATOR:
         return value
     source = elements(value)
-    if is_deque(value):
-        source = copied(TUPLE, source)
-    if (kind in (SET, DICT) or is_deque(value)) and is_new(value):
+    if is_deque(value) and is_new(value):  # it has no version, but any change to it is noted
+        store(value, 0, load(value, 0) | WATCHED)
+        return _new_iterator(source, NOTHING, state.changes, PLAIN)
+    if kind in (SET, DICT) and is_new(value):
         return _new_iterator(source, value, _stamp_of(value), PLAIN)
     return _new_iterator(source, NOTHING, UNCHANGING, PLAIN)
 

@@ -45,7 +45,7 @@ PLAIN, DEQUE, COUNTER, DEFAULT_DICT, VIEW = range(5)
 FIRST_USER_CLASS = 8
 
 # Traits of a record's class. Above them is the number of its leading fields that are compared.
-ORDERED, HASHABLE, BY_IDENTITY = 1, 2, 4
+ORDERED, HASHABLE, BY_IDENTITY, COPIES_ITSELF = 1, 2, 4, 8
 COMPARED_SHIFT = 8
 
 
