@@ -12,12 +12,13 @@ import numpy as np
 
 from firstmove.games.outcomes import ONGOING
 from firstmove.games.own.code import Code
-from firstmove.games.own.referee import MAX_MOVES, Referee
+from firstmove.games.own.game import defines
+from firstmove.games.own.referee import MAX_MOVES, Referee, brief
 from firstmove.games.own.translated import entries
 from firstmove.games.own.translated.asking import COUNT, STATUS_WORDS
 from firstmove.games.own.translated.engine import ROWS, TranslatedGame
 from firstmove.games.own.translated.memories import memory_for
-from firstmove.games.own.translated.questions import answers_of, ask_evaluate
+from firstmove.games.own.translated.questions import Answers, answers_of, ask_evaluate
 from firstmove.translation.runtime.memory import FAILED, TOP
 from firstmove.translation.translating import DeclinedError, Translation, translate
 
@@ -59,15 +60,25 @@ def reading_of(rules: "OwnRules", code: Code) -> Reading:
 
 def _read(referee: Referee, *, traced: bool) -> Reading:
     answers = answers_of(referee)
+    whole = _read_answers(answers, traced=traced)
+    if whole.translation or not defines(referee.game, "evaluate"):
+        return whole
+    rest = _read_answers(answers | {ask_evaluate: _no_guess}, traced=traced)
+    return rest._replace(refusal=rest.refusal or whole.refusal)
+
+
+def _read_answers(answers: Answers, *, traced: bool) -> Reading:
     try:
         return Reading(translate(entries.ENTRIES, answers, traced=traced))
-    except DeclinedError as declined:
-        refusal = str(declined)
-    answers[ask_evaluate] = _no_guess
-    try:
-        return Reading(translate(entries.ENTRIES, answers, traced=traced), refusal)
-    except DeclinedError as declined:
-        return Reading(None, str(declined))
+    except Exception as error:
+        return Reading(None, _refusal_for(error))
+
+
+def _refusal_for(error: Exception) -> str:
+    """Even a fault of our own only makes a game slower, since Python can still play it."""
+    if isinstance(error, DeclinedError):
+        return str(error)
+    return f"a fault in firstmove's translator ({brief(error)})"
 
 
 def _no_guess(position: Any) -> None:
@@ -86,8 +97,8 @@ def _rehearse(translation: Translation, referee: Referee) -> Rehearsal:
     """Play some seeded games, in which even chance's moves are equally likely."""
     try:
         machine = translation.machine_code()
-    except DeclinedError as declined:
-        return Rehearsal([str(declined)] * TRIED_GAMES, game_bytes=0, moves=0)
+    except Exception as error:
+        return Rehearsal([_refusal_for(error)] * TRIED_GAMES, game_bytes=0, moves=0)
     memory = memory_for(translation, referee, MEMORY_BYTES)
     top = int(memory[TOP])
     status = np.zeros(STATUS_WORDS, np.int64)
