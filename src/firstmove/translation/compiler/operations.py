@@ -25,7 +25,7 @@ from firstmove.translation.compiler.operands import (
     spelt_out,
 )
 from firstmove.translation.compiler.source import DeclinedError
-from firstmove.translation.runtime import comparing, operators, sequences
+from firstmove.translation.runtime import comparing, formatting, operators, sequences
 
 MOST_COMPARED = 6  # items of a tuple, which `in` tests one by one
 
@@ -77,6 +77,8 @@ def operate(frame: Frame, node: ast.AST, *operands: Operand, is_in_place: bool =
         left, right = map(spelt_out, operands)
         if left is not None and right is not None and frame.is_library:
             return Packed(left + right)
+    if isinstance(node, ast.Mod) and isinstance(getattr(operands[0], "value", None), str):
+        return apply(frame, formatting.with_percents_filled, *operands)
     routine = operation.in_place if is_in_place and operation.in_place else operation.routine
     name = f"__{operation.in_python.__name__.rstrip('_')}__"
     return overloaded(frame, name, list(operands), partial(apply, frame, routine))

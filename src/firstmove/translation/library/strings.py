@@ -12,16 +12,17 @@ from firstmove.translation.library.registry import (
 from firstmove.translation.runtime import formatting, letters, strings
 from firstmove.translation.runtime.formatting import AS_IT_IS
 from firstmove.translation.runtime.letters import BLANK, DIGIT, LETTER, LOWER, UPPER
-from firstmove.translation.runtime.strings import BOTH, LEFT, RIGHT, is_str
+from firstmove.translation.runtime.sequences import is_string
+from firstmove.translation.runtime.strings import BOTH, LEFT, RIGHT
 from firstmove.translation.runtime.words import Function, fail
 
-INSTANCE_TESTS[str] = is_str
+INSTANCE_TESTS[str] = is_string
 
 
 def _of_str(function: Function) -> Function:
     """Register the method that has this function's name, which is also called as `str.upper`."""
     stands_for(getattr(str, function.__name__))(function)
-    return method(function.__name__, of=is_str)(function)
+    return method(function.__name__, of=is_string)(function)
 
 
 @stands_for(str)
@@ -61,14 +62,14 @@ def integer_from(string: Any, base: Any) -> Any:
 
 
 @stands_for(str.format)
-@method("format", of=is_str)
+@method("format", of=is_string)
 def _format_method(template: Any, /, *arguments: Any) -> Any:
     return formatting.with_braces_filled(template, arguments)
 
 
 @stands_for(str.maketrans)
 def _maketrans(old: Any, new: Any, unwanted: Any = "", /) -> Any:
-    if not (is_str(old) and is_str(new) and is_str(unwanted)) or len(old) != len(new):
+    if not (is_string(old) and is_string(new) and is_string(unwanted)) or len(old) != len(new):
         fail("`maketrans` without two strings of one length")
     table: dict[int, int | None] = {}
     for place in range(len(old)):

@@ -15,7 +15,6 @@ from firstmove.translation.runtime.letters import (
 )
 from firstmove.translation.runtime.memory import enter_recursion, leave_recursion
 from firstmove.translation.runtime.sequences import (
-    append,
     as_string,
     index_word,
     is_tuple,
@@ -53,7 +52,7 @@ from firstmove.translation.runtime.values import (
     small,
     word_of,
 )
-from firstmove.translation.runtime.words import Value, fail, inlined, is_below, routine, text
+from firstmove.translation.runtime.words import Value, apart, fail, inlined, is_below, text
 
 AS_IT_IS, AS_STR, AS_REPR = -1, ord("s"), ord("r")  # conversions, as `ast` numbers them
 MOST_DIGITS = 640  # Python may be set to refuse more
@@ -69,7 +68,7 @@ def _is_plain_integer(value: Value) -> bool:
     return is_small(value) or kind_of(value) == BIG
 
 
-@routine
+@apart
 def _digits(number: Value, base: int) -> Value:
     digits = numbers.digits_of(number, base)
     if base == 10 and size_of(spelling(digits)) > MOST_DIGITS:
@@ -77,7 +76,7 @@ def _digits(number: Value, base: int) -> Value:
     return digits
 
 
-@routine
+@apart
 def str_of(value: Value) -> Value:
     if _is_plain_string(value):
         return value
@@ -94,53 +93,53 @@ def str_of(value: Value) -> Value:
     return _listing(value)
 
 
-@routine
+@apart
 def repr_of(value: Value) -> Value:
     return _quoted(spelling(value)) if _is_plain_string(value) else str_of(value)
 
 
-@routine
+@apart
 def _listing(sequence: Value) -> Value:
     enter_recursion()
     characters = new_list(0)
-    append(characters, text("(") if is_tuple(sequence) else text("["))
+    write(characters, text("(") if is_tuple(sequence) else text("["))
     for index in range(size_of(sequence)):
         if index > 0:
             write(characters, text(", "))
         write(characters, repr_of(item(sequence, index)))
     if is_tuple(sequence) and size_of(sequence) == 1:
-        append(characters, text(","))
-    append(characters, text(")") if is_tuple(sequence) else text("]"))
+        write(characters, text(","))
+    write(characters, text(")") if is_tuple(sequence) else text("]"))
     leave_recursion()
     return as_string(characters)
 
 
-@routine
+@apart
 def _quoted(string: Value) -> Value:
     quote = text("'")
     if has_part(string, quote) and not has_part(string, text('"')):
         quote = text('"')
     characters = new_list(0)
-    append(characters, quote)
+    write(characters, quote)
     for index in range(size_of(string)):
         each = item(string, index)
         if each == quote or each == text("\\"):
-            append(characters, text("\\"))
-            append(characters, each)
+            write(characters, text("\\"))
+            write(characters, each)
         elif each == text("\n"):
             write(characters, text("\\n"))
         elif is_below(code_at(string, index) - 32, 95) or is_symbol(code_at(string, index)):
-            append(characters, each)
+            write(characters, each)
         else:
             fail("the `repr` of an unusual character")
-    append(characters, quote)
+    write(characters, quote)
     return as_string(characters)
 
 
 # Formats.
 
 
-@routine
+@apart
 def formatted_value(value: Value, conversion: int, spec: Value) -> Value:
     """What `{value!conversion:spec}` gives in an f-string."""
     if conversion == AS_STR:
@@ -159,7 +158,7 @@ def formatted_value(value: Value, conversion: int, spec: Value) -> Value:
     return _by_spec(value, spec)
 
 
-@routine
+@apart
 def _one_of(choices: Value, spec: Value, index: int) -> Value:
     """The character at an index if it is among the choices, and otherwise None."""
     if index < size_of(spec) and has_part(choices, item(spec, index)):
@@ -167,7 +166,7 @@ def _one_of(choices: Value, spec: Value, index: int) -> Value:
     return NONE
 
 
-@routine
+@apart
 def _by_spec(value: Value, spec: Value) -> Value:
     """An integer or a string, by a spec of the form [[filler]alignment][sign][0][width][type]."""
     is_string = _is_plain_string(value)
@@ -197,7 +196,7 @@ def _by_spec(value: Value, spec: Value) -> Value:
     return _aligned(spelling(value), width, text(" ") if filler == NONE else filler, alignment)
 
 
-@routine
+@apart
 def _signed_digits(number: Value, sign: Value, letter: Value) -> Value:
     base = 10
     if letter == text("b"):
@@ -214,7 +213,7 @@ def _signed_digits(number: Value, sign: Value, letter: Value) -> Value:
     return padded(digits, size_of(spelling(digits)) + 1, sign, 1)
 
 
-@routine
+@apart
 def _aligned(string: Value, width: int, filler: Value, alignment: Value) -> Value:
     spare = width - size_of(string)
     if alignment == text("<"):
@@ -228,14 +227,14 @@ def _aligned(string: Value, width: int, filler: Value, alignment: Value) -> Valu
     return result
 
 
-@routine
+@apart
 def _argument(arguments: Value, index: int) -> Value:
     if not is_below(index, size_of(arguments)):
         fail("a format with too few arguments")
     return item(arguments, index)
 
 
-@routine
+@apart
 def with_braces_filled(template: Value, arguments: Value) -> Value:
     """As `str.format`, for fields that are all empty or all numbered, each with any spec."""
     characters = new_list(0)
@@ -262,7 +261,7 @@ def with_braces_filled(template: Value, arguments: Value) -> Value:
     return as_string(characters)
 
 
-@routine
+@apart
 def with_percents_filled(template: Value, arguments: Value) -> Value:
     """As `template % arguments`, for %s, %r, %d and %%."""
     template = spelling(template)
@@ -285,7 +284,7 @@ def with_percents_filled(template: Value, arguments: Value) -> Value:
     return as_string(characters)
 
 
-@routine
+@apart
 def _by_letter(value: Value, letter: Value) -> Value:
     if letter == text("s"):
         return str_of(value)
@@ -312,7 +311,7 @@ def _worth(code: int, base: int) -> int:
     return worth
 
 
-@routine
+@apart
 def integer_from(string: Value, base: int) -> Value:
     """As `int(string, base)`, without underscores or a prefix such as 0x."""
     if base < 2 or base > 36:

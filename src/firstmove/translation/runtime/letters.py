@@ -1,9 +1,9 @@
 """The sorts of character, and their cases: for ASCII, and the symbols that boards are drawn in."""
 
-from firstmove.translation.runtime.sequences import new_sequence
-from firstmove.translation.runtime.strings import code_at, finished, is_space, spelling
+from firstmove.translation.runtime.sequences import as_string, new_sequence
+from firstmove.translation.runtime.strings import code_at, is_space, spelling
 from firstmove.translation.runtime.values import STRING, character, is_character, put, size_of
-from firstmove.translation.runtime.words import Value, fail, inlined, is_below, rare, routine
+from firstmove.translation.runtime.words import Value, apart, fail, inlined, is_below, rare
 
 # Each sort is a bit, so that several can be asked for at once.
 UPPER, LOWER, DIGIT, BLANK, OTHER = 1, 2, 4, 8, 16
@@ -13,7 +13,7 @@ CAPITAL_A, SMALL_A, ZERO, MIDDLE_DOT = map(ord, "Aa0·")
 CASE_BIT = CAPITAL_A ^ SMALL_A
 
 
-@routine
+@apart
 def is_symbol(code: int) -> bool:
     """Whether it is among the boxes, discs, chessmen and emoji, which print and have no case."""
     is_shape = code >= 0x2500 and code <= 0x2775
@@ -42,7 +42,7 @@ def _sort_of_unusual(code: int) -> int:
     return OTHER
 
 
-@routine
+@apart
 def _sorts_in_many(string: Value) -> int:
     string = spelling(string)
     sorts = 0
@@ -74,7 +74,7 @@ def _flipped_code(code: int, cases: int) -> Value:
     return character(code ^ CASE_BIT if sort_of(code) & cases else code)
 
 
-@routine
+@apart
 def flipped(string: Value, cases: int) -> Value:
     """A string whose letters of these cases have changed to the other."""
     if is_character(string):
@@ -83,4 +83,4 @@ def flipped(string: Value, cases: int) -> Value:
     result = new_sequence(STRING, size_of(string))
     for index in range(size_of(string)):
         put(result, index, _flipped_code(code_at(string, index), cases))
-    return finished(result)
+    return as_string(result)

@@ -12,6 +12,7 @@ from firstmove.translation.runtime.values import (
     class_of,
     header,
     is_character,
+    is_sequence,
     is_small,
     item,
     items_of,
@@ -251,6 +252,12 @@ def middle_of(sequence: Value, before: int, after: int) -> Value:
     made = new_list(size)
     copy_words(items_of(made), items_of(sequence) + 8 * before, size)
     return made
+
+
+@inlined
+def size_for_pattern(value: Value) -> int:
+    """The size of what a pattern such as `[a, b]` can match, or else -1."""
+    return size_of(value) if is_sequence(value) and kind_of(value) != STRING else -1
 
 
 @inlined

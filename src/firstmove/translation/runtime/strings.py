@@ -36,11 +36,11 @@ from firstmove.translation.runtime.values import (
 )
 from firstmove.translation.runtime.words import (
     Value,
+    apart,
     copy_words,
     fail,
     inlined,
     is_below,
-    routine,
     text,
 )
 
@@ -51,25 +51,14 @@ NEW_LINE, RETURN = map(ord, "\n\r")
 
 
 @inlined
-def is_str(value: Value) -> bool:
-    """Whether it is an instance of `str`, as a member of a StrEnum is too."""
-    value = plain(value)
-    return is_character(value) or kind_of(value) == STRING
-
-
-@inlined
 def spelling(string: Value) -> Value:
     """A sequence of a string's characters."""
-    if kind_of(string) == STRING:
-        return string
-    return _spelling_of_other(string)
+    return string if kind_of(string) == STRING else _spelling_of_other(string)
 
 
-@routine
+@apart
 def _spelling_of_other(string: Value) -> Value:
-    if not is_str(string):
-        fail("another value where a string belongs")
-    return characters_of(plain(string))
+    return characters_of(string)
 
 
 @inlined
@@ -95,13 +84,7 @@ def character_for(code: int) -> Value:
     return character(code)
 
 
-@inlined
-def finished(characters: Value) -> Value:
-    """A STRING object in its right form, which for one character is the character."""
-    return item(characters, 0) if size_of(characters) == 1 else characters
-
-
-@routine
+@apart
 def between(characters: Value, start: int, stop: int) -> Value:
     """The string from one index of a STRING object up to another."""
     if stop - start == 1:
@@ -109,7 +92,7 @@ def between(characters: Value, start: int, stop: int) -> Value:
     return part_of(characters, start, stop - start)
 
 
-@routine
+@apart
 def write(characters: Value, string: Value) -> None:
     """Add a string to a list of characters."""
     string = spelling(string)
@@ -117,7 +100,7 @@ def write(characters: Value, string: Value) -> None:
         append(characters, item(string, index))
 
 
-@routine
+@apart
 def is_space(code: int) -> bool:
     if code < 0x85:
         return (code >= 9 and code <= 13) or (code >= 28 and code <= 32)
@@ -126,7 +109,7 @@ def is_space(code: int) -> bool:
     return code == 0xA0 or code == 0x1680 or code == 0x202F or code == 0x205F or code == 0x3000
 
 
-@routine
+@apart
 def _ends_line(code: int) -> bool:
     if code < 0x85:
         return (code >= 10 and code <= 13) or (code >= 28 and code <= 30)
@@ -153,7 +136,7 @@ def _last_start(part: Value, start: int, stop: int) -> int:
     return last
 
 
-@routine
+@apart
 def _first(whole: Value, part: Value, start: int, stop: int) -> int:
     for index in range(start, _last_start(part, start, stop) + 1):
         if _is_at(whole, part, index):
@@ -161,7 +144,7 @@ def _first(whole: Value, part: Value, start: int, stop: int) -> int:
     return -1
 
 
-@routine
+@apart
 def _last(whole: Value, part: Value, start: int, stop: int) -> int:
     for index in range(_last_start(part, start, stop), start - 1, -1):
         if _is_at(whole, part, index):
@@ -188,7 +171,7 @@ def _stop_of(whole: Value, stop: Value) -> int:
     return index if index < size_of(whole) else size_of(whole)
 
 
-@routine
+@apart
 def has_part(whole: Value, part: Value) -> bool:
     """Whether `part in whole`."""
     whole = spelling(whole)
@@ -200,13 +183,13 @@ def has_part(whole: Value, part: Value) -> bool:
     return _first(whole, spelling(part), 0, size_of(whole)) >= 0
 
 
-@routine
+@apart
 def find_first(whole: Value, part: Value, start: Value, stop: Value) -> int:
     whole = spelling(whole)
     return _first(whole, spelling(part), _start_of(whole, start), _stop_of(whole, stop))
 
 
-@routine
+@apart
 def find_last(whole: Value, part: Value, start: Value, stop: Value) -> int:
     whole = spelling(whole)
     return _last(whole, spelling(part), _start_of(whole, start), _stop_of(whole, stop))
@@ -220,7 +203,7 @@ def found(index: int) -> int:
     return index
 
 
-@routine
+@apart
 def count_parts(whole: Value, part: Value, start: Value, stop: Value) -> int:
     whole = spelling(whole)
     first = _start_of(whole, start)
@@ -239,7 +222,7 @@ def count_parts(whole: Value, part: Value, start: Value, stop: Value) -> int:
     return count
 
 
-@routine
+@apart
 def has_at_end(whole: Value, parts: Value, start: Value, stop: Value, end: int) -> bool:
     """As `startswith` for the LEFT end, and `endswith` for the RIGHT."""
     whole = spelling(whole)
@@ -256,13 +239,13 @@ def has_at_end(whole: Value, parts: Value, start: Value, stop: Value, end: int) 
 # Cutting.
 
 
-@routine
+@apart
 def without_end(whole: Value, part: Value, end: int) -> Value:
     """As `removeprefix` for the LEFT end, and `removesuffix` for the RIGHT."""
     whole = spelling(whole)
     part = spelling(part)
     if not has_at_end(whole, part, NONE, NONE, end):
-        return finished(whole)
+        return as_string(whole)
     if end == LEFT:
         return between(whole, size_of(part), size_of(whole))
     return between(whole, 0, size_of(whole) - size_of(part))
@@ -273,7 +256,7 @@ def _is_among(code: int, unwanted: Value) -> bool:
     return is_space(code) if unwanted == NONE else has_part(unwanted, character(code))
 
 
-@routine
+@apart
 def stripped(whole: Value, unwanted: Value, ends: int) -> Value:
     whole = spelling(whole)
     if unwanted != NONE:
@@ -295,7 +278,7 @@ def _separator(string: Value) -> Value:
     return string
 
 
-@routine
+@apart
 def partitioned(string: Value, separator: Value, end: int) -> Value:
     """As `partition` from the LEFT end, and `rpartition` from the RIGHT."""
     whole = spelling(string)
@@ -316,7 +299,7 @@ def partitioned(string: Value, separator: Value, end: int) -> Value:
     return parts
 
 
-@routine
+@apart
 def split_at(whole: Value, separator: Value, most: int) -> Value:
     """As `split`. If `most` is negative, there is no limit to the cuts."""
     whole = spelling(whole)
@@ -335,7 +318,7 @@ def split_at(whole: Value, separator: Value, most: int) -> Value:
     return parts
 
 
-@routine
+@apart
 def _words(whole: Value, most: int) -> Value:
     words = new_list(0)
     start = 0
@@ -350,7 +333,7 @@ def _words(whole: Value, most: int) -> Value:
     return words
 
 
-@routine
+@apart
 def lines_of(whole: Value, keeps_ends: int) -> Value:
     whole = spelling(whole)
     lines = new_list(0)
@@ -382,7 +365,7 @@ def _copy_in(target: Value, index: int, string: Value) -> int:
     return index + size_of(string)
 
 
-@routine
+@apart
 def joined_by(separator: Value, parts: Value) -> Value:
     separator = spelling(separator)
     parts = iterators.elements(parts)
@@ -394,12 +377,12 @@ def joined_by(separator: Value, parts: Value) -> Value:
     filled = 0
     for index in range(size_of(parts)):
         if size_of(separator) > 0 and index > 0:
-            filled = _copy_in(whole, filled, finished(separator))
+            filled = _copy_in(whole, filled, as_string(separator))
         filled = _copy_in(whole, filled, item(parts, index))
-    return finished(whole)
+    return as_string(whole)
 
 
-@routine
+@apart
 def replaced(whole: Value, old: Value, new: Value, most: int) -> Value:
     """As `replace`. If `most` is negative, there is no limit."""
     whole = spelling(whole)
@@ -419,10 +402,10 @@ def replaced(whole: Value, old: Value, new: Value, most: int) -> Value:
         filled = _copy_in(result, filled, new)
         start = index + size_of(old)
     _copy_in(result, filled, between(whole, start, size_of(whole)))
-    return finished(result)
+    return as_string(result)
 
 
-@routine
+@apart
 def _with_character_replaced(whole: Value, old: Value, new: Value, most: int) -> Value:
     result = new_sequence(STRING, size_of(whole))
     for index in range(size_of(whole)):
@@ -431,24 +414,24 @@ def _with_character_replaced(whole: Value, old: Value, new: Value, most: int) ->
             each = new
             most -= 1
         put(result, index, each)
-    return finished(result)
+    return as_string(result)
 
 
-@routine
+@apart
 def padded(string: Value, width: int, filler: Value, before: int) -> Value:
     """A string of at least some width, with so many of its fillers in front."""
     string = spelling(string)
     filler = character(code_of(filler))
     if width <= size_of(string):
-        return finished(string)
+        return as_string(string)
     result = new_sequence(STRING, width)
     for index in range(width):
         put(result, index, filler)
     _copy_in(result, before, string)
-    return finished(result)
+    return as_string(result)
 
 
-@routine
+@apart
 def justified(string: Value, width: int, filler: Value, end: int) -> Value:
     """As `ljust` for the LEFT end, `rjust` for the RIGHT, and `center` for BOTH."""
     spare = width - size_of(spelling(string))
@@ -457,7 +440,7 @@ def justified(string: Value, width: int, filler: Value, end: int) -> Value:
     return padded(string, width, filler, 0 if end == LEFT else spare)
 
 
-@routine
+@apart
 def zero_filled(string: Value, width: int) -> Value:
     string = spelling(string)
     result = justified(string, width, text("0"), RIGHT)
@@ -467,7 +450,7 @@ def zero_filled(string: Value, width: int) -> Value:
     return result
 
 
-@routine
+@apart
 def mapped_by(string: Value, table: Value) -> Value:
     """As `translate`, with a dict."""
     string = spelling(string)
