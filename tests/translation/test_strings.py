@@ -55,11 +55,12 @@ def test_cutting_and_replacing():
             whole.replace(part, "<>", most),
             (whole.strip(part), whole.lstrip(part), whole.rstrip(part)),
             (whole.removeprefix(part), whole.removesuffix(part)),
-            part and (whole.split(part, most), whole.partition(part), whole.rpartition(part)),
+            part and (whole[:].split(part, most), whole.partition(part), whole.rpartition(part)),
             (part.join(whole), whole.join([part] * most), part.join(each * 2 for each in whole)),
         )
 
     check(cut, *product(WHOLES, PARTS, [-1, 0, 1, 2, 9]))
+    check(lambda whole, part: whole.split(part), *product(Mark, PARTS), may_fail=True)
 
 
 def test_white_space():

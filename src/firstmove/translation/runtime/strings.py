@@ -302,6 +302,8 @@ def partitioned(string: Value, separator: Value, end: int) -> Value:
 @apart
 def split_at(whole: Value, separator: Value, most: int) -> Value:
     """As `split`. If `most` is negative, there is no limit to the cuts."""
+    if plain(whole) != whole:  # Python would sometimes give the member itself, and sometimes not
+        fail("`split` of a member of an enum")
     whole = spelling(whole)
     if separator == NONE:
         return _words(whole, most)
