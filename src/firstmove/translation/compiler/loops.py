@@ -15,7 +15,7 @@ from firstmove.translation.compiler.operands import (
     Word,
     spelt_out,
 )
-from firstmove.translation.runtime import iterators, sequences, values
+from firstmove.translation.runtime import iterators, memory, sequences, values
 
 
 def as_iterable(operand: Operand) -> Operand:
@@ -50,6 +50,8 @@ def for_each(frame: Frame, iterable: Operand, consumer: Consumer) -> None:
         goes_on = frame.run(iterators.has_next, source, index)
     body.branch(goes_on, inside, after)
     body.place(inside)
+    if isinstance(iterable, Counting):
+        frame.run(memory.take_step_if_far, iterable.start, iterable.stop)
     step = iterable.step if isinstance(iterable, Counting) else "1"
     body.write(counter, body.value(f"add nsw i64 {index}, {step}"))
     item = frame.run(values.small, index) if is_counting else frame.run(values.item, source, index)

@@ -6,7 +6,7 @@ generator that was run early.
 """
 
 from firstmove.translation.runtime import dicts, sets
-from firstmove.translation.runtime.memory import allocate, descending, is_new
+from firstmove.translation.runtime.memory import allocate, descending, is_new, take_step
 from firstmove.translation.runtime.sequences import (
     characters_of,
     is_deque,
@@ -215,6 +215,7 @@ def watch(value: Value) -> bool:
 @apart
 def _watch(value: Value) -> bool:
     descending()
+    take_step()
     kind = kind_of(value)
     if kind == ITERATOR:
         owner = load(value, OWNER)

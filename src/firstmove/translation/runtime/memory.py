@@ -30,7 +30,8 @@ FAILED = -(2**63)  # what an entry then gives
 
 STACK_BYTES = 256 << 10  # that one entry may use. Any thread has twice that
 MOST_DEPTH = 150  # of recursion, well short of where Python would stop
-MOST_STEPS = 20_000_000  # of `while` loops and recursion, in one call of a supplied function
+MOST_STEPS = 20_000_000  # of long loops and recursion, in one call of a supplied function
+SHORT_RANGE = 500
 
 
 @inlined
@@ -98,6 +99,13 @@ def take_step() -> None:
     state.steps -= 1
     if state.steps < 0:
         fail("a very long loop")
+
+
+@inlined
+def take_step_if_far(start: int, stop: int) -> None:
+    """Count one turn of a loop over a range, if that is long. Short ones are spared the cost."""
+    if is_below(2 * SHORT_RANGE, stop - start + SHORT_RANGE):
+        take_step()
 
 
 @inlined
