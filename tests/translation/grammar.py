@@ -192,7 +192,6 @@ EXPRESSIONS = {
         (<int> if <bool> else <int>)
         (<int> and <int>)
         (<int> or <int>)
-        (b := <int>)
         note(log, <int>)
         note(log, <int>)
         len(<list>)
@@ -493,6 +492,9 @@ SIMPLE_STATEMENTS = """
     a += <int>
     b -= <int>
     a ^= <int>
+    a = b + (b := <int>) + b
+    xs = [b := <int> for i in <each>]
+    a = any((b := i) > 2 for i in <each>)
     a, b = <int>, <int>
     a, b = b, a
     a = b = <int>

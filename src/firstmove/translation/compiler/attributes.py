@@ -153,6 +153,12 @@ def _of_class(frame: Frame, receiver: Operand, python_class: type, member: Any) 
     return Constant(member)
 
 
+def is_only_a_field(frame: Frame, name: str) -> bool:
+    """Whether a name is no class's method, so that a call must read it before its arguments."""
+    holders = _holders(frame, name)
+    return bool(holders) and name not in METHODS and not any(each.is_method for each in holders)
+
+
 @call.register
 def _call_method(function: Method, frame: Frame, arguments: Arguments) -> Operand:
     name = function.name

@@ -128,6 +128,7 @@ def run_early(frame: Frame, generator: Lazy) -> Ref:
     body = frame.body
     may_change = body.slot()
     body.write(may_change, "0")
+    states = {}  # of the variables that the generator might bind, as by `nonlocal`
     for read in within_reach(generator, set()):
         if isinstance(read, Variable):
             with body.when(body.compare("ne", body.read(read.state), UNBOUND)):
@@ -135,11 +136,16 @@ def run_early(frame: Frame, generator: Lazy) -> Ref:
                 if read.may_change:
                     body.write(read.state, READ_EARLY)
                     body.write(may_change, "1")
+            if read.may_change:
+                states[read] = body.read(read.state)
         else:
             _watch(frame, read.ref, may_change)
     floor = frame.run(iterators.begin_early)
     kept = frame.run(sequences.new_list, "0")
     generator.run(keeper(frame, kept))
+    for variable, state in states.items():
+        with body.when(body.compare("ne", body.read(variable.state), state)):
+            frame.fail("a stored generator that assigns a variable outside it")
     is_view = literal(generator.is_view)
     return frame.run(iterators.end_early, floor, kept, body.read(may_change), is_view)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from firstmove.translation.compiler import calls
-from firstmove.translation.compiler.attributes import attribute
+from firstmove.translation.compiler.attributes import attribute, is_only_a_field
 from firstmove.translation.compiler.boxing import Join, apply, folded, truth, word
 from firstmove.translation.compiler.emitter import Label, Ref
 from firstmove.translation.compiler.frames import Frame, call, evaluate
@@ -34,7 +34,7 @@ from firstmove.translation.compiler.source import (
 from firstmove.translation.compiler.targets import assign, bounds_of
 from firstmove.translation.compiler.variables import read, read_name
 from firstmove.translation.library.strings import formatted
-from firstmove.translation.runtime import dicts, operators, sequences, sets, values
+from firstmove.translation.runtime import dicts, iterators, operators, sequences, sets, values
 
 MOST_SPREAD = 16  # items of a constant tuple, which a star gives one by one
 
@@ -146,10 +146,13 @@ def _comparison(node: ast.Compare, frame: Frame) -> Operand:
     join = Join(frame)
     left = evaluate(node.left, frame)
     for operator, operand in zip(node.ops, node.comparators, strict=True):
-        is_container = isinstance(operator, ast.In | ast.NotIn)
-        right = iterable_of(operand, frame) if is_container else evaluate(operand, frame)
+        is_last = operand is node.comparators[-1]
+        is_only_searched = is_last and isinstance(operator, ast.In | ast.NotIn)
+        right = iterable_of(operand, frame) if is_only_searched else evaluate(operand, frame)
+        if not is_last:
+            right = _settled(frame, right)
         holds = compare(frame, operator, left, right)
-        if operand is node.comparators[-1]:
+        if is_last:
             join.add(holds)
             break
         with join.case(truth(frame, negated(frame, holds))) as give:
@@ -317,6 +320,9 @@ def _nest(
 @evaluate.register
 def _generator(node: ast.GeneratorExp, frame: Frame) -> Operand:
     generator = _comprehension(node, frame, node.elt)
+    first = generator.reads[0]
+    if isinstance(first, Word):  # Python refuses it now, even if the generator is never run
+        frame.run(iterators.check_iterable, first.ref)
     generator.binds_outside = any(isinstance(each, ast.NamedExpr) for each in ast.walk(node))
     return generator
 
@@ -349,7 +355,7 @@ def _dict_comprehension(node: ast.DictComp, frame: Frame) -> Operand:
 def _call(node: ast.Call, frame: Frame) -> Operand:
     if isinstance(node.func, ast.Attribute) and node.func.attr != "__class__":
         owner = evaluate(node.func.value, frame)
-        is_known = isinstance(owner, Constant)
+        is_known = isinstance(owner, Constant) or is_only_a_field(frame, node.func.attr)
         function = (
             attribute(frame, owner, node.func.attr) if is_known else Method(owner, node.func.attr)
         )

@@ -104,6 +104,7 @@ class Closure(Operand):
     # If it calls itself: the outer slots that it is handed, and its forms that have been written.
     slots: list[Slot] | None = None
     symbols: dict[Any, str] = field(default_factory=dict)
+    holder: Variable | None = None  # the variable that is bound to it at each turn of a loop
 
 
 @dataclass(eq=False)

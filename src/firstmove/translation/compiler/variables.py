@@ -55,6 +55,8 @@ def bind(frame: Frame, variable: Variable, operand: Operand, *, is_steady: bool 
             frame.run(memory.note_change)
     can_be_known = is_steady and variable.is_bound_once
     if can_be_known and not variable.uses_slot and _lasts(frame, operand):
+        if isinstance(operand, Closure) and variable.may_change and not frame.is_library:
+            _hold(operand, variable)
         variable.known = operand
     else:
         if isinstance(operand, Method):
@@ -66,6 +68,13 @@ def bind(frame: Frame, variable: Variable, operand: Operand, *, is_steady: bool 
         variable.known = None
         variable.uses_slot = True
     body.write(variable.state, BOUND)
+
+
+def _hold(function: Closure, variable: Variable) -> None:
+    """A loop makes its function anew in the same slots, so a second name could not keep the old."""
+    if function.holder not in (None, variable):
+        raise DeclinedError("a second name for an inner function that a loop makes")
+    function.holder = variable
 
 
 def _lasts(frame: Frame, operand: Operand) -> bool:

@@ -173,6 +173,18 @@ def _elements(value: Value) -> Value:
 
 
 @inlined
+def check_iterable(value: Value) -> None:
+    if not likely(is_sequence(value)):
+        _check_iterable(value)
+
+
+@apart
+def _check_iterable(value: Value) -> None:
+    if kind_of(value) not in (SET, FROZENSET, DICT, ITERATOR) and not is_string(value):
+        fail("a value that cannot be gone through")
+
+
+@inlined
 def for_looping(value: Value) -> Value:
     """What a loop asks `has_next` of."""
     return value if likely(is_sequence(value) and not is_deque(value)) else _for_looping(value)

@@ -1,0 +1,75 @@
+"""Corners of Python in which a translation could easily give another answer."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from firstmove.translation.translating import DeclinedError
+from tests.translation.trying import check
+
+
+def test_a_function_that_is_kept_from_an_earlier_turn_is_declined():
+    def by_default(turns):
+        for turn in range(turns):
+
+            def latest(then=turn):
+                return then
+
+            if turn == 0:
+                first = latest
+        return first()
+
+    def by_scope(turns):
+        def remembering(then):
+            return lambda: then
+
+        for turn in range(turns):
+            latest = remembering(turn)
+            if turn == 0:
+                first = latest
+        return first()
+
+    for function in by_default, by_scope:
+        with pytest.raises(DeclinedError, match="a second name for an inner function"):
+            check(function, (3,))
+
+
+def test_a_stored_generator_assigns_nothing_before_its_time():
+    def counted(start):
+        count = start
+
+        def counting():
+            nonlocal count
+            count += 1
+            yield count
+
+        stored = counting()
+        return count, list(stored), count
+
+    check(counted, (0,), may_fail=True)
+
+
+def test_a_generator_that_is_never_run_still_needs_an_iterable():
+    check(lambda things: bool(each for each in things), (3,), (None,), ("a",), ((),))
+
+
+def test_a_list_in_the_middle_of_a_comparison_stays_a_list():
+    check(lambda number: (number in [1, 2] == [1, 2], number in [1, 2] == (1, 2)), (1,))
+
+
+@dataclass
+class Chooser:
+    choose: object
+
+
+def test_a_field_is_read_before_the_arguments_of_its_call():
+    def chosen(number):
+        chooser = Chooser(min)
+
+        def second():
+            chooser.choose = max
+            return 5
+
+        return chooser.choose(number, second())
+
+    check(chosen, (1,))
