@@ -11,7 +11,7 @@ from firstmove.translation.runtime.values import (
     header,
     is_object,
     is_small,
-    set_size,
+    kind_of,
     size_of,
     small,
     word_of,
@@ -68,6 +68,12 @@ def low_after_shift(high: int, low: int, places: int) -> Value:
     """The lower of two words, once they are shifted right together by `places` modulo 64."""
 
 
+@inlined
+def is_plain_integer(value: Value) -> bool:
+    """Whether any value is a small integer or a BIG."""
+    return is_small(value) or kind_of(value) == BIG
+
+
 # Pairs.
 
 
@@ -100,11 +106,14 @@ def _new_pair(low: int, high: int) -> Value:
 
 
 @inlined
+def _is_small_pair(low: int, high: int) -> bool:
+    return (low >> 62 ^ high) | (low >> 63 ^ high) == 0
+
+
+@inlined
 def from_pair(low: int, high: int) -> Value:
     """The integer that has these two limbs."""
-    if (low >> 62 ^ high) | (low >> 63 ^ high) == 0:
-        return small(low)
-    return _new_pair(low, high)
+    return small(low) if _is_small_pair(low, high) else _new_pair(low, high)
 
 
 @routine
@@ -142,12 +151,24 @@ def is_negative(number: Value) -> bool:
     return sign_of(number) != 0
 
 
+@inlined
+def _boxed(number: Value) -> Value:
+    """Any integer laid out as a BIG, so that a loop over its limbs need not ask which it is."""
+    return _new_pair(word_of(number), number >> 63) if is_small(number) else number
+
+
+@inlined
+def _limb_of(boxed: Value, size: int, index: int) -> int:
+    word: int = load(boxed, 1 + index) if index < size else load(boxed, size) >> 63
+    return word
+
+
 @routine
 def limb(number: Value, index: int) -> int:
     """Any limb from 0 up, however few the integer has."""
-    if index >= count_limbs(number):
-        return sign_of(number)
-    return word_of(number) if is_small(number) else load(number, 1 + index)
+    if is_small(number):
+        return word_of(number) if index == 0 else sign_of(number)
+    return _limb_of(number, size_of(number), index)
 
 
 @inlined
@@ -155,43 +176,34 @@ def new_big(limbs: int) -> Value:
     """Room for two limbs or more. Fill them all, and then call `trimmed`."""
     if limbs > MOST_LIMBS:
         fail("a huge integer")
-    number = allocate(1 + limbs)
+    return allocate(1 + limbs)
+
+
+@inlined
+def trimmed(number: Value, limbs: int) -> Value:
+    """A new BIG in its one proper form."""
+    while limbs > 2 and load(number, limbs) == load(number, limbs - 1) >> 63:
+        limbs -= 1
+    if limbs == 2 and _is_small_pair(load(number, 1), load(number, 2)):
+        return small(load(number, 1))
     store(number, 0, header(BIG, limbs, 0))
     return number
 
 
 @apart
-def trimmed(number: Value) -> Value:
-    """A new BIG in its one proper form."""
-    limbs = size_of(number)
-    while limbs > 2 and load(number, limbs) == load(number, limbs - 1) >> 63:
-        limbs -= 1
-    set_size(number, limbs)
-    low = load(number, 1)
-    high = load(number, 2)
-    if limbs == 2 and low >> 62 == high and low >> 63 == high:
-        return small(low)
-    return number
-
-
-@inlined
-def _most_limbs(left: Value, right: Value) -> int:
-    limbs = 2 if is_small(left) else size_of(left)
-    return limbs if limbs > count_limbs(right) else count_limbs(right)
-
-
-@apart
 def _sum(left: Value, right: Value, flip: int) -> Value:
     """The sum if `flip` is 0, or the difference if it is -1."""
-    limbs = _most_limbs(left, right) + 1
+    left, right = _boxed(left), _boxed(right)
+    left_size, right_size = size_of(left), size_of(right)
+    limbs = max(left_size, right_size) + 1
     total = new_big(limbs)
     carry = flip & 1
     for index in range(limbs):
-        term = limb(right, index) ^ flip
-        partial = limb(left, index) + term
+        term = _limb_of(right, right_size, index) ^ flip
+        partial = _limb_of(left, left_size, index) + term
         store(total, 1 + index, partial + carry)
         carry = is_below(partial, term) | is_below(partial + carry, partial)
-    return trimmed(total)
+    return trimmed(total, limbs)
 
 
 @inlined
@@ -220,7 +232,7 @@ def negate(number: Value) -> Value:
     return subtract(ZERO, number)
 
 
-@routine
+@inlined
 def magnitude(number: Value) -> Value:
     return negate(number) if is_negative(number) else number
 
@@ -247,7 +259,7 @@ def multiply(left: Value, right: Value) -> Value:
             total = low + load(product, 1 + column)
             store(product, 1 + column, total)
             carry = high_product(factor, other) + is_below(low, carry) + is_below(total, low)
-    return trimmed(product)
+    return trimmed(product, limbs)
 
 
 @apart
@@ -263,45 +275,51 @@ def power(base: Value, exponent: int) -> Value:
     return result
 
 
-@apart
+@inlined
 def bitwise(operation: int, left: Value, right: Value) -> Value:
     """The result of BIT_AND, BIT_OR or BIT_XOR."""
-    limbs = _most_limbs(left, right)
-    result = new_big(limbs)
+    left, right = _boxed(left), _boxed(right)
+    if size_of(left) < size_of(right):
+        left, right = right, left
+    limbs, right_size = size_of(left), size_of(right)
+    result = allocate(1 + limbs)
     for index in range(limbs):
-        store(result, 1 + index, bitwise_on_words(operation, limb(left, index), limb(right, index)))
-    return trimmed(result)
+        other = _limb_of(right, right_size, index)
+        store(result, 1 + index, bitwise_on_words(operation, load(left, 1 + index), other))
+    return trimmed(result, limbs)
 
 
 @apart
 def shift_left(number: Value, places: int) -> Value:
     """A shift by 0 places or more."""
+    number = _boxed(number)
+    size = size_of(number)
     skipped = places >> 6
-    limbs = skipped + count_limbs(number) + 1
+    limbs = skipped + size + 1
     result = new_big(limbs)
     clear_words(result + 8, skipped)
     below = 0
-    for index in range(skipped, limbs):
-        current = limb(number, index - skipped)
-        store(result, 1 + index, high_after_shift(current, below, places))
+    for index in range(size + 1):
+        current = _limb_of(number, size, index)
+        store(result, 1 + skipped + index, high_after_shift(current, below, places))
         below = current
-    return trimmed(result)
+    return trimmed(result, limbs)
 
 
 @apart
 def shift_right(number: Value, places: int) -> Value:
     """A shift by 0 places or more."""
+    number = _boxed(number)
+    size = size_of(number)
     skipped = places >> 6
-    limbs = count_limbs(number) - skipped
-    if limbs < 2:
-        limbs = 2
-    result = new_big(limbs)
-    current = limb(number, skipped)
+    limbs = max(size - skipped, 2)
+    result = allocate(1 + limbs)
+    current = _limb_of(number, size, skipped)
     for index in range(limbs):
-        above = limb(number, skipped + index + 1)
+        above = _limb_of(number, size, skipped + index + 1)
         store(result, 1 + index, low_after_shift(above, current, places))
         current = above
-    return trimmed(result)
+    return trimmed(result, limbs)
 
 
 @apart
@@ -309,7 +327,7 @@ def order_of(left: Value, right: Value) -> int:
     """-1, 0 or 1, as the first is less than the second, equal to it or greater."""
     if sign_of(left) != sign_of(right):
         return sign_of(left) - sign_of(right)
-    for index in range(_most_limbs(left, right) - 1, -1, -1):
+    for index in range(max(count_limbs(left), count_limbs(right)) - 1, -1, -1):
         first = limb(left, index)
         second = limb(right, index)
         if first != second:

@@ -34,7 +34,7 @@ def _short_quotient(number: Value, divisor: int) -> Value:
         lower_digit = unsigned_quotient(lower, divisor)
         rest = lower - lower_digit * divisor
         store(result, 1 + index, upper_digit << 32 | lower_digit)
-    return big.trimmed(result)
+    return big.trimmed(result, limbs + 1)
 
 
 @apart

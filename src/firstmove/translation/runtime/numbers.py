@@ -61,7 +61,7 @@ def is_float(value: Value) -> bool:
 @inlined
 def is_integer(value: Value) -> bool:
     """Whether it is an instance of `int`, as a bool or a member of an IntEnum is."""
-    return is_small(plain(value)) or kind_of(plain(value)) == BIG
+    return big.is_plain_integer(plain(value))
 
 
 @inlined
@@ -75,10 +75,15 @@ def integer(word: int) -> Value:
     return big.integer(word)
 
 
-@routine
+@inlined
 def as_integer(value: Value) -> Value:
     """The plain integer that a value is or stands for."""
-    if not is_integer(value):
+    return value if big.is_plain_integer(value) else _integer_stood_for(value)
+
+
+@apart
+def _integer_stood_for(value: Value) -> Value:
+    if not big.is_plain_integer(plain(value)):
         fail("something else where it needs an integer")
     return plain(value)
 
@@ -108,9 +113,16 @@ def digits_of(value: Value, base: int) -> Value:
     return numerals.with_prefix(as_integer(value), base, NOTHING)
 
 
-@apart
+@inlined
 def _common_kind(left: Value, right: Value) -> int:
     """The kind in which two numbers are combined: FLOAT, FRACTION, or else BIG for integers."""
+    if big.is_plain_integer(left) and big.is_plain_integer(right):
+        return BIG
+    return _mixed_kind(left, right)
+
+
+@apart
+def _mixed_kind(left: Value, right: Value) -> int:
     if not (is_number(left) and is_number(right)):
         fail("an operator on values that do not have it")
     if is_float(left) or is_float(right):
@@ -200,17 +212,12 @@ def power(left: Value, right: Value) -> Value:
 
 @apart
 def negate(value: Value) -> Value:
-    if is_pair(value):
+    if big.is_plain_integer(value):
         return big.negate(value)
     return new_float(bits_of(value) ^ SIGN) if is_float(value) else subtract(ZERO, value)
 
 
 # Bits.
-
-
-@rare
-def _bitwise_on_others(operation: int, left: Value, right: Value) -> Value:
-    return big.bitwise(operation, as_integer(left), as_integer(right))
 
 
 @inlined
@@ -220,7 +227,7 @@ def _bitwise(operation: int, left: Value, right: Value) -> Value:
         return from_pair(low, bitwise_on_words(operation, high_of(left), high_of(right)))
     if is_bool(left) and is_bool(right):
         return boolean(bitwise_on_words(operation, left == TRUE, right == TRUE) != 0)
-    return _bitwise_on_others(operation, left, right)
+    return big.bitwise(operation, as_integer(left), as_integer(right))
 
 
 @apart
