@@ -10,6 +10,7 @@ from firstmove.translation.compiler.boxing import Join, apply, folded, truth, wo
 from firstmove.translation.compiler.emitter import Label, Ref
 from firstmove.translation.compiler.frames import Frame, call, evaluate
 from firstmove.translation.compiler.functions import call_function, define
+from firstmove.translation.compiler.idioms import as_idiom
 from firstmove.translation.compiler.loops import collect, elements, for_each
 from firstmove.translation.compiler.operands import (
     Arguments,
@@ -100,7 +101,8 @@ def _subscript(node: ast.Subscript, frame: Frame) -> Operand:
 
 @evaluate.register
 def _binary(node: ast.BinOp, frame: Frame) -> Operand:
-    return operate(frame, node.op, evaluate(node.left, frame), evaluate(node.right, frame))
+    idiom = as_idiom(node, frame)
+    return idiom or operate(frame, node.op, evaluate(node.left, frame), evaluate(node.right, frame))
 
 
 @evaluate.register
@@ -353,6 +355,9 @@ def _dict_comprehension(node: ast.DictComp, frame: Frame) -> Operand:
 
 @evaluate.register
 def _call(node: ast.Call, frame: Frame) -> Operand:
+    idiom = as_idiom(node, frame)
+    if idiom:
+        return idiom
     if isinstance(node.func, ast.Attribute) and node.func.attr != "__class__":
         owner = evaluate(node.func.value, frame)
         is_known = isinstance(owner, Constant) or is_only_a_field(frame, node.func.attr)

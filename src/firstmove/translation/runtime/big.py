@@ -69,9 +69,21 @@ def low_after_shift(high: int, low: int, places: int) -> Value:
 
 
 @inlined
+def is_big(value: Value) -> bool:
+    return kind_of(value) == BIG
+
+
+@inlined
 def is_plain_integer(value: Value) -> bool:
     """Whether any value is a small integer or a BIG."""
-    return is_small(value) or kind_of(value) == BIG
+    return is_small(value) or is_big(value)
+
+
+@instruction(
+    "{r} = call i64 @llvm.cttz.i64(i64 {0}, i1 0)", needs="declare i64 @llvm.cttz.i64(i64, i1)"
+)
+def trailing_zeros(word: int) -> Value:
+    """The zeros below the lowest bit that is set."""
 
 
 # Pairs.
@@ -276,6 +288,37 @@ def power(base: Value, exponent: int) -> Value:
 
 
 @inlined
+def fits_four(value: Value) -> bool:
+    """Whether any value is an integer of up to four limbs, as a board of 15 by 15 is."""
+    return is_small(value) or (is_big(value) and size_of(value) <= 4)
+
+
+@inlined
+def _upper_limb(number: Value, index: int) -> int:
+    return sign_of(number) if is_small(number) else _limb_of(number, size_of(number), index)
+
+
+@inlined
+def bitwise_on_four(operation: int, left: Value, right: Value) -> Value:
+    """What `bitwise` gives, with no loop, for two integers that fit four limbs."""
+    low = bitwise_on_words(operation, low_of(left), low_of(right))
+    high = bitwise_on_words(operation, high_of(left), high_of(right))
+    if is_pair(left) and is_pair(right):
+        return from_pair(low, high)
+    third = bitwise_on_words(operation, _upper_limb(left, 2), _upper_limb(right, 2))
+    fourth = bitwise_on_words(operation, _upper_limb(left, 3), _upper_limb(right, 3))
+    if third == high >> 63 and fourth == third:
+        return from_pair(low, high)
+    result = allocate(5)
+    store(result, 0, header(BIG, 3 if fourth == third >> 63 else 4, 0))
+    store(result, 1, low)
+    store(result, 2, high)
+    store(result, 3, third)
+    store(result, 4, fourth)
+    return result
+
+
+@apart
 def bitwise(operation: int, left: Value, right: Value) -> Value:
     """The result of BIT_AND, BIT_OR or BIT_XOR."""
     left, right = _boxed(left), _boxed(right)
@@ -322,6 +365,17 @@ def shift_right(number: Value, places: int) -> Value:
     return trimmed(result, limbs)
 
 
+@inlined
+def equal(number: Value, other: Value) -> bool:
+    """Whether a BIG equals any integer. Each has only one form."""
+    if is_small(other) or size_of(other) != size_of(number):
+        return False
+    difference = 0
+    for index in range(size_of(number)):
+        difference |= load(number, 1 + index) ^ load(other, 1 + index)
+    return difference == 0
+
+
 @apart
 def order_of(left: Value, right: Value) -> int:
     """-1, 0 or 1, as the first is less than the second, equal to it or greater."""
@@ -335,14 +389,19 @@ def order_of(left: Value, right: Value) -> int:
     return 0
 
 
+@inlined
+def natural_length(number: Value) -> int:
+    """The bits of an integer that is not negative. A top limb of 0 lies above a full one."""
+    top = word_of(number) if is_small(number) else load(number, size_of(number))
+    empty: int = leading_zeros(top)
+    if not is_small(number) and size_of(number) == 2 and top == 0:
+        empty += leading_zeros(load(number, 1))
+    return 64 * count_limbs(number) - empty
+
+
 @apart
 def bit_length(number: Value) -> int:
-    number = magnitude(number)
-    index = count_limbs(number) - 1
-    if index > 0 and limb(number, index) == 0:
-        index -= 1
-    length: int = 64 * index + 64 - leading_zeros(limb(number, index))
-    return length
+    return natural_length(magnitude(number))
 
 
 @apart
@@ -352,6 +411,55 @@ def bit_count(number: Value) -> int:
     for index in range(count_limbs(number)):
         count += count_ones(limb(number, index))
     return count
+
+
+# Single bits.
+
+
+@inlined
+def power_of_two(place: int) -> Value:
+    if place < 62:
+        return small(1 << place)
+    limbs = max((place + 1 >> 6) + 1, 2)
+    if limbs <= 4:  # a fixed count is cleared with no call
+        result = allocate(5)
+        clear_words(result + 8, 4)
+    else:
+        result = new_big(limbs)
+        clear_words(result + 8, limbs)
+    store(result, 0, header(BIG, limbs, 0))
+    store(result, 1 + (place >> 6), 1 << place)
+    return result
+
+
+@inlined
+def lowest_bit(number: Value) -> Value:
+    """What `number & -number` gives, for a BIG."""
+    index = 0
+    while load(number, 1 + index) == 0:
+        index += 1
+    return power_of_two(64 * index + trailing_zeros(load(number, 1 + index)))
+
+
+@inlined
+def can_test_bit(number: Value, place: Value) -> bool:
+    """Whether any two values are an integer and the place of a bit."""
+    is_place = is_small(place) and is_below(word_of(place), 64 * MOST_LIMBS)
+    return is_place and is_plain_integer(number)
+
+
+@inlined
+def bit_at(number: Value, place: Value) -> int:
+    index = word_of(place)
+    if is_small(number):
+        return word_of(number) >> min(index, 63) & 1
+    return _limb_of(number, size_of(number), index >> 6) >> index & 1
+
+
+@inlined
+def only_bit(number: Value, place: Value) -> Value:
+    """An integer with all its bits cleared but one."""
+    return power_of_two(word_of(place)) if bit_at(number, place) else ZERO
 
 
 # Python's hash of a number is its residue modulo 2**61 - 1, with the number's sign.

@@ -1,9 +1,10 @@
 """Equality, order and identity."""
 
-from firstmove.translation.runtime import dicts, iterators, numbers, sets
+from firstmove.translation.runtime import big, dicts, iterators, numbers, sets
 from firstmove.translation.runtime.memory import descending
 from firstmove.translation.runtime.sequences import characters_of, is_string
 from firstmove.translation.runtime.values import (
+    BIG,
     BY_IDENTITY,
     COMPARED_SHIFT,
     DICT,
@@ -52,6 +53,8 @@ def _equal(left: Value, right: Value) -> bool:
     kind = kind_of(left)
     if kind == kind_of(right) and kind in (TUPLE, STRING, RANGE):
         return size_of(left) == size_of(right) and _items_equal(left, right, size_of(left))
+    if kind == BIG and big.is_plain_integer(right):
+        return big.equal(left, right)
     return _others_equal(plain(left), plain(right))
 
 

@@ -19,7 +19,6 @@ from firstmove.translation.runtime.words import (
     fail,
     inlined,
     is_below,
-    leading_zeros,
     routine,
 )
 
@@ -44,8 +43,8 @@ def _absolute(value: Value) -> Value:
 
 @inlined
 def bit_length(number: Value) -> Value:
-    if is_small(number) and number > 0:
-        return small(63 - leading_zeros(number))
+    if big.is_plain_integer(number) and not big.is_negative(number):
+        return small(big.natural_length(number))
     return small(big.bit_length(as_integer(number)))
 
 

@@ -222,9 +222,13 @@ def negate(value: Value) -> Value:
 
 @inlined
 def _bitwise(operation: int, left: Value, right: Value) -> Value:
-    if is_pair(left) and is_pair(right):
-        low = bitwise_on_words(operation, low_of(left), low_of(right))
-        return from_pair(low, bitwise_on_words(operation, high_of(left), high_of(right)))
+    if big.fits_four(left) and big.fits_four(right):
+        return big.bitwise_on_four(operation, left, right)
+    return _bitwise_on_others(operation, left, right)
+
+
+@apart
+def _bitwise_on_others(operation: int, left: Value, right: Value) -> Value:
     if is_bool(left) and is_bool(right):
         return boolean(bitwise_on_words(operation, left == TRUE, right == TRUE) != 0)
     return big.bitwise(operation, as_integer(left), as_integer(right))
@@ -263,15 +267,13 @@ def _count_of_places(value: Value) -> int:
 @apart
 def shift_left(left: Value, right: Value) -> Value:
     places = _count_of_places(right)
-    if is_pair(left):
-        low = low_of(left)
-        high = high_of(left)
-        if places < 64 and high << places >> places == high:
-            shifted = big.high_after_shift(high, low, places)
-            if shifted ^ high >= 0:
-                return from_pair(low << places, shifted)
-        elif places < 127 and left == ONE:
-            return from_pair(0, 1 << places - 64)
+    if left == ONE:
+        return big.power_of_two(places)
+    if is_pair(left) and places < 64:
+        low, high = low_of(left), high_of(left)
+        shifted = big.high_after_shift(high, low, places)
+        if shifted >> places == high:
+            return from_pair(low << places, shifted)
     return big.shift_left(as_integer(left), places)
 
 

@@ -23,6 +23,7 @@ from firstmove.translation.runtime.sequences import (
     steps_between,
 )
 from firstmove.translation.runtime.values import (
+    BIG,
     DICT,
     FALSE,
     FROZENSET,
@@ -82,7 +83,7 @@ def truth(value: Value) -> bool:
 def _truth(value: Value) -> bool:
     if is_sequence(value):
         return size_of(value) > 0
-    return _others_truth(plain(value))
+    return kind_of(value) == BIG or _others_truth(plain(value))
 
 
 @apart
