@@ -6,10 +6,10 @@ import random
 from enum import IntEnum
 from fractions import Fraction
 from itertools import product
-
-from tests.translation.trying import check
+from typing import NamedTuple
 
 from firstmove.translation.runtime.maths import MOST_SIDE
+from tests.translation.trying import check
 
 
 class Level(IntEnum):
@@ -17,15 +17,26 @@ class Level(IntEnum):
     HIGH = 3
 
 
+class Mask(NamedTuple):
+    bits: int
+
+    def __neg__(self):
+        return Mask(self.bits + 1)
+
+    def __and__(self, other):
+        return self.bits * other.bits
+
+
 def _integers():
     """Those at each edge of a limb or a form, and some whose limbs are random, full or empty."""
     rng = random.Random(28)
-    edges = [2**bits + step for bits in (31, 53, 62, 63, 64, 126, 127, 128) for step in (-1, 0, 1)]
+    widths = (31, 53, 62, 63, 64, 126, 127, 128, 191, 255)
+    edges = [2**bits + step for bits in widths for step in (-1, 0)]
     mixed = []
     for limbs in (1, 1, 2, 2, 2, 3, 3, 4, 6):
         words = [rng.choice([0, 2**64 - 1, *[rng.getrandbits(64)] * 3]) for _ in range(limbs)]
         mixed.append(sum(word << 64 * place for place, word in enumerate(words)) | 1)
-    positive = [1, 2, 7, 10, 3**30, 2**191, *edges, *mixed]
+    positive = [1, 2, 7, 10, 3**30, 2**53 + 1, 2**192, 2**256, 3 << 300, *edges, *mixed]
     return [0, *positive, *[-each for each in positive]]
 
 
@@ -58,7 +69,7 @@ def test_integers_shift_by_any_count():
     def shift(number, places):
         return number << places, number >> places
 
-    counts = [-1, 0, 1, 2, 8, 61, 62, 63, 64, 65, 126, 127, 128, 200, True, 1.0]
+    counts = [-1, 0, 1, 2, 8, 61, 62, 63, 64, 65, 126, 127, 128, 191, 255, 256, True, 1.0]
     check(shift, *product([*INTEGERS, True, Level.LOW, 0.5], counts))
 
 
@@ -69,6 +80,25 @@ def test_an_integer_has_its_bits_digits_and_hash():
         return -n, +n, ~n, abs(n), hash(n), float(n), math.isqrt(abs(n)), bits, texts
 
     check(describe, *each_of([*INTEGERS, *Level, 0.5, Fraction(1, 2), *OTHERS]))
+
+
+def test_the_idioms_of_bitboards():
+    def look(board, place):
+        lowest = board & -board
+        return lowest, board >> place & 1, board & (1 << place), bin(board).count("1")
+
+    places = [-1, 0, 1, 61, 62, 63, 64, 126, 127, 128, 191, 254, 255, 256, 300, 400, True]
+    check(look, *product([*INTEGERS, True, Level.HIGH, 1.0, None], places))
+
+
+def test_an_idiom_gives_way_to_the_users_own_names_and_operators():
+    def bin(number):
+        return "111"
+
+    def look(board):
+        return board & -board, bin(board).count("1")
+
+    check(look, (Level.HIGH,), (Mask(6),), (2**70,))
 
 
 def test_numbers_of_mixed_types_combine():

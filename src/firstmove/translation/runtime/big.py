@@ -420,25 +420,25 @@ def bit_count(number: Value) -> int:
 def power_of_two(place: int) -> Value:
     if place < 62:
         return small(1 << place)
-    limbs = max((place + 1 >> 6) + 1, 2)
-    if limbs <= 4:  # a fixed count is cleared with no call
-        result = allocate(5)
-        clear_words(result + 8, 4)
-    else:
-        result = new_big(limbs)
-        clear_words(result + 8, limbs)
+    if place < 127:
+        bit = 1 << place
+        return _new_pair(bit, 0) if place < 64 else _new_pair(0, bit)
+    limbs = (place + 1 >> 6) + 1
+    result = new_big(limbs)
+    clear_words(result + 8, limbs)
     store(result, 0, header(BIG, limbs, 0))
     store(result, 1 + (place >> 6), 1 << place)
     return result
 
 
 @inlined
-def lowest_bit(number: Value) -> Value:
-    """What `number & -number` gives, for a BIG."""
+def lowest_place(number: Value) -> int:
+    """Where a BIG's lowest bit is set."""
     index = 0
     while load(number, 1 + index) == 0:
         index += 1
-    return power_of_two(64 * index + trailing_zeros(load(number, 1 + index)))
+    place: int = 64 * index + trailing_zeros(load(number, 1 + index))
+    return place
 
 
 @inlined
@@ -454,12 +454,6 @@ def bit_at(number: Value, place: Value) -> int:
     if is_small(number):
         return word_of(number) >> min(index, 63) & 1
     return _limb_of(number, size_of(number), index >> 6) >> index & 1
-
-
-@inlined
-def only_bit(number: Value, place: Value) -> Value:
-    """An integer with all its bits cleared but one."""
-    return power_of_two(word_of(place)) if bit_at(number, place) else ZERO
 
 
 # Python's hash of a number is its residue modulo 2**61 - 1, with the number's sign.
