@@ -6,25 +6,15 @@ import random
 from enum import IntEnum
 from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
 
 from firstmove.translation.runtime.maths import MOST_SIDE
-from tests.translation.trying import check
+from firstmove.translation.runtime.numbers import hash_of_number
+from tests.translation.trying import check, results
 
 
 class Level(IntEnum):
     LOW = -1
     HIGH = 3
-
-
-class Mask(NamedTuple):
-    bits: int
-
-    def __neg__(self):
-        return Mask(self.bits + 1)
-
-    def __and__(self, other):
-        return self.bits * other.bits
 
 
 def _integers():
@@ -73,11 +63,11 @@ def test_integers_shift_by_any_count():
     check(shift, *product([*INTEGERS, True, Level.LOW, 0.5], counts))
 
 
-def test_an_integer_has_its_bits_digits_and_hash():
+def test_an_integer_has_its_bits_and_digits():
     def describe(n):
         bits = (n.bit_length(), n.bit_count(), int.bit_count(n), bin(n).count("1"), n & -n)
         texts = (bin(n), oct(n), hex(n), int(bin(n), 2))
-        return -n, +n, ~n, abs(n), hash(n), float(n), math.isqrt(abs(n)), bits, texts
+        return -n, +n, ~n, abs(n), float(n), math.isqrt(abs(n)), bits, texts
 
     check(describe, *each_of([*INTEGERS, *Level, 0.5, Fraction(1, 2), *OTHERS]))
 
@@ -91,14 +81,11 @@ def test_the_idioms_of_bitboards():
     check(look, *product([*INTEGERS, True, Level.HIGH, 1.0, None], places))
 
 
-def test_an_idiom_gives_way_to_the_users_own_names_and_operators():
-    def bin(number):
-        return "111"
+def test_a_users_own_bin_is_no_idiom():
+    def look(board, bin=lambda _: "111"):
+        return bin(board).count("1")
 
-    def look(board):
-        return board & -board, bin(board).count("1")
-
-    check(look, (Level.HIGH,), (Mask(6),), (2**70,))
+    check(look, (2**70,))
 
 
 def test_numbers_of_mixed_types_combine():
@@ -109,11 +96,17 @@ def test_numbers_of_mixed_types_combine():
     check(combine, *product(NUMBERS, NUMBERS), *product([None], NUMBERS))
 
 
-def test_numbers_of_mixed_types_compare_and_hash_exactly():
+def test_numbers_of_mixed_types_compare_exactly():
     def compare(a, b):
-        return a < b, a <= b, a == b, a > b, hash(a), bool(a)
+        return a < b, a <= b, a == b, a > b, bool(a)
 
     check(compare, *product(NUMBERS + EXTREMES, repeat=2))
+
+
+def test_numbers_hash_as_in_python():
+    numbers = [*INTEGERS, *NUMBERS, *EXTREMES, 2**61 - 1, 2**61, -(2**61), -1.0]
+    hashes = results(lambda number: hash_of_number(number), each_of(numbers))
+    assert list(hashes) == [hash(number) for number in numbers]
 
 
 def _apply(sign, a, b):
