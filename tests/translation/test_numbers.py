@@ -66,7 +66,7 @@ def test_integers_shift_by_any_count():
 def test_an_integer_has_its_bits_and_digits():
     def describe(n):
         bits = (n.bit_length(), n.bit_count(), int.bit_count(n), bin(n).count("1"), n & -n)
-        texts = (bin(n), oct(n), hex(n), int(bin(n), 2))
+        texts = (bin(n), oct(n), hex(n), int(str(int(n))), int("-" + bin(abs(n))[2:], 2))
         return -n, +n, ~n, abs(n), float(n), math.isqrt(abs(n)), bits, texts
 
     check(describe, *each_of([*INTEGERS, *Level, 0.5, Fraction(1, 2), *OTHERS]))
