@@ -1,98 +1,567 @@
-"""Sets and frozensets."""
+"""Sets and frozensets.
 
-from firstmove.translation.runtime.words import Value, fail, routine
+The order of a set depends on how it came to be. So each operation takes the same steps as CPython:
+which operand it copies or goes through, when it grows, and which of two equal members it keeps.
+"""
+
+from firstmove.translation.runtime import dicts, hashing, iterators, sequences
+from firstmove.translation.runtime.memory import changing, descending
+from firstmove.translation.runtime.set_tables import (
+    BITMAP,
+    DUMMY,
+    ENTRIES,
+    FEWEST_SLOTS,
+    FILL,
+    FINGER,
+    HASH,
+    JUMP_SHIFT,
+    MASK,
+    MEMBER,
+    VERSION,
+    bitmap_size,
+    copy_of_set,
+    empty_set,
+    entries_in,
+    entry_at,
+    expect_more,
+    fill_from,
+    free_slot,
+    give_table,
+    grow,
+    is_taken,
+    jump,
+    last_neighbour,
+    list_members,
+    lowest_bit,
+    note_change,
+    remove_entry,
+    settle,
+    take_slot,
+    take_table,
+)
+from firstmove.translation.runtime.values import (
+    FROZENSET,
+    NOTHING,
+    SET,
+    TUPLE,
+    is_sequence,
+    item,
+    items_of,
+    kind_of,
+    set_size,
+    size_of,
+    word_of,
+)
+from firstmove.translation.runtime.words import (
+    Address,
+    Value,
+    apart,
+    fail,
+    inlined,
+    load,
+    rare,
+    routine,
+    shifted_down,
+    store,
+)
 
 
-@routine
-def new_set() -> Value:
-    fail("sets that are not translated")
+@inlined
+def is_set(value: Value) -> bool:
+    return kind_of(value) == SET
 
 
-@routine
-def add_member(members: Value, member: Value) -> None:
-    fail("sets that are not translated")
+@inlined
+def is_frozenset(value: Value) -> bool:
+    return kind_of(value) == FROZENSET
 
 
-@routine
-def display_of(members: Value) -> Value:
-    fail("sets that are not translated")
+@inlined
+def is_any_set(value: Value) -> bool:
+    return kind_of(value) in (SET, FROZENSET)
 
 
-@routine
-def constant_display_of(members: Value) -> Value:
-    fail("sets that are not translated")
+@inlined
+def is_itself(members: Value, other: Value) -> bool:
+    is_same: bool = other == members
+    return is_same
 
 
-@routine
-def update_from(members: Value, source: Value) -> None:
-    fail("sets that are not translated")
-
-
-@routine
-def has_member(members: Value, member: Value) -> bool:
-    fail("sets that are not translated")
+@inlined
+def version_of(members: Value) -> int:
+    version: int = load(members, VERSION)
+    return version
 
 
 @routine
 def members_of(members: Value) -> Value:
-    fail("sets that are not translated")
+    """A new tuple of a set's members."""
+    listed = sequences.new_sequence(TUPLE, size_of(members))
+    list_members(items_of(listed), members)
+    return listed
+
+
+# One member.
+
+
+@inlined
+def _find(members: Value, hashed: int, member: Value) -> Address:
+    """The entry of an equal member, or 0. The first slot nearly always tells."""
+    slot = hashed & load(members, MASK)
+    if not is_taken(load(members, BITMAP), slot):
+        return 0
+    entry = entry_at(load(members, ENTRIES), slot)
+    if load(entry, HASH) == hashed and hashing.are_same_key(load(entry, MEMBER), member):
+        return entry
+    return max(_search(members, hashed, member), 0)
+
+
+@apart
+def _search(members: Value, hashed: int, member: Value) -> int:
+    """The entry of an equal member. If there is none, `~slot` for the slot where it would go."""
+    bitmap = load(members, BITMAP)
+    entries = load(members, ENTRIES)
+    mask = load(members, MASK)
+    start = hashed & mask
+    hash_left = hashed
+    last_dummy = -1
+    while True:
+        for slot in range(start, last_neighbour(start, mask) + 1):
+            if not is_taken(bitmap, slot):
+                return ~(slot if last_dummy < 0 else last_dummy)
+            entry = entry_at(entries, slot)
+            if load(entry, HASH) == hashed and hashing.are_same_key(load(entry, MEMBER), member):
+                return entry
+            if load(entry, HASH) == DUMMY:
+                last_dummy = slot
+        hash_left = shifted_down(hash_left, JUMP_SHIFT)
+        start = jump(start, hash_left, mask)
+
+
+@apart
+def _add(members: Value, hashed: int, member: Value) -> None:
+    bitmap = load(members, BITMAP)
+    slot = hashed & load(members, MASK)
+    if is_taken(bitmap, slot):
+        slot = ~_search(members, hashed, member)
+        if slot < 0:
+            return
+        if is_taken(bitmap, slot):
+            take_slot(bitmap, load(members, ENTRIES), slot, hashed, member)
+            note_change(members, 1)
+            return
+    settle(members, slot, hashed, member)
+
+
+@routine
+def _remove(members: Value, hashed: int, member: Value) -> bool:
+    """Remove a member, and say whether it was there."""
+    entry = _search(members, hashed, member)
+    if entry > 0:
+        remove_entry(members, entry)
+    return entry > 0
+
+
+@inlined
+def _hash_to_look_for(member: Value) -> int:
+    """A set cannot be a member, but may be looked for as if it were a frozenset."""
+    return hashing.hash_of_members(member) if is_set(member) else hashing.hash_of(member)
+
+
+@routine
+def has_member(members: Value, member: Value) -> bool:
+    return _find(members, _hash_to_look_for(member), member) != 0
+
+
+@routine
+def add_member(members: Value, member: Value) -> None:
+    changing(members)
+    _add(members, hashing.hash_of(member), member)
+
+
+@routine
+def discard_member(members: Value, member: Value) -> bool:
+    """Remove a member, and say whether it was there."""
+    changing(members)
+    return _remove(members, _hash_to_look_for(member), member)
+
+
+@routine
+def pop_member(members: Value) -> Value:
+    if size_of(members) == 0:
+        fail("a pop from an empty set")
+    changing(members)
+    slot = load(members, FINGER)
+    while True:
+        slot &= load(members, MASK)
+        entry = entry_at(load(members, ENTRIES), slot)
+        if is_taken(load(members, BITMAP), slot) and load(entry, HASH) != DUMMY:
+            remove_entry(members, entry)
+            store(members, FINGER, slot + 1)
+            return load(entry, MEMBER)
+        slot += 1
+
+
+# Making sets.
+
+
+@inlined
+def new_set() -> Value:
+    return empty_set(SET, FEWEST_SLOTS - 1)
+
+
+@inlined
+def frozen(members: Value) -> Value:
+    """Turn a set that nobody else holds into a frozenset."""
+    store(members, 0, load(members, 0) - SET + FROZENSET)
+    return members
+
+
+@routine
+def set_of(kind: int, source: Value) -> Value:
+    """A set or a frozenset of all that an iterable gives."""
+    if kind == FROZENSET and is_frozenset(source):
+        return source
+    if is_any_set(source):
+        return copy_of_set(kind, source)
+    made = empty_set(kind, FEWEST_SLOTS - 1)
+    update_from(made, source)
+    return made
+
+
+@inlined
+def constant_display_of(members: Value) -> Value:
+    """A display of three or more constants, which CPython keeps as a frozenset, and copies."""
+    return copy_of_set(SET, members)
+
+
+@rare
+def fill_constant_set(target: Value, members: Value, layout: Value) -> None:
+    """Give a constant its table. compiler/set_layout.py describes the layout."""
+    set_size(target, 0)
+    give_table(target, word_of(item(layout, 0)) if size_of(layout) else FEWEST_SLOTS - 1)
+    for index in range(size_of(layout) - 1):
+        slot = word_of(item(layout, index + 1))
+        member = item(members, index) if index < size_of(members) else NOTHING
+        hashed = hashing.hash_of(member) if member else DUMMY
+        take_slot(load(target, BITMAP), load(target, ENTRIES), slot, hashed, member)
+        store(target, FILL, index + 1)
+        set_size(target, size_of(members))
+    if size_of(layout) == 0:
+        _add_items(target, members)
+
+
+# Methods that change a set. The other operand is any iterable.
+
+
+@routine
+def clear_set(members: Value) -> None:
+    changing(members)
+    give_table(members, FEWEST_SLOTS - 1)
+    note_change(members, -size_of(members))
+
+
+@apart
+def _add_items(members: Value, sequence: Value) -> None:
+    for index in range(size_of(sequence)):
+        member = item(sequence, index)
+        _add(members, hashing.hash_of(member), member)
+
+
+@apart
+def _merge(members: Value, other: Value) -> None:
+    count = size_of(other)
+    if other == members or count == 0:
+        return
+    expect_more(members, count)
+    if load(members, FILL) == 0:
+        fill_from(members, other)
+        return
+    entries = entries_in(other)
+    for index in range(count):
+        entry = load(entries, index)
+        _add(members, load(entry, HASH), load(entry, MEMBER))
+
+
+@apart
+def update_from(members: Value, other: Value) -> None:
+    changing(members)
+    if is_any_set(other):
+        _merge(members, other)
+    elif is_sequence(other):
+        _add_items(members, iterators.elements(other))
+    elif dicts.is_plain_dict(other):
+        expect_more(members, size_of(other))
+        _add_items(members, dicts.keys_of(other))
+    else:
+        iterator = iterators.iterator_over(other)
+        member = iterators.next_of(iterator, NOTHING)
+        while member:
+            add_member(members, member)
+            member = iterators.next_of(iterator, NOTHING)
+
+
+@inlined
+def _drop_dummies(members: Value) -> None:
+    if load(members, FILL) - size_of(members) > load(members, MASK) >> 2:
+        grow(members)
+
+
+@apart
+def _remove_members(members: Value, other: Value) -> None:
+    entries = entries_in(other)
+    for index in range(size_of(other)):
+        entry = load(entries, index)
+        _remove(members, load(entry, HASH), load(entry, MEMBER))
+    _drop_dummies(members)
+
+
+@apart
+def remove_all(members: Value, other: Value) -> None:
+    changing(members)
+    if other == members:
+        clear_set(members)
+    elif is_any_set(other):
+        _remove_members(members, other)
+    else:
+        iterator = iterators.iterator_over(other)
+        member = iterators.next_of(iterator, NOTHING)
+        while member:
+            changing(members)
+            _remove(members, hashing.hash_of(member), member)
+            member = iterators.next_of(iterator, NOTHING)
+        _drop_dummies(members)
+
+
+@apart
+def toggle_all(members: Value, other: Value) -> None:
+    """Remove each of some values that a set has, and add the rest."""
+    if other == members:
+        clear_set(members)
+        return
+    if dicts.is_plain_dict(other):
+        toggled = dicts.keys_of(other)
+    else:
+        toggled = members_of(other if is_any_set(other) else set_of(SET, other))
+    changing(members)
+    for index in range(size_of(toggled)):
+        member = item(toggled, index)
+        hashed = hashing.hash_of(member)
+        if not _remove(members, hashed, member):
+            _add(members, hashed, member)
+
+
+@routine
+def become(members: Value, result: Value) -> None:
+    """Give a set the members of a new one, in their slots."""
+    changing(members)
+    take_table(members, result)
+
+
+# Methods that make a set, of the first operand's kind. The other operand is any iterable.
+
+
+@inlined
+def copy_of(members: Value) -> Value:
+    return copy_of_set(kind_of(members), members)
+
+
+@apart
+def _sifted(kind: int, source: Value, other: Value, are_shared: bool) -> Value:
+    """The members of a set that another has too, or else those that it lacks."""
+    made = empty_set(kind, FEWEST_SLOTS - 1)
+    entries = entries_in(source)
+    kept = 0
+    for index in range(size_of(source)):
+        entry = load(entries, index)
+        store(entries, kept, entry)
+        kept += (_find(other, load(entry, HASH), load(entry, MEMBER)) != 0) == are_shared
+    for index in range(kept):
+        hashed = load(load(entries, index), HASH)
+        slot = free_slot(load(made, BITMAP), load(made, MASK), hashed)
+        settle(made, slot, hashed, load(load(entries, index), MEMBER))
+    return made
+
+
+@inlined
+def _shared_members(members: Value, other: Value) -> Value:
+    if other == members:
+        return copy_of(members)
+    if size_of(other) > size_of(members):
+        return _sifted(kind_of(members), members, other, True)
+    return _sifted(kind_of(members), other, members, True)
+
+
+@apart
+def shared_with(members: Value, other: Value) -> Value:
+    if is_any_set(other):
+        return _shared_members(members, other)
+    made = empty_set(kind_of(members), FEWEST_SLOTS - 1)
+    iterator = iterators.iterator_over(other)
+    member = iterators.next_of(iterator, NOTHING)
+    while member:
+        hashed = hashing.hash_of(member)
+        if _search(members, hashed, member) > 0:
+            _add(made, hashed, member)
+            if size_of(made) == size_of(members):
+                break
+        member = iterators.next_of(iterator, NOTHING)
+    return made
+
+
+@inlined
+def _is_far_larger(members: Value, other: Value) -> bool:
+    """Whether CPython would copy a set and remove the other's members, and not sift it."""
+    return size_of(members) >> 2 > size_of(other)
+
+
+@apart
+def without(members: Value, other: Value) -> Value:
+    if is_any_set(other):
+        return difference(members, other)
+    if dicts.is_plain_dict(other) and not _is_far_larger(members, other):
+        return _sifted(kind_of(members), members, set_of(SET, other), False)
+    made = copy_of(members)
+    remove_all(made, other)
+    return made
+
+
+@routine
+def toggled_by(members: Value, other: Value) -> Value:
+    made = empty_set(kind_of(members), FEWEST_SLOTS - 1)
+    update_from(made, other)
+    toggle_all(made, members)
+    return made
+
+
+# Operators, of which both operands must be sets. A frozenset is never changed in place.
+
+
+@inlined
+def _check_are_sets(left: Value, right: Value) -> None:
+    if not is_any_set(left) or not is_any_set(right):
+        fail("an operator between a set and something else")
 
 
 @routine
 def union(left: Value, right: Value) -> Value:
-    fail("sets that are not translated")
-
-
-@routine
-def union_in_place(left: Value, right: Value) -> Value:
-    fail("sets that are not translated")
+    _check_are_sets(left, right)
+    made = copy_of(left)
+    if right != left:
+        _merge(made, right)
+    return made
 
 
 @routine
 def intersection(left: Value, right: Value) -> Value:
-    fail("sets that are not translated")
-
-
-@routine
-def intersection_in_place(left: Value, right: Value) -> Value:
-    fail("sets that are not translated")
+    _check_are_sets(left, right)
+    return _shared_members(left, right)
 
 
 @routine
 def difference(left: Value, right: Value) -> Value:
-    fail("sets that are not translated")
-
-
-@routine
-def difference_in_place(left: Value, right: Value) -> Value:
-    fail("sets that are not translated")
+    _check_are_sets(left, right)
+    if not _is_far_larger(left, right):
+        return _sifted(kind_of(left), left, right, False)
+    made = copy_of(left)
+    _remove_members(made, right)
+    return made
 
 
 @routine
 def symmetric_difference(left: Value, right: Value) -> Value:
-    fail("sets that are not translated")
+    _check_are_sets(left, right)
+    return toggled_by(left, right)
+
+
+@routine
+def union_in_place(left: Value, right: Value) -> Value:
+    if not is_set(left) or not is_any_set(right):
+        return union(left, right)
+    changing(left)
+    _merge(left, right)
+    return left
+
+
+@routine
+def intersection_in_place(left: Value, right: Value) -> Value:
+    if not is_set(left):
+        return intersection(left, right)
+    become(left, intersection(left, right))
+    return left
+
+
+@routine
+def difference_in_place(left: Value, right: Value) -> Value:
+    if not is_set(left) or not is_any_set(right):
+        return difference(left, right)
+    remove_all(left, right)
+    return left
 
 
 @routine
 def symmetric_difference_in_place(left: Value, right: Value) -> Value:
-    fail("sets that are not translated")
+    if not is_set(left) or not is_any_set(right):
+        return symmetric_difference(left, right)
+    toggle_all(left, right)
+    return left
 
 
-@routine
-def sets_equal(left: Value, right: Value) -> bool:
-    fail("sets that are not translated")
+# Comparing.
 
 
-@routine
+@apart
+def _has_any(source: Value, other: Value, is_shared: bool) -> bool:
+    """Whether a set has any member that another has too, or else any that it lacks."""
+    descending()
+    for word in range(bitmap_size(load(source, MASK))):
+        bits = load(load(source, BITMAP), word)
+        while bits:
+            entry = entry_at(load(source, ENTRIES), 64 * word + lowest_bit(bits))
+            bits &= bits - 1
+            hashed = load(entry, HASH)
+            if hashed != DUMMY and (_find(other, hashed, load(entry, MEMBER)) != 0) == is_shared:
+                return True
+    return False
+
+
+@apart
+def _gives_any(iterable: Value, members: Value, is_shared: bool) -> bool:
+    """Likewise for an iterable that is not a set."""
+    iterator = iterators.iterator_over(iterable)
+    member = iterators.next_of(iterator, NOTHING)
+    while member and (_search(members, hashing.hash_of(member), member) > 0) != is_shared:
+        member = iterators.next_of(iterator, NOTHING)
+    is_found: bool = member != NOTHING
+    return is_found
+
+
+@inlined
 def is_subset(left: Value, right: Value) -> bool:
-    fail("sets that are not translated")
+    return size_of(left) <= size_of(right) and not _has_any(left, right, False)
+
+
+@inlined
+def sets_equal(left: Value, right: Value) -> bool:
+    return size_of(left) == size_of(right) and not _has_any(left, right, False)
 
 
 @routine
-def version_of(members: Value) -> int:
-    fail("sets that are not translated")
+def is_within(members: Value, other: Value) -> bool:
+    return is_subset(members, other if is_any_set(other) else set_of(SET, other))
 
 
 @routine
-def fill_constant_set(target: Value, members: Value, layout: Value) -> None:
-    fail("sets that are not translated")
+def has_all(members: Value, other: Value) -> bool:
+    if is_any_set(other):
+        return is_subset(other, members)
+    return not _gives_any(other, members, False)
+
+
+@routine
+def has_none(members: Value, other: Value) -> bool:
+    if not is_any_set(other):
+        return not _gives_any(other, members, True)
+    if size_of(other) > size_of(members):
+        return not _has_any(members, other, True)
+    return not _has_any(other, members, True)
