@@ -29,6 +29,7 @@ from firstmove.translation.compiler.loops import collect, unpack
 from firstmove.translation.compiler.operands import (
     Arguments,
     Bound,
+    Closure,
     Constant,
     Counting,
     Keywords,
@@ -41,7 +42,7 @@ from firstmove.translation.compiler.operands import (
     packed,
 )
 from firstmove.translation.compiler.records import construct, replaced, set_field
-from firstmove.translation.compiler.source import DeclinedError
+from firstmove.translation.compiler.source import DeclinedError, names_in
 from firstmove.translation.library import registry
 from firstmove.translation.runtime import comparing, operators, sequences, values, words
 
@@ -329,6 +330,15 @@ def _is_generator(frame: Frame, operand: Operand, /) -> Operand:
 @_answers(registry.is_spelt_out)
 def _is_spelt_out(frame: Frame, operand: Operand, /) -> Operand:
     return Constant(isinstance(operand, Packed))
+
+
+@_answers(registry.is_self_contained)
+def _is_self_contained(frame: Frame, operand: Operand, /) -> Operand:
+    if not isinstance(operand, Closure):
+        return Constant(isinstance(operand, Constant))
+    outer = filter(None, map(operand.scope.find, names_in(operand.node).mentioned))
+    read = [*outer, *operand.defaults.values()]
+    return Constant(all(isinstance(variable.known, Constant) for variable in read))
 
 
 @_answers(registry.collected)

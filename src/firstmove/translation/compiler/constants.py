@@ -105,10 +105,8 @@ class Constants:
             self._add_table(symbol, _header(SETS[python_class], len(thing)))
             self._fill(sets.fill_constant_set, word, members, layout)
         elif python_class in DICTS:
-            factory = getattr(thing, "default_factory", None)
             self._add_table(symbol, _header(values.DICT, len(thing), DICTS[python_class]))
-            default = factory() if factory else None
-            self._fill(dicts.fill_constant_dict, word, (*thing,), (*thing.values(),), default)
+            self._fill(dicts.fill_constant_dict, word, (*thing,), (*thing.values(),))
         else:
             shape = self._classes.layout_of(python_class)
             fields = (getattr(thing, name, UNSET) for name in shape.fields)

@@ -183,7 +183,8 @@ class _Call:
             raise DeclinedError("a function that grows too large")
         if names_in(self.node).is_generator:
             reads = [*self.bindings.values(), *filter(None, [self.closure])]
-            return Lazy(self._run_generator, [*reads], is_view=self.function in VIEWS)
+            is_view = self.function in VIEWS
+            return Lazy(self._run_generator, [*reads], is_view, maker=self.function)
         must_be_copied = any(
             is_function(each) or isinstance(each, Keywords) for each in self.bindings.values()
         )

@@ -92,6 +92,7 @@ class Lazy(Operand):
     reads: list[Operand | Variable]  # all that it can reach
     is_view: bool = False
     binds_outside: bool = False  # whether it has `:=`
+    maker: Callable[..., Any] | None = None  # the generator function, if one made it
 
 
 @dataclass(eq=False)

@@ -12,6 +12,7 @@ from firstmove.translation.compiler.attributes import overloaded
 from firstmove.translation.compiler.boxing import Join, apply, folded, truth, word
 from firstmove.translation.compiler.constants import is_data
 from firstmove.translation.compiler.frames import Frame
+from firstmove.translation.compiler.key_views import as_set, operate_on_keys, table_behind
 from firstmove.translation.compiler.loops import as_iterable, for_each
 from firstmove.translation.compiler.operands import (
     Constant,
@@ -70,7 +71,7 @@ def operate(frame: Frame, node: ast.AST, *operands: Operand, is_in_place: bool =
     operation = BINARY.get(type(node)) or UNARY.get(type(node))  # type: ignore[arg-type]
     if not operation:
         raise DeclinedError("the operator @")
-    known = folded(operation.in_python, *operands)
+    known = folded(operation.in_python, *operands) or operate_on_keys(frame, node, *operands)
     if known:
         return known
     if isinstance(node, ast.Add) and any(isinstance(each, Packed) for each in operands):
@@ -91,6 +92,10 @@ def negated(frame: Frame, operand: Operand) -> Operand:
 
 def compare(frame: Frame, node: ast.cmpop, left: Operand, right: Operand) -> Operand:
     """Make one comparison."""
+    if isinstance(node, ast.In | ast.NotIn):
+        right = table_behind(right) or right
+    elif not isinstance(node, ast.Is | ast.IsNot):
+        left, right = as_set(frame, left), as_set(frame, right)
     match node:
         case ast.Eq():
             return _equal(frame, left, right)

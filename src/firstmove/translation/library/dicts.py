@@ -7,6 +7,7 @@ from typing import Any
 from firstmove.translation.library.registry import (
     INSTANCE_TESTS,
     MISSING,
+    collected,
     is_lazy,
     is_self_contained,
     method,
@@ -15,6 +16,7 @@ from firstmove.translation.library.registry import (
 )
 from firstmove.translation.runtime import counters, dicts
 from firstmove.translation.runtime.dicts import is_counter, is_default_dict, is_dict
+from firstmove.translation.runtime.sorting import sort_list
 from firstmove.translation.runtime.values import COUNTER, DEFAULT_DICT
 from firstmove.translation.runtime.words import fail
 
@@ -93,7 +95,9 @@ def total(counter: Any) -> Any:
 
 @method("most_common", of=is_counter)
 def most_common(counter: Any, n: Any = None) -> Any:
-    return counters.most_common(counter, len(counter) if n is None else n)
+    ranked = collected(items(counter))
+    sort_list(ranked, collected(dicts.values_of(counter)), True)
+    return ranked if n is None else ranked[: max(n, 0)]
 
 
 @method("elements", of=is_counter)

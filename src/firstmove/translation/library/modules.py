@@ -2,13 +2,15 @@
 
 from firstmove.translation.library import (
     builtins,
+    dicts,
     itertools,
     lists,
     math,
     numbers,
     operator,
+    sets,
     strings,
     sums,
 )
 
-MODULES = [builtins, itertools, lists, math, numbers, operator, strings, sums]
+MODULES = [builtins, dicts, itertools, lists, math, numbers, operator, sets, strings, sums]

@@ -85,6 +85,11 @@ def is_spelt_out(arguments: Any) -> bool:
     raise NotImplementedError
 
 
+def is_self_contained(function: Any) -> bool:
+    """Whether a function reads no variable of another, and so always does the same."""
+    raise NotImplementedError
+
+
 def collected(iterable: Any) -> list[Any]:
     """A new list of all that an iterable gives."""
     raise NotImplementedError

@@ -1,6 +1,6 @@
 """Equality, order and identity."""
 
-from firstmove.translation.runtime import big, dicts, iterators, numbers, sets
+from firstmove.translation.runtime import big, counters, dicts, iterators, numbers, sets
 from firstmove.translation.runtime.memory import descending
 from firstmove.translation.runtime.sequences import characters_of, is_string
 from firstmove.translation.runtime.values import (
@@ -113,6 +113,9 @@ def _comes_before(left: Value, right: Value, or_equal: bool) -> int:
         return _items_come_before(left, right, size_of(left), size_of(right), or_equal)
     if _is_a_set(kind) and _is_a_set(kind_of(right)):
         return int_of((or_equal or size_of(left) < size_of(right)) and sets.is_subset(left, right))
+    if dicts.is_counter(left) and dicts.is_counter(right):
+        is_within = counters.is_at_most(left, right)
+        return int_of(is_within and (or_equal or not counters.are_equal(left, right)))
     if kind in (DICT, ITERATOR):
         fail("a comparison of dicts or their keys by order")
     if kind != kind_of(right) or class_of(left) != class_of(right):

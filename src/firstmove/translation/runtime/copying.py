@@ -70,17 +70,15 @@ def shallow_copy(value: Value) -> Value:
         sets.update_from(made, value)
         return made
     if kind == DICT:
-        made = _empty_like(value)
-        dicts.update_with(made, value)
-        return made
+        return dicts.copy_of(value)
     return value
 
 
 @routine
 def _empty_like(table: Value) -> Value:
-    if class_of(table) != PLAIN:
-        fail("a copy of a Counter or a defaultdict")
-    return dicts.new_dict()
+    made = dicts.copy_of(table)
+    dicts.clear_dict(made)
+    return made
 
 
 @routine

@@ -1,19 +1,23 @@
 """What a Counter does beyond a dict. A key that it lacks has a count of 0."""
 
-from firstmove.translation.runtime import comparing, dicts, operators, sequences, sorting
+from firstmove.translation.runtime import comparing, dicts, numbers
 from firstmove.translation.runtime.values import (
     COUNTER,
-    LIST,
     NONE,
-    TUPLE,
+    is_small,
     item,
-    put,
-    set_size,
     size_of,
     small,
-    word_of,
 )
-from firstmove.translation.runtime.words import Value, apart, fail, inlined, load, routine, store
+from firstmove.translation.runtime.words import (
+    Value,
+    apart,
+    inlined,
+    load,
+    routine,
+    store,
+    sum_overflows,
+)
 
 ZERO = 1  # the integer, as a value
 
@@ -21,7 +25,9 @@ ZERO = 1  # the integer, as a value
 @routine
 def count_key(counter: Value, key: Value, step: int) -> None:
     place = dicts.place_for(counter, key, ZERO)
-    store(place, 0, operators.add(load(place, 0), small(step)))
+    count = load(place, 0)
+    is_quick = is_small(count) and not sum_overflows(count, 2 * step)
+    store(place, 0, count + 2 * step if is_quick else numbers.add(count, small(step)))
 
 
 @apart
@@ -30,7 +36,7 @@ def count_all(counter: Value, source: Value, step: int) -> None:
     if source == NONE:
         return
     if not dicts.is_dict(source):
-        keys = dicts.elements_to_add(source)
+        keys = dicts.elements_to_add(counter, source)
         for index in range(size_of(keys)):
             count_key(counter, item(keys, index), step)
     elif step > 0 and size_of(counter) == 0:
@@ -63,9 +69,9 @@ def _change_counts(operation: int, counter: Value, other: Value) -> None:
 def _result(operation: int, count: Value, other: Value) -> Value:
     """Of two equal counts, such as 1 and True, CPython's choice is kept."""
     if operation == dicts.ADD:
-        return operators.add(count, other)
+        return numbers.add(count, other)
     if operation == dicts.SUBTRACT:
-        return operators.subtract(count, other)
+        return numbers.subtract(count, other)
     is_less = comparing.less(count, other)
     return other if is_less == (operation == dicts.OR) else count
 
@@ -84,7 +90,7 @@ def combined(operation: int, left: Value, right: Value) -> Value:
         if dicts.is_in_use(right, entry) and dicts.entry_for(left, key) < 0:
             count = dicts.entry_value(right, entry)
             if operation == dicts.SUBTRACT:
-                count = operators.subtract(ZERO, count)
+                count = numbers.subtract(ZERO, count)
             if _is_positive(count):
                 dicts.set_value(made, key, count)
     return made
@@ -108,14 +114,12 @@ def combine_into(operation: int, counter: Value, other: Value) -> None:
 @routine
 def with_sign(operation: int, counter: Value) -> Value:
     """`+counter` or `-counter`, for the operation ADD or SUBTRACT."""
-    if not dicts.is_counter(counter):
-        fail("a sign before a dict")
     return combined(operation, dicts.new_of_class(COUNTER), counter)
 
 
 @apart
 def _agree(counter: Value, other: Value, relation: int) -> bool:
-    """Whether each of a Counter's counts is at most (-1), equal to (0) or at least (1) another's."""
+    """Whether each count is at most (-1), equal to (0) or at least (1) another's."""
     for entry in range(dicts.count_entries(counter)):
         if dicts.is_in_use(counter, entry):
             own = dicts.entry_value(counter, entry)
@@ -139,22 +143,3 @@ def are_equal(left: Value, right: Value) -> bool:
 @inlined
 def is_at_most(left: Value, right: Value) -> bool:
     return _agree(left, right, -1) and _agree(right, left, 1)
-
-
-@apart
-def most_common(counter: Value, limit: int) -> Value:
-    """A list of the keys with the highest counts, each in a pair with its count."""
-    keys = dicts.keys_of(counter)
-    counts = dicts.values_of(counter)
-    ranked = sequences.new_list(size_of(keys))
-    for index in range(size_of(keys)):
-        put(ranked, index, small(index))
-    sorting.sort_list(ranked, sequences.copied(LIST, counts), True)
-    set_size(ranked, max(0, min(limit, size_of(keys))))
-    for rank in range(size_of(ranked)):
-        index = word_of(item(ranked, rank))
-        pair = sequences.new_sequence(TUPLE, 2)
-        put(pair, 0, item(keys, index))
-        put(pair, 1, item(counts, index))
-        put(ranked, rank, pair)
-    return ranked

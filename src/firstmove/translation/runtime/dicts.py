@@ -1,8 +1,8 @@
 """Dicts, with defaultdict. What only a Counter does is in counters.py.
 
 A dict has an entry for each key that was ever added, in that order, in three arrays: of keys, of
-values and of hashes. A deleted entry keeps its key, and has NOTHING as its value. An index, which is
-a hash table with four slots for each entry, holds the entries' numbers plus 1.
+values and of hashes. A deleted entry keeps its key, and has NOTHING as its value. An index, which
+is a hash table with four slots for each entry, holds the entries' numbers plus 1.
 """
 
 from firstmove.translation.runtime import comparing, counters, hashing, iterators, sequences, sets
@@ -11,11 +11,13 @@ from firstmove.translation.runtime.values import (
     COUNTER,
     DEFAULT_DICT,
     DICT,
+    ITERATOR,
     LIST,
     MOST_ITEMS,
     NOTHING,
     PLAIN,
     TUPLE,
+    WATCHED,
     class_of,
     header,
     item,
@@ -293,10 +295,12 @@ def delete_key(table: Value, key: Value) -> None:
 
 @routine
 def last_key(table: Value) -> Value:
-    for entry in range(count_entries(table) - 1, -1, -1):
-        if is_in_use(table, entry):
-            return entry_key(table, entry)
-    fail("a pop from an empty dict")
+    if size_of(table) == 0:
+        fail("a pop from an empty dict")
+    entry = count_entries(table) - 1
+    while not is_in_use(table, entry):
+        entry -= 1
+    return entry_key(table, entry)
 
 
 # Whole dicts.
@@ -367,14 +371,14 @@ def set_pair(table: Value, pair: Value) -> None:
 def update_with(table: Value, other: Value) -> None:
     """Set the keys of a dict, or of an iterable of pairs."""
     changing(table)
-    if is_dict(other) and size_of(table) == 0:
+    if is_dict(other) and size_of(table) == 0 and other != table:
         _copy_entries(table, other)
     elif is_dict(other):
         for entry in range(count_entries(other)):
             if is_in_use(other, entry):
                 set_value(table, entry_key(other, entry), entry_value(other, entry))
     else:
-        pairs = elements_to_add(other)
+        pairs = elements_to_add(table, other)
         if size_of(table) == 0 and size_of(pairs) > load(table, CAPACITY):
             _empty_out(table, size_of(pairs) + 1)
         for index in range(size_of(pairs)):
@@ -382,8 +386,10 @@ def update_with(table: Value, other: Value) -> None:
 
 
 @inlined
-def elements_to_add(iterable: Value) -> Value:
-    """All that an iterable gives, if that cannot depend on the changes that it is wanted for."""
+def elements_to_add(table: Value, iterable: Value) -> Value:
+    """All that an iterable gives, unless that could depend on what is added meanwhile."""
+    if kind_of(iterable) == ITERATOR and load(table, 0) & WATCHED:
+        fail("a change to something that a stored generator goes through")
     return iterators.elements(iterable)
 
 

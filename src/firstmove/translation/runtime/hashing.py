@@ -25,6 +25,7 @@ from firstmove.translation.runtime.values import (
     kind_of,
     plain,
     size_of,
+    small,
     tag_of,
     traits_of,
     word_of,
@@ -50,7 +51,9 @@ XX_FIRST, XX_SECOND, XX_FIFTH = 0x9E3779B185EBCA87, 0xC2B2AE3D27D4EB4F, 0x27D4EB
 SIP_START_0, SIP_START_1 = 0x736F6D6570736575, 0x646F72616E646F6D
 SIP_START_2, SIP_START_3 = 0x6C7967656E657261, 0x7465646279746573
 
-GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio. A product with it has well-mixed top bits
+GOLDEN = (
+    0x9E3779B97F4A7C15  # 2**64 over the golden ratio. A product with it has well-mixed top bits
+)
 
 SIZE_AND_KIND = 0x7FFFFFFF_000000FF  # the bits of a header
 
@@ -260,6 +263,6 @@ def _quick_part_of_any(value: Value) -> int:
         return so_far
     if plain(value) != value:
         return _quick_part(plain(value))
-    if kind >= BIG and comparing.equal(value, -1):  # the word -1 is the integer -1
+    if kind >= BIG and comparing.equal(value, small(-1)):  # whose hash is -2
         return -1
     return _hash_of_any(value)

@@ -3,7 +3,7 @@
 Each is copied into its caller with its case for small integers. Everything else is one call away.
 """
 
-from firstmove.translation.runtime import dicts, iterators, lists, numbers, sets, strings
+from firstmove.translation.runtime import counters, dicts, iterators, lists, numbers, sets, strings
 from firstmove.translation.runtime.comparing import equal
 from firstmove.translation.runtime.memory import changing
 from firstmove.translation.runtime.sequences import (
@@ -255,11 +255,20 @@ def power(left: Value, right: Value) -> Value:
 def negate(value: Value) -> Value:
     if likely(is_small(value) and not difference_overflows(2, value)):
         return 2 - value
+    return _negate(value)
+
+
+@apart
+def _negate(value: Value) -> Value:
+    if dicts.is_counter(value):
+        return counters.with_sign(dicts.SUBTRACT, value)
     return numbers.negate(value)
 
 
 @inlined
 def positive(value: Value) -> Value:
+    if dicts.is_counter(value):
+        return counters.with_sign(dicts.ADD, value)
     if not numbers.is_number(value):
         fail("a plus sign before something that is no number")
     return plain(value)

@@ -289,7 +289,7 @@ def update_from(members: Value, other: Value) -> None:
     if is_any_set(other):
         _merge(members, other)
     elif is_sequence(other):
-        _add_items(members, iterators.elements(other))
+        _add_items(members, other)
     elif dicts.is_plain_dict(other):
         expect_more(members, size_of(other))
         _add_items(members, dicts.keys_of(other))
