@@ -7,7 +7,7 @@ import struct
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from types import MappingProxyType
+from types import MappingProxyType, UnionType
 from typing import Any
 
 from firstmove.translation.compiler.classes import UNSET, Classes, is_named_tuple
@@ -53,6 +53,8 @@ def _is_record(thing: Any) -> bool:
 def is_frozen(thing: Any) -> bool:
     """Whether a value can never change, so that one copy can serve wherever it is made."""
     if type(thing) in (*NUMBERS, bool, str, range) or thing is None or isinstance(thing, enum.Enum):
+        return True
+    if isinstance(thing, UnionType):  # such as `int | str`, for `isinstance`
         return True
     if isinstance(thing, tuple | frozenset):
         return all(map(is_frozen, thing))

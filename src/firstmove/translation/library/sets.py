@@ -136,7 +136,9 @@ def clear(members: Any, /) -> None:
 
 
 @method("update", of=is_set)
-def update(members: Any, /, *others: Any) -> None:
+def update(members: Any, /, *others: Any, **keywords: Any) -> None:
+    if keywords:  # the same call may be meant for a dict
+        fail("keywords for a set's update")
     for other in others:
         if is_lazy(other):
             for each in other:
