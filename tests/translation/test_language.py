@@ -197,3 +197,37 @@ def test_what_is_declined_names_its_line():
     line = work.__code__.co_firstlineno + 1
     with pytest.raises(DeclinedError, match=f"line {line}: the statement `with open"):
         translated(work, ())
+
+
+class Board:
+    def __init__(self, cells):
+        self.cells = cells
+
+    def __eq__(self, other):
+        return self.cells[0] == other.cells[0]
+
+    def __hash__(self):
+        return hash(self.cells[0])
+
+    def __getitem__(self, index):
+        return self.cells[index]
+
+    def __setitem__(self, index, mark):
+        self.cells[index] = mark
+
+
+def test_a_class_may_have_ways_of_its_own_that_are_never_guessed_at():
+    def work(board):
+        after = Board([*board.cells])
+        after[1] = 5
+        return after[0], after.cells
+
+    check(work, (Board([1, 2]),))
+    check(lambda board: board == Board([1, 3]), (Board([1, 2]),), may_fail=True)
+
+
+def test_fields_are_replaced_from_a_dict():
+    def work(point, name):
+        return point._replace(**{name: 7}), replace(State(point), trail=()).trail
+
+    check(work, (Point(1, 2), "x"), (Point(1, 2), "y"), (Point(1, 2), "z"))

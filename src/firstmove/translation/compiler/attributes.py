@@ -165,7 +165,7 @@ def _call_method(function: Method, frame: Frame, arguments: Arguments) -> Operan
     if isinstance(function.receiver, Super):
         return call(_of_super(frame, function.receiver, name), frame, arguments)
     if name == "_replace" and not arguments.positional:
-        return replaced(frame, function.receiver, arguments.keywords, values.TUPLE)
+        return replaced(frame, function.receiver, arguments, values.TUPLE)
     holders = _holders(frame, name)
     if not holders and name not in METHODS:
         raise DeclinedError(f"the method {name}")

@@ -71,6 +71,8 @@ def _call_constant(function: Constant, frame: Frame, arguments: Arguments) -> Op
     known = _worked_out(callee, arguments)
     if known:
         return known
+    if callee is dataclasses.replace and len(arguments.positional) == 1:
+        return replaced(frame, arguments.positional[0], arguments, values.RECORD)
     if _look_up(OWN, callee):
         return _answer(frame, OWN[callee], arguments)
     if _look_up(registry.STAND_INS, callee):
@@ -293,9 +295,9 @@ def _setattr(frame: Frame, owner: Operand, name: Operand, value: Operand, /) -> 
     return Constant(None)
 
 
-@_answers(dataclasses.replace)
-def _replace(frame: Frame, record: Operand, /, **changes: Operand) -> Operand:
-    return replaced(frame, record, changes, values.RECORD)
+@_answers(hasattr)
+def _hasattr(frame: Frame, owner: Operand, name: Operand, /) -> Operand:
+    return Constant(hasattr(_known(owner, "hasattr, of a value"), _known(name, "a name")))
 
 
 @_answers(functools.partial)

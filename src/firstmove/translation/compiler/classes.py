@@ -16,6 +16,11 @@ HARMLESS = (
     *("__init__", "__post_init__", "__new__", "__init_subclass__", "__class_getitem__"),
     *("__repr__", "__str__", "__format__", "__getstate__", "__setstate__", "__annotate_func__"),
 )
+# A record's class may have these too, so long as the rules never call on them.
+OWN_WAYS = (
+    *("__eq__", "__ne__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__"),
+    *("__bool__", "__len__", "__iter__", "__contains__", "__setitem__"),
+)
 LIBRARIES = ("builtins", "collections", "dataclasses", "enum", "typing", "abc")
 MOST_CLASSES = 1_000
 
@@ -51,6 +56,10 @@ def is_written_by_hand(function: Any) -> bool:
     return not is_generated and function.__globals__.get("__name__") not in LIBRARIES
 
 
+def has_own_ways(python_class: type) -> bool:
+    return any(is_written_by_hand(getattr(python_class, name, None)) for name in OWN_WAYS)
+
+
 class Classes:
     """What is met in one pass over a program is known from the start of the next."""
 
@@ -76,8 +85,11 @@ class Classes:
     def layout_of(self, python_class: type) -> ClassLayout:
         """The layout of a named tuple, a dataclass or a plain class."""
         if python_class not in self.layouts:
-            _check_special_methods(python_class)
+            may_have = () if issubclass(python_class, tuple) else OWN_WAYS
+            _check_special_methods(python_class, may_have)
             layout = _layout(python_class, self.number_of(python_class))
+            if has_own_ways(python_class):
+                layout = layout._replace(traits=values.OWN_WAYS)
             hooks = (getattr(python_class, name, None) for name in ("__getstate__", "__setstate__"))
             if any(map(is_written_by_hand, hooks)):
                 layout = layout._replace(traits=layout.traits | values.COPIES_ITSELF)
@@ -115,8 +127,8 @@ def _check_is_named(thing: Any) -> None:
         raise DeclinedError(f"a value of the type {python_class.__name__}")
 
 
-def _check_special_methods(python_class: type) -> None:
-    allowed: tuple[str, ...] = (*OPERATORS, *HARMLESS)
+def _check_special_methods(python_class: type, may_have: tuple[str, ...] = ()) -> None:
+    allowed: tuple[str, ...] = (*OPERATORS, *HARMLESS, *may_have)
     if not issubclass(python_class, tuple):
         allowed += ("__getitem__",)
     for base in python_class.__mro__:
@@ -150,13 +162,13 @@ def _layout_of_dataclass(python_class: Any, number: int, assigned: tuple[str, ..
     traits = len(compared) << values.COMPARED_SHIFT
     if python_class.__eq__ is object.__eq__:
         traits |= values.BY_IDENTITY
-    elif not options.eq:
+    elif not options.eq and not has_own_ways(python_class):
         raise DeclinedError(f"the class {python_class.__name__}, which inherits its __eq__")
     elif python_class.__hash__:
         traits |= values.HASHABLE
     if options.order:
         traits |= values.ORDERED
-    elif python_class.__lt__ is not object.__lt__:
+    elif python_class.__lt__ is not object.__lt__ and not has_own_ways(python_class):
         raise DeclinedError(f"the class {python_class.__name__}, which inherits its order")
     return ClassLayout(python_class, number, values.RECORD, tuple(fields), traits, options.frozen)
 

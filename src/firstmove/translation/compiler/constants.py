@@ -10,7 +10,7 @@ from fractions import Fraction
 from types import MappingProxyType, UnionType
 from typing import Any
 
-from firstmove.translation.compiler.classes import UNSET, Classes, is_named_tuple
+from firstmove.translation.compiler.classes import UNSET, Classes, has_own_ways, is_named_tuple
 from firstmove.translation.compiler.emitter import Ref, literal
 from firstmove.translation.compiler.set_layout import layout_of
 from firstmove.translation.compiler.source import DeclinedError
@@ -46,8 +46,13 @@ def is_data(thing: Any) -> bool:
 
 def _is_record(thing: Any) -> bool:
     """A game may be a dataclass too, but is then no value."""
-    is_dataclass = dataclasses.is_dataclass(type(thing)) and not hasattr(thing, "canonical")
-    return is_dataclass or is_named_tuple(type(thing))
+    python_class = type(thing)
+    if hasattr(python_class, "canonical") and hasattr(python_class, "move_name"):
+        return False
+    is_value = dataclasses.is_dataclass(python_class) or has_own_ways(python_class)
+    return (
+        is_value and not issubclass(python_class, Fraction | dict | list | set)
+    ) or is_named_tuple(python_class)
 
 
 def is_frozen(thing: Any) -> bool:
@@ -58,7 +63,8 @@ def is_frozen(thing: Any) -> bool:
         return True
     if isinstance(thing, tuple | frozenset):
         return all(map(is_frozen, thing))
-    if _is_record(thing) and thing.__dataclass_params__.frozen and thing.__dataclass_params__.eq:
+    options = getattr(type(thing), "__dataclass_params__", None)
+    if _is_record(thing) and options and options.frozen and options.eq:
         return all(is_frozen(getattr(thing, each.name)) for each in dataclasses.fields(thing))
     return False
 
@@ -111,6 +117,8 @@ class Constants:
             self._fill(dicts.fill_constant_dict, word, (*thing,), (*thing.values(),))
         else:
             shape = self._classes.layout_of(python_class)
+            if getattr(thing, "__dict__", {}).keys() - {*shape.fields, *dir(python_class)}:
+                raise DeclinedError(f"a {python_class.__name__} with attributes set from outside")
             fields = (getattr(thing, name, UNSET) for name in shape.fields)
             self._add_items(symbol, shape.kind, shape.number, fields)
 

@@ -1,6 +1,7 @@
 """Each kind of expression."""
 
 import ast
+import dataclasses
 from collections.abc import Callable
 from typing import Any
 
@@ -376,6 +377,8 @@ def _call(node: ast.Call, frame: Frame) -> Operand:
             arguments.keywords[keyword.arg] = operand
         elif isinstance(operand, Keywords):
             arguments.keywords |= operand.items
+        elif _replaces_fields(function) and not arguments.more_keywords:
+            arguments.more_keywords = Word(word(frame, operand))
         else:
             raise DeclinedError("a call with ** before a dict")
     if not frame.body.is_live:
@@ -384,6 +387,12 @@ def _call(node: ast.Call, frame: Frame) -> Operand:
     result = call(function, frame, arguments)
     frame.reach(node)
     return result
+
+
+def _replaces_fields(function: Operand) -> bool:
+    if isinstance(function, Constant):
+        return function.value is dataclasses.replace
+    return isinstance(function, Method) and function.name == "_replace"
 
 
 def _super(frame: Frame) -> Operand:

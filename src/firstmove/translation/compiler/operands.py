@@ -139,6 +139,7 @@ class Arguments:
     positional: list[Operand]
     keywords: dict[str, Operand] = field(default_factory=dict)
     rest: Word | None = None  # a tuple of more positional ones, whose number is not known
+    more_keywords: Word | None = None  # a dict of them, whose names are not known
 
     def after(self, *leading: Operand) -> "Arguments":
         return Arguments([*leading, *self.positional], self.keywords, self.rest)

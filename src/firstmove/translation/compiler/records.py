@@ -12,7 +12,7 @@ from firstmove.translation.compiler.frames import Frame, call
 from firstmove.translation.compiler.functions import WRONG_ARGUMENTS, match_arguments
 from firstmove.translation.compiler.operands import Arguments, Constant, Operand, Word
 from firstmove.translation.compiler.source import DeclinedError
-from firstmove.translation.runtime import comparing, memory, values
+from firstmove.translation.runtime import comparing, dicts, memory, operators, values
 
 
 def is_made_by(frame: Frame, value: Ref, layout: ClassLayout) -> Ref:
@@ -76,10 +76,10 @@ def _member_with_value(frame: Frame, members: Any, arguments: Arguments) -> Oper
     return join.result()
 
 
-def replaced(frame: Frame, record: Operand, changes: dict[str, Operand], kind: int) -> Operand:
+def replaced(frame: Frame, record: Operand, arguments: Arguments, kind: int) -> Operand:
     """A copy of a named tuple or a dataclass, with some fields changed."""
     value = word(frame, record)
-    changes = {name: Word(word(frame, operand)) for name, operand in changes.items()}
+    changes = {name: Word(word(frame, operand)) for name, operand in arguments.keywords.items()}
     join = Join(frame)
     for layout in list(frame.program.classes.layouts.values()):
         names = layout.fields
@@ -92,9 +92,25 @@ def replaced(frame: Frame, record: Operand, changes: dict[str, Operand], kind: i
         if layout.kind == kind and changes.keys() <= set(names):
             with join.case(is_made_by(frame, value, layout)) as give:
                 kept = {name: _field(frame, value, layout, name) for name in names}
+                if arguments.more_keywords:
+                    others = {name: kept[name] for name in names if name not in changes}
+                    kept |= _changed_by(frame, others, arguments.more_keywords)
                 give(construct(frame, layout.python_class, Arguments([], kept | changes)))
     frame.fail("a field that cannot be replaced")
     return join.result()
+
+
+def _changed_by(frame: Frame, fields: dict[str, Operand], changes: Word) -> dict[str, Operand]:
+    """Some fields, with new values from a dict that must name no others."""
+    body = frame.body
+    table = frame.run(dicts.new_dict)
+    for name, old in fields.items():
+        frame.run(dicts.set_value, table, word(frame, Constant(name)), word(frame, old))
+    frame.run(operators.spread_into, table, changes.ref)
+    with body.when(body.compare("ne", frame.run(values.size_of, table), str(len(fields)))):
+        frame.fail("a field that cannot be replaced")
+    new = frame.run(dicts.values_of, table)
+    return {name: Word(frame.run(values.item, new, str(at))) for at, name in enumerate(fields)}
 
 
 def _field(frame: Frame, value: Ref, layout: ClassLayout, name: str) -> Operand:

@@ -1,7 +1,9 @@
 """What can stand on the left of an assignment."""
 
 import ast
+from functools import partial
 
+from firstmove.translation.compiler.attributes import overloaded
 from firstmove.translation.compiler.boxing import apply
 from firstmove.translation.compiler.frames import Frame, evaluate
 from firstmove.translation.compiler.loops import elements, unpack
@@ -38,7 +40,8 @@ def assign(target: ast.expr, frame: Frame, operand: Operand, *, is_steady: bool 
             container = evaluate(owner, frame)
             if isinstance(container, Constant):
                 raise DeclinedError(f"a change to {describe(owner)}, which outlives the call")
-            apply(frame, operators.set_item, container, evaluate(key, frame), operand)
+            operands = [container, evaluate(key, frame), operand]
+            overloaded(frame, "__setitem__", operands, partial(apply, frame, operators.set_item))
         case _:
             raise DeclinedError(f"an assignment to {describe(target)}")
 

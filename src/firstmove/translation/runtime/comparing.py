@@ -18,6 +18,7 @@ from firstmove.translation.runtime.values import (
     STRING,
     TUPLE,
     are_small,
+    check_is_usual,
     class_of,
     is_character,
     is_object,
@@ -76,6 +77,8 @@ def _first_difference(left: Value, right: Value, count: int) -> int:
 def _others_equal(left: Value, right: Value) -> bool:
     if left == right or not (is_object(left) or is_object(right)):
         return left == right  # type: ignore[no-any-return]
+    check_is_usual(left)
+    check_is_usual(right)
     if numbers.is_number(left) and numbers.is_number(right):
         return numbers.order_of(left, right) == 0
     if iterators.is_view(left) or iterators.is_view(right):
@@ -116,6 +119,8 @@ def _comes_before(left: Value, right: Value, or_equal: bool) -> int:
     if dicts.is_counter(left) and dicts.is_counter(right):
         is_within = counters.is_at_most(left, right)
         return int_of(is_within and (or_equal or not counters.are_equal(left, right)))
+    check_is_usual(left)
+    check_is_usual(right)
     if kind in (DICT, ITERATOR):
         fail("a comparison of dicts or their keys by order")
     if kind != kind_of(right) or class_of(left) != class_of(right):

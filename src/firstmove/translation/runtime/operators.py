@@ -36,6 +36,7 @@ from firstmove.translation.runtime.values import (
     TRUE,
     TUPLE,
     are_small,
+    check_is_usual,
     is_object,
     is_sequence,
     is_small,
@@ -90,6 +91,7 @@ def _truth(value: Value) -> bool:
 def _others_truth(value: Value) -> bool:
     if numbers.is_number(value):
         return not numbers.is_zero(value)
+    check_is_usual(value)
     if not is_object(value) or kind_of(value) == RECORD or iterators.is_iterator(value):
         return True
     return length(value) > 0

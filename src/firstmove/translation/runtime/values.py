@@ -46,6 +46,7 @@ FIRST_USER_CLASS = 8
 
 # Traits of a record's class. Above them is the number of its leading fields that are compared.
 ORDERED, HASHABLE, BY_IDENTITY, COPIES_ITSELF = 1, 2, 4, 8
+OWN_WAYS = 16  # it has its own way to be compared, hashed or tested, so none of that is done
 COMPARED_SHIFT = 8
 
 
@@ -139,6 +140,13 @@ def class_of(value: Value) -> int:
 def traits_of(record: Value) -> int:
     traits: int = load(class_table(), class_of(record))
     return traits
+
+
+@inlined
+def check_is_usual(value: Value) -> None:
+    """Fail for a record whose class compares or tests it in a way of its own."""
+    if kind_of(value) == RECORD and traits_of(value) & OWN_WAYS:
+        fail("a class's own __eq__, __lt__, __bool__ or the like")
 
 
 @inlined
