@@ -169,6 +169,9 @@ def _call_word(function: Word, frame: Frame, arguments: Arguments) -> Operand:
     """A function that is known only when the code runs is one of those that have been stored."""
     join = Join(frame)
     for thing in list(filter(callable, frame.program.classes.named)):
+        is_built_in_type = isinstance(thing, type) and not _may_be_read(thing)
+        if is_built_in_type and (arguments.keywords or thing not in registry.STAND_INS):
+            continue  # `type` names these, and they are seldom what is called
         is_it = frame.body.compare("eq", function.ref, word(frame, Constant(thing)))
         with join.case(is_it) as give:
             give(call(Constant(thing), frame, arguments))
