@@ -11,8 +11,7 @@ import polars as pl
 
 from firstmove.basics import hash_seed
 from firstmove.basics.errors import UserError
-from firstmove.findings.balance import balance_answer
-from firstmove.findings.balance.report import BalanceReport
+from firstmove.findings.balance import balance_answer, computed_reports
 from firstmove.findings.count import count_answer
 from firstmove.findings.count_sequence import counted_settings, counts_json
 from firstmove.findings.grade import grade_answer, grade_arms, graded
@@ -27,7 +26,6 @@ from firstmove.findings.strategy_rows import (
     python_request,
 )
 from firstmove.games.own import game as own
-from firstmove.kinds.balance import Balance
 from firstmove.kinds.count import Count
 from firstmove.kinds.match import Match
 from firstmove.kinds.solve import Solve
@@ -38,12 +36,12 @@ from firstmove.present.versions import comparison_tables, two_sides
 from firstmove.study.config import load_study
 from firstmove.study.direct import (
     arms_of,
+    checked_cores,
     needs_one_hash_seed,
     one_game,
     only_arm,
     tables_of,
     warn,
-    whole,
 )
 from firstmove.study.launch import carry_out, failure
 from firstmove.study.manifest import Cost
@@ -53,7 +51,7 @@ from firstmove.study.profiles import profile_options
 from firstmove.study.publishing import publish
 from firstmove.study.results import Results, listing
 from firstmove.study.shards import join_arms
-from firstmove.study.summary import StatusRow, statuses, summary
+from firstmove.study.summary import StatusRow, incidents_in, statuses, summary
 from firstmove.study.typed_sweep import TypedSweep
 
 Folder = str | Path
@@ -151,10 +149,7 @@ def run(
     new: bool = False,
 ) -> pl.DataFrame:
     """Compute and store what a config asks for, as `firstmove run` does, and say how each went."""
-    if cores is not None:
-        cores = whole("cores", cores)
-        if cores < 1:
-            raise UserError(f"cores must be at least 1, not {cores}.")
+    cores = checked_cores(cores)
     names = [experiments] if isinstance(experiments, str) else experiments
     study = load_study(Path(config).expanduser()).only(names)
     warn(study.warnings)
@@ -164,6 +159,7 @@ def run(
         ended = carry_out(plan, cores, profile_options(profile))
         if not ended.succeeded:
             raise UserError("\n".join([*summary(plan), failure(plan, ended)]))
+        warn(incidents_in(plan))
     return pl.DataFrame(statuses(plan), StatusRow._fields, orient="row")
 
 
@@ -257,13 +253,13 @@ def play_game(
     return cast(Match, arm.parameters).one_game(one_game(number))
 
 
-def balance(game: Game, **parameters: Any) -> Any:
-    """How fair a game is, as `firstmove balance --json` says it."""
+def balance(game: Game, *, cores: int | None = None, **parameters: Any) -> Any:
+    """How fair a game is, as `firstmove balance --json` says it. It may use all the cores."""
+    cores = checked_cores(cores)
     arms = arms_of("balance", {"game": game, **parameters})
     if needs_one_hash_seed(arms):
-        return hash_seed.call_with_it(partial(balance, game, **parameters))
-    reports = [BalanceReport(cast(Balance, arm.parameters), tables_of(arm)) for arm in arms]
-    return balance_answer(reports)
+        return hash_seed.call_with_it(partial(balance, game, cores=cores, **parameters))
+    return balance_answer(computed_reports(arms, cores))
 
 
 def grade(game: Game, bot: Any, *, sweep: TypedSweep | None = None, **parameters: Any) -> Any:

@@ -29,7 +29,7 @@ from firstmove.study.shard_files import (
     read_shard,
     write_shard,
 )
-from firstmove.study.shards import in_pieces, join_arms, merge
+from firstmove.study.shards import in_pieces, join_arms, merge, noting
 
 
 def retrieve_input(_: Plan, output: str) -> None:
@@ -139,8 +139,10 @@ def publish_experiment(plan: Plan, name: str) -> None:
             costs[file] = cost
             yield tables
 
+    incidents: list[str] = []
     merged = [
-        merge(_experiment(order, arm), shards_in(files)) for arm, files in enumerate(order.arms)
+        merge(_experiment(order, arm), noting(shards_in(files), incidents))
+        for arm, files in enumerate(order.arms)
     ]
     arms, tables = join_arms(order.draft.arms, merged)
     total = Cost(
@@ -154,6 +156,7 @@ def publish_experiment(plan: Plan, name: str) -> None:
             read |= read_in_play(Path(file))
     draft = order.draft.model_copy(update={"arms": arms, "read_in_play": read})
     publication = publish(plan.results, draft, tables, total)
+    publication.incidents = incidents
     write_atomically(Path(order.stamp), publication.model_dump_json())
     print(f"{name}: {publication.status}, version {publication.version}.")
 

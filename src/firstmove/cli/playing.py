@@ -1,22 +1,25 @@
 """The commands that play games between players: `play` and `balance`."""
 
-from typing import Annotated, cast
+from typing import Annotated
 
 import polars as pl
 import typer
 
 from firstmove.basics.text import counted, plain_text
-from firstmove.cli.arguments import PlayersOption, SeedOption, typed_players
+from firstmove.cli.arguments import PlayersOption, SeedOption, showing_progress, typed_players
 from firstmove.estimates.histograms import CUT_SHORT
-from firstmove.findings.balance import balance_answer, fairest_setting, report_findings
-from firstmove.findings.balance.report import BalanceReport
+from firstmove.findings.balance import (
+    balance_answer,
+    computed_reports,
+    fairest_setting,
+    report_findings,
+)
 from firstmove.games.base import Rules
 from firstmove.games.outcomes import CHANCE_SEAT
 from firstmove.hidden.describing import view_in_words
-from firstmove.kinds.balance import Balance
 from firstmove.kinds.match import Match
 from firstmove.present.terminal import print_findings, print_json
-from firstmove.study.direct import arms_of, one_game, tables_of
+from firstmove.study.direct import arms_of, one_game
 from firstmove.study.document import parse
 from firstmove.study.options import GameArgument, JsonOption, checked, typed_game
 from firstmove.study.progress import searching
@@ -33,7 +36,8 @@ def play(
     """Play one game of a match again, move by move."""
     typed = {"game": typed_game(game), "players": typed_players(players), "seed": seed}
     match = checked(Match, typed)
-    moves = match.one_game(one_game(number))
+    with showing_progress(match):
+        moves = match.one_game(one_game(number))
     if as_json:
         print_json(moves.to_dicts())
     else:
@@ -82,6 +86,7 @@ def balance(
     precision: Annotated[
         str | None, typer.Option(metavar="SHARE", help="In place of --games, as in 0.01.")
     ] = None,
+    cores: Annotated[int | None, typer.Option(min=1, help="By default, all.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say how fair a game is, on one page."""
@@ -95,8 +100,7 @@ def balance(
     }
     given = {key: value for key, value in typed.items() if value is not None}
     with searching(None):
-        arms = arms_of("balance", given)
-        reports = [BalanceReport(cast(Balance, arm.parameters), tables_of(arm)) for arm in arms]
+        reports = computed_reports(arms_of("balance", given), cores)
     if as_json:
         print_json(balance_answer(reports))
     elif len(reports) > 1:

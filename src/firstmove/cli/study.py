@@ -3,12 +3,15 @@
 import shlex
 import sys
 import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.filesize import decimal
 
+from firstmove.basics.checkpoints import watcher
 from firstmove.basics.errors import UserError, suggest
 from firstmove.basics.fields import key_name
 from firstmove.basics.files import write_atomically
@@ -22,7 +25,7 @@ from firstmove.study.launch import carry_out, failure
 from firstmove.study.options import ConfigOption, ExperimentsArgument, ResultsOption
 from firstmove.study.plan import Plan
 from firstmove.study.profiles import profile_options
-from firstmove.study.progress import watching
+from firstmove.study.progress import searching, watching
 from firstmove.study.results import Results
 from firstmove.study.schema import SCHEMA_FILE, schema_text
 from firstmove.study.summary import summary
@@ -31,6 +34,8 @@ from firstmove.study.summary import summary
 EXAMPLES = {
     "nim": "{file: nim.py, heaps: [3, 4, 5]}",
     "pig": "{file: pig.py, target: 20}",
+    "kalah": "{file: kalah.py, pits: 6, seeds: 4}",
+    "ur": "ur.py",
     "dots_and_boxes": "{file: dots_and_boxes.py, rows: 2, columns: 2}",
     "vanishing_marks": "vanishing_marks.py",
     "shut_the_box": "{file: shut_the_box.py, tiles: 9}",
@@ -45,7 +50,7 @@ def init(
         str,
         typer.Option(
             help="A game in Python to start from: nim, pig, dots-and-boxes, vanishing-marks, "
-            "the puzzle shut-the-box, or the card game kuhn."
+            "the full-size kalah or ur, the puzzle shut-the-box, or the card game kuhn."
         ),
     ] = "nim",
 ) -> None:
@@ -94,24 +99,34 @@ def run(
 ) -> None:
     """Compute whatever the config asks for that is not yet there."""
     began = time.monotonic()
-    study = load_study(config).only(experiments or [])
-    for warning in study.warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
-    options = [*profile_options(profile), *_split(snakemake)]
-    plan = Plan(study, results, config.absolute().parent, recheck=not experiments, new=new)
-    if plan.is_done and not snakemake:
-        print(f"Nothing to do: every experiment is up to date in {results}.")
-        return
-    try:
-        ended = carry_out(plan, cores, options, watching)
-    except KeyboardInterrupt:
-        print("\nStopped. Finished work is kept: run the same command to go on.", file=sys.stderr)
-        raise
+    with ExitStack() as planning:  # it shows progress until the jobs begin, or there are none
+        planning.enter_context(searching(None))
+        study = load_study(config).only(experiments or [])
+        for warning in study.warnings:
+            print(f"Warning: {warning}", file=sys.stderr)
+        options = [*profile_options(profile), *_split(snakemake)]
+        plan = Plan(study, results, config.absolute().parent, recheck=not experiments, new=new)
+        if plan.is_done and not snakemake:
+            planning.close()
+            print(f"Nothing to do: every experiment is up to date in {results}.")
+            return
+
+        def watch_jobs(plan: Plan) -> AbstractContextManager[Callable[[], None]]:
+            planning.close()
+            return watching(plan)
+
+        watcher().announce("Starting the jobs.")
+        try:
+            ended = carry_out(plan, cores, options, watch_jobs)
+        except KeyboardInterrupt:
+            stopped = "\nStopped. Finished work is kept: run the same command to go on."
+            print(stopped, file=sys.stderr)
+            raise
     if ended.said and ended.succeeded and snakemake:  # as after a dry run
         print(*map(plain_text, ended.said.strip().splitlines()), sep="\n")
         return
     if ended.succeeded or ended.said is None:
-        print("", *map(plain_text, summary(plan)), sep="\n")
+        print("", *map(plain_text, summary(plan, study)), sep="\n")
     if not ended.succeeded:
         raise UserError(failure(plan, ended))
     print(f"Done in {time.monotonic() - began:.0f} s. The results are in {results}.")

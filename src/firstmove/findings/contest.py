@@ -22,8 +22,13 @@ def sample_games(run: Run[Any]) -> Finding | None:
     return Finding(
         "How did the first games go?",
         sheet=sheet(for_people(records).rows(), *headings),
-        notes=[*run.optional("engine").get_column("note", default=[])],
+        notes=engine_notes(run),
     )
+
+
+def engine_notes(run: Run[Any]) -> list[str]:
+    """Says how a user's game ran: on a graph, translated or interpreted."""
+    return list(run.optional("engine").get_column("note", default=[]))
 
 
 def cut_short(*found: Run[Any]) -> str:

@@ -8,7 +8,7 @@ import polars as pl
 
 from firstmove.basics.text import counted
 from firstmove.findings import solitaire
-from firstmove.findings.contest import cut_short, sample_games
+from firstmove.findings.contest import cut_short, engine_notes, sample_games
 from firstmove.findings.hidden.playing import LEAD, is_hidden, run_notes
 from firstmove.kinds.round_robin import RoundRobin
 from firstmove.present import alt
@@ -190,9 +190,8 @@ def players(run: Run[RoundRobin]) -> Finding:
 def pairings(run: Run[RoundRobin]) -> Finding:
     if run.parameters.is_solitaire:
         return solitaire.gaps(run)
-    return Finding(
-        "Who wins, seat by seat?", sheet=seat_table(run), notes=Extent.of(run).cut_notes(run.title)
-    )
+    notes = [*Extent.of(run).cut_notes(run.title), *engine_notes(run)]
+    return Finding("Who wins, seat by seat?", sheet=seat_table(run), notes=notes)
 
 
 class TournamentFindings(Findings[RoundRobin]):

@@ -19,10 +19,17 @@ from firstmove.games.rules import read_game
 from firstmove.hidden.tree import MOST_NODES
 from firstmove.jit.compile import Array
 from firstmove.kinds.contest import first_games, shortened
-from firstmove.kinds.game_contest import POSITIONS, GameContest, positions_table
+from firstmove.kinds.game_contest import POSITIONS, GameContest, incidents_of, positions_table
 from firstmove.kinds.games import ENGINE
 from firstmove.kinds.hidden_play import SOLVED_PLAY, firsts_leads, seat_scores, seat_scores_table
-from firstmove.kinds.levels import LEVELS, USUAL_NODES, WEAK_SEARCH, defaults_for, why_left_out
+from firstmove.kinds.levels import (
+    LEVELS,
+    USUAL_NODES,
+    WEAK_SEARCH,
+    contests_in,
+    defaults_for,
+    why_left_out,
+)
 from firstmove.kinds.limits import CUT, LIMITS, cut_table
 from firstmove.kinds.odds import exact_odds
 from firstmove.kinds.round_robin import MAX_PLAYERS
@@ -105,6 +112,12 @@ class Balance(GameContest):
         max_length=MAX_PLAYERS,
         description="The levels, the weakest first.",
     )
+    games_per_round: Whole = Field(
+        1,
+        ge=1,
+        le=1_000,
+        description="Of a level's games, for each round of skill and each random opening.",
+    )
     sample: Whole = Field(3, ge=0, le=1_000, description="The first games to keep, by level.")
     max_nodes: Whole = Field(
         USUAL_NODES, ge=1, le=10**13, description="Past this, best play is open."
@@ -119,6 +132,8 @@ class Balance(GameContest):
         if isinstance(typed.get("players"), str | dict | Player):
             typed = typed | {"players": [typed["players"]]}
         defaults = _defaults_for(typed)
+        if "games" in typed:  # whoever sets the games gets that many in every part
+            defaults.pop("games_per_round", None)
         if "games" in defaults and typed.get("precision"):
             # Only the user's own `games` is a cap, and not our default.
             typed = {"max_games": typed.get("games")} | typed
@@ -141,9 +156,17 @@ class Balance(GameContest):
     def is_solvable(self) -> bool:
         return self.game.seats == 2 and is_solvable(self.game)
 
+    @property
+    def needs_the_walk(self) -> bool:
+        return True  # for best play, and exact odds
+
+    def rounds_in(self, games: int) -> int:
+        """Gives the rounds of skill, and the games of openings, that go with the first games."""
+        return -(-games // self.games_per_round)
+
     def games_in_ten_seconds(self) -> int:
-        contests = 4 * len(self.players)  # roughly, for the levels, the steps and the openings
-        return min(super().games_in_ten_seconds() // contests, self.games_that_fit_in_memory())
+        in_time = super().games_in_ten_seconds() / contests_in(self.players, self.games_per_round)
+        return min(int(in_time), self.games_that_fit_in_memory())
 
     def shards(self) -> list[Shard]:
         return [*super().shards(), Shard("exact")]
@@ -154,7 +177,8 @@ class Balance(GameContest):
         return super().seconds_for(shard)
 
     def unused_by(self, part: str) -> set[str]:
-        return super().unused_by(part) | ({"seed", "sample"} if part == "exact" else {"max_nodes"})
+        also = {"seed", "sample", "games_per_round"} if part == "exact" else {"max_nodes"}
+        return super().unused_by(part) | also
 
     def run(self, shard: Shard, inputs: Mapping[str, Path]) -> Tables:
         if shard.part == "games":
@@ -206,7 +230,8 @@ class Balance(GameContest):
             for place, player in enumerate(self.line_up)
         ]
         levels.append(self._lead_limits())
-        return stack(levels) | self._skill(contest_between, numbers) | self._openings(numbers)
+        rounds = range(self.rounds_in(numbers.start), self.rounds_in(numbers.stop))
+        return stack([*levels, self._skill(contest_between, rounds), self._openings(rounds)])
 
     def _level(self, name: str, contest: MoveContest, numbers: range) -> Tables:
         """Gives the tables of one level's games against itself."""
@@ -266,12 +291,15 @@ class Balance(GameContest):
         seats = self.game.seats
         rows = []
         lead_rows = []
+        incidents = []
         for weak, strong in itertools.pairwise(range(len(names))):
             net_wins = np.zeros(len(numbers), np.int64)
             leads = np.zeros(len(numbers), np.int64)
             for strong_seat in range(seats):
                 places = [strong if seat == strong_seat else weak for seat in range(seats)]
-                games = contest_between(*places).play(numbers)
+                contest = contest_between(*places)
+                games = contest.play(numbers)
+                incidents.append(incidents_of(contest))
                 leads += seats * games.scores[:, strong_seat] - games.scores.sum(axis=1)
                 winners = games.outcomes
                 has_won = winners == strong_seat
@@ -285,12 +313,13 @@ class Balance(GameContest):
         tables = {"skill": frame(rows, player=str, opponent=str, net_wins=int, rounds=int)}
         if self.game.has_views:
             tables["skill_leads"] = frame(lead_rows, player=str, opponent=str, lead=int, rounds=int)
-        return tables
+        return tables | stack(incidents)
 
     def _openings(self, numbers: range) -> Tables:
         """Plays the top level against itself, after an opening move that is drawn at random."""
         players = [self.line_up[-1]] * self.game.seats
-        contest = contest_of(self.game, players, self.seed, max(1, self.random_plies))
+        random_plies = max(1, self.random_plies)
+        contest = contest_of(self.game, players, self.seed, random_plies, prefers_graph=True)
         games = contest.play(numbers)
         first_moves = games.record[0].tolist()
         seen = Counter(zip(first_moves, games.outcomes.tolist(), strict=True))
@@ -304,7 +333,7 @@ class Balance(GameContest):
             by_lead = Counter(zip(first_moves, firsts_leads(games.scores), strict=True))
             lead_rows = ((move + 1, lead, count) for (move, lead), count in by_lead.items())
             tables["opening_leads"] = frame(lead_rows, opening=int, lead=int, games=int)
-        return tables
+        return tables | incidents_of(contest)
 
     def finish(self, tables: Tables) -> Tables:
         exact = tables.get("exact", frame([], player=str, outcome=str, exact=str))
@@ -323,9 +352,11 @@ class Balance(GameContest):
 
 def _defaults_for(typed: dict[str, Any]) -> dict[str, Any]:
     """Gives the defaults that suit a balance, as it is typed."""
+    if {"games", "players", "max_nodes"} <= typed.keys():  # as in a stored result
+        return {}
     try:
         max_nodes = TypeAdapter(Whole | None).validate_python(typed.get("max_nodes"))
-        return defaults_for(read_game(typed.get("game")), max_nodes)
+        return dict(defaults_for(read_game(typed.get("game")), max_nodes, typed.get("players")))
     except ValueError:  # its own field reports the fault
         return {}
 

@@ -11,7 +11,9 @@ from firstmove.players.base import Player, read_player, seated
 from firstmove.study.experiment import Experiment, Table, Tables, frame
 
 ENGINE = Table(
-    "For a user's game: whether it ran compiled, or interpreted.", "record", is_optional=True
+    "For a user's game: whether it ran compiled on a graph, translated, or interpreted.",
+    "record",
+    is_optional=True,
 )
 
 

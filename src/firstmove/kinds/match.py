@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import polars as pl
 from pydantic import Field, field_validator
@@ -12,12 +12,19 @@ from firstmove.estimates.histograms import CUT_SHORT, FINISHED
 from firstmove.games.outcomes import ALL_OUTCOME_EVENTS, SEATS, outcome_events, outcomes
 from firstmove.kinds import solitaire, solitaire_match
 from firstmove.kinds.contest import first_games
-from firstmove.kinds.game_contest import POSITIONS, GameContest, mover_name, positions_table
+from firstmove.kinds.game_contest import (
+    POSITIONS,
+    GameContest,
+    incidents_of,
+    mover_name,
+    positions_table,
+)
 from firstmove.kinds.games import BOTH_RANDOM, ENGINE, one_for_each_seat
 from firstmove.kinds.hidden_play import SOLVED_PLAY, seat_scores
 from firstmove.kinds.limits import LIMITS
 from firstmove.kinds.match_tally import BREAKDOWNS, tally_tables
 from firstmove.kinds.odds import countable_sets, exact_odds, odds_where_play_repeats
+from firstmove.kinds.pace import game_seconds
 from firstmove.kinds.running import (
     MEANS,
     REPLICATES,
@@ -27,8 +34,8 @@ from firstmove.kinds.running import (
     running_tables,
 )
 from firstmove.kinds.simulation import PRECISION, CheckedSimulation
-from firstmove.players.base import Entry
-from firstmove.players.move_contests import MoveContest
+from firstmove.players.base import PYTHON_COST, Entry
+from firstmove.players.move_contests import MoveContest, PythonContest
 from firstmove.study.experiment import JOB_SECONDS, Shard, Table, Tables, add_up, frame
 
 REPLAYED = 100  # of the first games, whose running counts are stored one by one
@@ -105,6 +112,10 @@ class Match(GameContest, CheckedSimulation):
     def games_in_all(self) -> int | None:
         return None if self.precision or self.replicates else self.games
 
+    @property
+    def wants_exact_odds(self) -> bool:
+        return all(player.is_predictable for player in self.line_up)
+
     def games_in_ten_seconds(self) -> int:
         if not self.is_random or self.game.is_in_python:
             return super().games_in_ten_seconds()
@@ -120,8 +131,7 @@ class Match(GameContest, CheckedSimulation):
         return [shard for shard in shards if shard.part != "exact"]
 
     def _may_have_exact_odds(self) -> bool:
-        is_predictable = all(player.is_predictable for player in self.line_up)
-        if is_predictable and not self.game.is_too_large and not self.spares_the_walk:
+        if self.wants_exact_odds and not self.played_game.is_too_large:
             return True
         return self.is_random and countable_sets(self.game) is not None
 
@@ -134,11 +144,13 @@ class Match(GameContest, CheckedSimulation):
         if shard.part == "exact" and self.is_solitaire:
             return solitaire_match.exact_tables(self.game, self.line_up[0], self.random_plies)
         if shard.part == "exact":
-            odds = exact_odds(self.game, self.line_up, self.random_plies)
-            odds = odds or odds_where_play_repeats(self.game, self.line_up, self.random_plies)
+            game = self.played_game
+            odds = exact_odds(game, self.line_up, self.random_plies)
+            odds = odds or odds_where_play_repeats(game, self.line_up, self.random_plies)
             return {f"exact_{name}": odds[name].drop("games", strict=False) for name in odds}
         if shard.part == "replicates":
-            return {"replicates": self._replicates(shard, self.contest(inputs))}
+            contest = self.contest(inputs)
+            return {"replicates": self._replicates(shard, contest)} | incidents_of(contest)
         return super().run(shard, inputs)
 
     def _replicates(self, shard: Shard, contest: MoveContest) -> pl.DataFrame:
@@ -206,13 +218,22 @@ class Match(GameContest, CheckedSimulation):
         running = running.with_columns(game=pl.col("games") - 1)
         return running.pivot("event", index="game", values="hits")
 
+    def _contest_for_one_game(self) -> MoveContest:
+        """One quick game of a large game is over in Python before any code could be compiled."""
+        game, players = self.game, self.line_up
+        is_large = game.is_in_python and (game.is_too_large or not game.is_quickly_known)
+        can_do_without = is_large and not any(player.needs_a_graph for player in players)
+        if can_do_without and game_seconds(game, players, PYTHON_COST) < JOB_SECONDS:
+            return PythonContest(game.without_graph(), players, self.seed, self.random_plies)
+        return cast(MoveContest, self.model_copy(update={"games": 1}).contest({}))
+
     def one_game(self, numbers: range) -> pl.DataFrame:
         """Plays one game, and gives the ply, side and move of each turn, and last the outcome.
 
         With one seat, the last row also has the score, and the cost if the game has one.
         """
         rules = self.game
-        contest: MoveContest = self.contest({})
+        contest = self._contest_for_one_game()
         played = contest.play(numbers)
         moves = contest.moves(played, 0)
         earlier = rules.move_numbers()

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import ValidationError
 
+from firstmove.basics.checkpoints import watcher
 from firstmove.basics.errors import suggest
 from firstmove.basics.fields import BadKeyError, key_name, respell_keys
 from firstmove.games.own.code import CodeError
@@ -32,6 +33,7 @@ class Arm:
         pilot: dict[Shard, Tables] = {}
 
         def play_here(shard: Shard) -> Tables:
+            watcher().announce(f"Playing a pilot, to size the run: {shard.start:,} games so far.")
             return pilot.setdefault(shard, self.parameters.run(shard, self.files()))
 
         return replace(self, parameters=self.parameters.sized(play or play_here), pilot=pilot)

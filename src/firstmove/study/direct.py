@@ -1,16 +1,19 @@
 """Experiments asked for on the spot, by a command or from Python, and checked as a config is."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import closing
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
 from firstmove.basics import hash_seed
+from firstmove.basics.checkpoints import watcher
 from firstmove.basics.errors import UserError
 from firstmove.basics.files import digest
 from firstmove.basics.locations import cache_folder
 from firstmove.basics.sources import source_digest
+from firstmove.basics.text import counted
 from firstmove.games.own.code import allowing
 from firstmove.study.arguments import as_config_data
 from firstmove.study.arms import Arm, count_shards, read_arms, warnings_of
@@ -18,7 +21,10 @@ from firstmove.study.document import parse
 from firstmove.study.experiment import MAX_GAMES, Experiment, Shard, Tables
 from firstmove.study.orders import computing_modules
 from firstmove.study.progress import searching
-from firstmove.study.shards import computed, merge
+from firstmove.study.shards import all_pieces, merge, noting
+from firstmove.study.workers import computed_by_workers, usable_cores
+
+SHARED_SECONDS = 20  # of play, below which a second process would not repay its start
 
 
 def arms_of(kind: str, parameters: Mapping[str, Any]) -> list[Arm]:
@@ -41,9 +47,54 @@ def only_arm(kind: str, parameters: Mapping[str, Any]) -> Arm:
     return arms_of(kind, parameters)[0]
 
 
-def tables_of(arm: Arm) -> Tables:
-    """Compute an arm's tables in this process."""
-    return merge(arm.parameters, computed(arm.parameters, arm.files(), arm.pilot))
+def tables_of(arm: Arm, cores: int | None = None) -> Tables:
+    """Compute an arm's tables, and warn of any incidents."""
+    tables, incidents = tables_and_incidents(arm, cores)
+    warn(incidents)
+    return tables
+
+
+def tables_and_incidents(arm: Arm, cores: int | None = None) -> tuple[Tables, list[str]]:
+    """Compute an arm. Long work on a user's files is shared among the cores: by default, all."""
+    incidents: list[str] = []
+    with closing(_tables_by_piece(arm, cores or usable_cores())) as shards:
+        return merge(arm.parameters, noting(shards, incidents)), incidents
+
+
+def _tables_by_piece(arm: Arm, cores: int) -> Generator[Tables, None, None]:
+    """The tables of each of an arm's pieces, while it tells how many of the games are played."""
+    experiment = arm.parameters
+    pieces = list(all_pieces(experiment, arm.pilot))
+    missing = [piece for piece in pieces if piece not in arm.pilot]
+    if cores > 1 and _is_worth_sharing(experiment, missing):
+        computed = computed_by_workers(arm, missing, cores)
+    else:
+        computed = (experiment.run(piece, arm.files()) for piece in missing)
+    games = max((piece.stop for piece in pieces if piece.part == "games"), default=0)
+    with closing(computed):
+        for piece in pieces:
+            if piece.part == "games":
+                watcher().announce(_games_so_far(piece.start, games))
+            elif games:
+                watcher().announce("The games are played. Working out the rest.")
+            yield arm.pilot[piece] if piece in arm.pilot else next(computed)
+
+
+def _games_so_far(played: int, games: int) -> str:
+    if played:
+        return f"Playing: {played:,} of {games:,} games."
+    return f"Playing {counted(games, 'games')}. A first run takes longer, as it compiles code."
+
+
+def _is_worth_sharing(experiment: Experiment, pieces: Sequence[Shard]) -> bool:
+    """Whether it has long to play, and is a user's code that another process can load."""
+    users_code = experiment.code().values()
+    if not users_code or any(coded.code.given for coded in users_code):
+        return False
+    if not all(module.startswith("firstmove.") for module in computing_modules(experiment)):
+        return False
+    seconds = sum(experiment.demand(piece).seconds for piece in pieces if piece.part == "games")
+    return seconds > SHARED_SECONDS
 
 
 def searched(experiment: Experiment) -> Tables:
@@ -75,6 +126,13 @@ def whole(name: str, number: float) -> int:
     if not isinstance(number, Real) or number % 1:
         raise UserError(f"{name} must be a whole number, not {number!r}.")
     return int(number)
+
+
+def checked_cores(cores: int | None) -> int | None:
+    """The argument `cores`, which is None for all of them."""
+    if cores is not None and whole("cores", cores) < 1:
+        raise UserError(f"cores must be at least 1, not {cores}.")
+    return cores and int(cores)
 
 
 def one_game(number: int) -> range:

@@ -20,6 +20,9 @@ Tables = dict[str, pl.DataFrame]
 
 JOB_SECONDS = 10.0  # about how long a job should last
 MAX_GAMES = 10**12
+# A shard's table of what befell it, with the column `note`. That can depend on where the shard was
+# cut, so it is told to the user, and is no part of a result.
+INCIDENTS = "incidents"
 
 
 class Table(NamedTuple):
@@ -124,6 +127,10 @@ class Experiment(Model):
     def remarks(self, tables: Tables) -> Tables:
         """Any tables about the finished ones, each with a `note` for the run to print."""
         return {}
+
+    def side_notes(self, tables: Tables) -> list[str]:
+        """Sentences for a command to add to what the finished tables say. They are not stored."""
+        return []
 
     def shards(self) -> list[Shard]:
         """The pieces of its work, which can be computed in any order and by different jobs."""

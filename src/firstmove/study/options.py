@@ -1,6 +1,7 @@
 """The arguments and options that several commands take, and how what was typed is checked."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -10,9 +11,11 @@ from pydantic import BaseModel, ValidationError
 from firstmove.basics.errors import UserError
 from firstmove.basics.fields import BadKeyError
 from firstmove.games.own.code import allowing
+from firstmove.games.own.rules import is_own
 from firstmove.study.document import parse
 from firstmove.study.experiment import Experiment
 from firstmove.study.mistakes import Location, explain
+from firstmove.study.progress import searching
 
 Checked = TypeVar("Checked", bound=BaseModel)
 
@@ -42,10 +45,11 @@ def checked(model: type[Checked], typed: Mapping[str, Any]) -> Checked:
     """Validate a command's arguments, of which those left out are None."""
     given = {key: value for key, value in typed.items() if value is not None}
     try:
-        with allowing(Path()):
-            valid = model.model_validate(given)
-        if isinstance(valid, Experiment):
-            valid.check_ahead()
+        with searching(None) if is_own(given.get("game")) else nullcontext():
+            with allowing(Path()):
+                valid = model.model_validate(given)
+            if isinstance(valid, Experiment):
+                valid.check_ahead()
     except (ValidationError, BadKeyError) as error:
         location, message = explain(error)
         argument = _argument_at(location)

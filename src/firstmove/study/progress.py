@@ -1,6 +1,7 @@
 """Showing how a run or a search is going."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -12,11 +13,30 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.text import Text
 
 from firstmove.basics.checkpoints import watched
-from firstmove.basics.text import plain_text
+from firstmove.basics.text import counted, plain_text
 from firstmove.study import work
 from firstmove.study.plan import Plan
 
-LINE_SECONDS = 20  # between a search's lines, where they can't replace each other
+LINE_SECONDS = 10  # between lines of progress, where they can't replace each other
+FIRST_LINE_SECONDS = 1.3  # from the start of a command
+LEAST_WAIT_SECONDS = 0.2  # for a step to end, or to find a mistake, before it is told of
+
+
+class _Pace:
+    """When this process began its command, and when a line of progress is next due."""
+
+    def __init__(self) -> None:
+        self.began: float | None = None
+        self.next_line = 0.0
+
+
+_pace = _Pace()
+
+
+def command_began(moment: float) -> None:
+    """Note when the command began, by `time.monotonic`, so that its first line comes soon after."""
+    _pace.began = moment
+    _pace.next_line = moment + FIRST_LINE_SECONDS
 
 
 def _now_and_then(show: Callable[[str], object]) -> Callable[[str], None]:
@@ -34,17 +54,46 @@ def _now_and_then(show: Callable[[str], object]) -> Callable[[str], None]:
 
 @contextmanager
 def searching(folder: Path | None) -> Iterator[None]:
-    """Show the progress of searches in this process, which keep their state in any folder."""
+    """Show the progress of work in this process. Searches keep their state in any folder."""
     console = Console(stderr=True)
-    if console.is_terminal:
-        with (
-            console.status("Starting") as status,
-            watched(lambda progress: status.update(Text(plain_text(progress))), folder),
-        ):
-            yield
-    else:
-        with watched(_now_and_then(lambda text: print(plain_text(text), file=sys.stderr)), folder):
-            yield
+    showing = _one_moving_line(console) if console.is_terminal else _plain_lines()
+    with showing as show, watched(lambda progress: show(plain_text(progress)), folder):
+        yield
+
+
+@contextmanager
+def _one_moving_line(console: Console) -> Iterator[Callable[[str], None]]:
+    with console.status("Starting") as status:
+        yield lambda progress: status.update(Text(progress))
+
+
+@contextmanager
+def _plain_lines() -> Iterator[Callable[[str], None]]:
+    """Print the latest progress now and then, from a thread, since a compiler says nothing."""
+    began = _pace.began or time.monotonic()
+    if not _pace.began:
+        _pace.next_line = began + LINE_SECONDS
+    latest = ""
+    is_over = threading.Event()
+
+    def show(progress: str) -> None:
+        nonlocal latest
+        latest = progress
+
+    def keep_printing() -> None:
+        while not is_over.wait(LEAST_WAIT_SECONDS):
+            now = time.monotonic()
+            if latest and now >= _pace.next_line:
+                _pace.next_line = now + LINE_SECONDS
+                print(f"[{now - began:.0f} s] {latest}", file=sys.stderr, flush=True)
+
+    printer = threading.Thread(target=keep_printing, daemon=True)
+    printer.start()
+    try:
+        yield show
+    finally:
+        is_over.set()
+        printer.join()
 
 
 def _search_note(plan: Plan, name: str, since: float) -> str:
@@ -87,6 +136,7 @@ def watching(plan: Plan) -> Iterator[Callable[[], None]]:
     bar_of = {name: bars.add_task(name, total=len(outputs[name]), note="") for name in outputs}
     waiting = {name: set(files) - plan.finished for name, files in outputs.items()}
     print_note = _now_and_then(partial(print, flush=True))
+    print_wait = _now_and_then(partial(print, file=sys.stderr, flush=True))
     began = time.time()
 
     def update() -> None:
@@ -100,6 +150,9 @@ def watching(plan: Plan) -> Iterator[Callable[[], None]]:
                 print_note(f"  {name}: {note}")
             if not console.is_terminal and just_made:
                 print(f"  {name}: {done} of {len(outputs[name])} jobs done", flush=True)
+        if not console.is_terminal:
+            left = counted(len(set().union(*waiting.values())), "jobs")
+            print_wait(f"[{time.time() - began:.0f} s] {left} to go.")
 
     with bars if console.is_terminal else nullcontext():
         yield update

@@ -52,6 +52,7 @@ class Publication(BaseModel):
     same_definition: bool
     cpu_seconds: float
     read_in_play: Files = {}
+    incidents: list[str] = []  # that its shards told of
 
 
 def publish(

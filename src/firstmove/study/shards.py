@@ -1,14 +1,14 @@
 """Computing a shard in pieces, and merging shards into an experiment's tables."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 import polars as pl
 
-from firstmove.study.experiment import Experiment, Shard, Tables, stack
+from firstmove.study.experiment import INCIDENTS, Experiment, Shard, Tables, stack
 from firstmove.study.manifest import SWEPT_PREFIX, ArmRecord
 
 COMBINED_AT_ONCE = 16
+MOST_INCIDENTS = 5  # to tell of one experiment
 
 
 def pieces(experiment: Experiment, shard: Shard, finished: Iterable[Shard]) -> Iterator[Shard]:
@@ -40,14 +40,19 @@ def in_pieces(
     return tables_of(shard)
 
 
-def computed(
-    experiment: Experiment, inputs: Mapping[str, Path], done: Mapping[Shard, Tables] = {}
-) -> Iterator[Tables]:
-    """The tables of all an experiment's pieces, computed in this process unless they are `done`."""
+def all_pieces(experiment: Experiment, done: Collection[Shard] = ()) -> Iterator[Shard]:
+    """The pieces of all an experiment's shards, of which some may be `done` already."""
     for shard in experiment.shards():
-        finished = [piece for piece in done if shard.holds(piece)]
-        for piece in pieces(experiment, shard, finished):
-            yield done.get(piece) or experiment.run(piece, inputs)
+        yield from pieces(experiment, shard, [piece for piece in done if shard.holds(piece)])
+
+
+def noting(shards: Iterable[Tables], incidents: list[str]) -> Iterator[Tables]:
+    """Pass on these shards' tables, and add the first few of their incidents to a list."""
+    for tables in shards:
+        for note in tables[INCIDENTS]["note"] if INCIDENTS in tables else ():
+            if note not in incidents and len(incidents) < MOST_INCIDENTS:
+                incidents.append(note)
+        yield {name: table for name, table in tables.items() if name != INCIDENTS}
 
 
 def fold(experiment: Experiment, shards: Iterable[Tables]) -> Tables:

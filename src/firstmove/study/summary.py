@@ -2,12 +2,16 @@
 
 import csv
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from firstmove.study.arms import Arm
+from firstmove.study.config import Study
 from firstmove.study.failures import why_unfinished
 from firstmove.study.orders import Order
 from firstmove.study.plan import Plan
 from firstmove.study.publishing import Publication
+from firstmove.study.results import Result
 
 
 class StatusRow(NamedTuple):
@@ -54,16 +58,37 @@ def _detail(publication: Publication) -> str:
     return f"{detail}; was {publication.previous} ({cause})"
 
 
-def summary(plan: Plan) -> list[str]:
-    """The lines to print: one for each experiment, then their notes, then one for the claims."""
+def summary(plan: Plan, study: Study | None = None) -> list[str]:
+    """The lines to print: one for each experiment, then their notes, then one for the claims.
+
+    With the `study`, whose code is at hand, there are side notes too.
+    """
     rows = statuses(plan)
     width = max(len(row.experiment) for row in rows)
     lines = [f"{name:<{width}}  {status:<10}  {detail}".rstrip() for name, status, detail in rows]
     for order in plan.pending:
-        if plan.publication(order):
+        publication = plan.publication(order)
+        if publication:
+            result = plan.results.open(order.name)
             # They say how its users' games were played, and whether it reached its precision.
-            lines += [f"{order.name}: {note}" for note in plan.results.open(order.name).notes()]
+            notes = [*result.notes(), *publication.incidents]
+            if study:
+                notes += _side_notes(study.experiments[order.name], result)
+            lines += [f"{order.name}: {note}" for note in notes]
     return lines + _claims_lines(plan)
+
+
+def _side_notes(arms: Sequence[Arm], result: Result) -> list[str]:
+    """Those of its first arm, since a sweep's others would say much the same."""
+    if "engine" not in result.manifest.tables:
+        return []
+    return arms[0].parameters.side_notes({"engine": result.runs[0].table("engine")})
+
+
+def incidents_in(plan: Plan) -> list[str]:
+    """What befell the shards of the experiments that this run has published."""
+    publications = filter(None, map(plan.publication, plan.pending))
+    return [note for publication in publications for note in publication.incidents]
 
 
 def _claims_lines(plan: Plan) -> list[str]:

@@ -5,7 +5,7 @@ game, `sweep` compares several settings, and `as_json` gives both to programs.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from firstmove.findings.balance.as_json import balance_answer, report_json
 from firstmove.findings.balance.questions import EDGE_NOTE, edge_sentence, report_findings
@@ -16,16 +16,30 @@ from firstmove.findings.hidden.playing import LEAD
 from firstmove.kinds.balance import Balance
 from firstmove.present.findings import MOST_RUNS, Finding, Findings, Odds
 from firstmove.present.tables import Cell
+from firstmove.study.arms import Arm
+from firstmove.study.direct import tables_and_incidents
 from firstmove.study.results import Result, Run, runs
 
 __all__ = [
     "BalanceFindings",
     "BalanceReport",
     "balance_answer",
+    "computed_reports",
     "fairest_setting",
     "report_findings",
     "report_json",
 ]
+
+
+def computed_reports(arms: Sequence[Arm], cores: int | None = None) -> list[BalanceReport]:
+    """Computes each setting on the spot. Such a report can say more than a stored one."""
+    reports = []
+    for arm in arms:
+        tables, notes = tables_and_incidents(arm, cores)
+        if not reports:  # a sweep's other settings would say much the same
+            notes += arm.parameters.side_notes(tables)
+        reports.append(BalanceReport(cast(Balance, arm.parameters), tables, notes))
+    return reports
 
 
 class BalanceFindings(Findings[Balance]):

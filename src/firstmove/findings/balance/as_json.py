@@ -41,6 +41,8 @@ def report_json(report: BalanceReport) -> dict[str, Any]:
             for opening in report.pie_openings()
         ],
     }
+    if report.ways:
+        answer["engine"] = {"ways": report.ways, "notes": report.engine_notes}
     if report.rules.has_views:
         _add_points(report, answer)
     return answer

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-import polars as pl
-
 from firstmove.findings.answer import Answer, listing
 from firstmove.findings.balance.report import PERFECT, BalanceReport, PieOpening
 from firstmove.findings.edge import Edge
@@ -69,8 +67,12 @@ def _levels(report: BalanceReport) -> Finding:
             points[f"{seat.title()}'s mean score"] = score
         rows.append({"All play": player, **points, **figures})
     charts = odds_chart((player, report.odds(player)) for player in report.players)
-    engine_notes = report.tables.get("engine", pl.DataFrame()).get_column("note", default=[])
-    notes = [EDGE_NOTE, *report.extent.cut_notes(report.rules), *engine_notes]
+    notes = [EDGE_NOTE, *report.extent.cut_notes(report.rules), *report.engine_notes]
+    if report.rounds < report.games:
+        notes.append(
+            f"Each level played {report.games:,} games. Each step in skill had {report.rounds:,} "
+            f"rounds, and the openings shared {report.rounds:,} games."
+        )
     if report.rules.has_views:
         notes = [LEAD_NOTE, *report.players_notes, *notes]
     if report.is_for_points:

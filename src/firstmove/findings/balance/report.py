@@ -1,7 +1,7 @@
 """Works out the figures of a `balance` from its stored tables."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -49,9 +49,17 @@ class PieOpening(NamedTuple):
 class BalanceReport:
     """The figures of one setting of a game. A level of skill goes by its player's name."""
 
-    def __init__(self, balance: Balance, tables: Mapping[str, pl.DataFrame]) -> None:
+    def __init__(
+        self, balance: Balance, tables: Mapping[str, pl.DataFrame], notes: Sequence[str] = ()
+    ) -> None:
         self.rules = balance.game
         self.tables = tables
+        self.games = balance.games
+        self.rounds = balance.rounds_in(balance.games)
+        engine = tables.get("engine", pl.DataFrame())
+        # How a user's game ran: the ways, and sentences on them and on any of `notes`.
+        self.ways: list[str] = sorted(set(engine.get_column("way", default=[])))
+        self.engine_notes: list[str] = [*engine.get_column("note", default=[]), *notes]
         self.extent = Extent(self.rules, tables)
         self.players = [str(player) for player in balance.line_up]  # the weakest first
         self.strongest = self.players[-1]

@@ -101,6 +101,7 @@ def fairest_setting(reports: Sequence[BalanceReport], labels: Sequence[str] = ()
     )
     cuts = [note for report in ranked for note in report.extent.cut_notes(names[report])]
     notes = [EDGE_NOTE, *cuts[:MOST_NAMED]]
+    notes += [note for report in ranked for note in report.engine_notes][:MOST_NAMED]
     if any(report.rules.has_views for report in ranked):
         near = [f"{names[report]}: {note}" for report in ranked for note in nearness(report.tables)]
         notes = [LEAD_NOTE, *notes, *near[:MOST_NAMED]]

@@ -20,6 +20,7 @@ from typing import Any, TypeVar
 
 from pydantic import Field
 
+from firstmove.basics.checkpoints import watcher
 from firstmove.basics.errors import UserError, suggest
 from firstmove.basics.fields import BadKeyError, Model
 from firstmove.games.own.program import CodeError as CodeError
@@ -123,6 +124,7 @@ def admit(typed: object, try_out: Callable[[Code], Learnt]) -> tuple[Code, Learn
         advice = suggest(path.name, beside) if beside else ""
         raise BadKeyError("file", f"there is no file {folder / named}. {advice}".strip())
     name = path.name if named.is_absolute() else named.as_posix()
+    watcher().announce(f"Loading {name}, and checking it.")
     program = _lone_program(path)
     learnt = try_out(Code(name, "", path, program))
     program.read_ahead()
