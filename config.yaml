@@ -233,6 +233,13 @@ experiments:
     players: [{file: examples/bot.py, playouts: 2}, random]
     games: 200
 
+  # A game of real size, with no graph: its rules are translated into machine code.
+  kalah:
+    kind: balance
+    game: examples/kalah.py
+    games: 600
+    games_per_round: 4
+
   # And this one has chance. How much is the first roll worth, with best play?
   pig:
     kind: solve

@@ -27,14 +27,14 @@ def margins_seen(tables):
 @pytest.mark.slow
 @pytest.mark.parametrize("players", PLAYERS, ids=str)
 @pytest.mark.parametrize("game", GAMES, ids=str)
-def test_the_games_are_the_same_compiled_or_not(game, players):
+def test_the_games_are_the_same_on_a_graph_or_not(game, players):
     compiled, interpreted = (
         firstmove.experiment("match", game=game | more, players=players, games=25, sample=25, **how)
         for more, how in (({}, {}), ({"max_positions": 0}, {"shard_size": 10}))
     )
     assert [tables["engine"]["way"].item() for tables in (compiled, interpreted)] == [
         "compiled",
-        "interpreted",
+        "translated",
     ]
     for name in ("records", "convergence", "positions"):
         assert compiled[name].equals(interpreted[name])
@@ -50,7 +50,7 @@ def test_a_few_games_of_a_large_game_need_no_walk(monkeypatch):
     monkeypatch.setattr(graphs, "walk", lambda *given: budgets.append(given[1]) or walk(*given))
     # It has 20 million positions, though random games meet so often that they suggest 5,000.
     tables = firstmove.experiment("match", game={"file": "nim.py", "heaps": [9] * 7}, games=200)
-    assert budgets == [1_000] and "so few games" in tables["engine"]["note"].item()
+    assert budgets == [1_000] and tables["engine"]["way"].item() == "translated"
     assert tables["outcomes"]["games"].sum() == 200
 
 

@@ -8,8 +8,10 @@ import numpy as np
 
 from firstmove.findings.verdicts import known_about
 from firstmove.games.base import Rules
+from firstmove.games.interface import Engine
 from firstmove.games.outcomes import CHANCE_SEAT, FIRST, SEATS
 from firstmove.games.rules import BUILT_IN, read_game
+from firstmove.kinds.pace import COST_OF_A_SECOND, translated_ply_cost
 from firstmove.known.budget import QUICK_NODES
 from firstmove.known.solver import Solver, position_after
 from firstmove.play import sentences
@@ -25,6 +27,7 @@ from firstmove.study.results import Result
 # What the tree search may play out for one move. Each takes about a second.
 COMPILED_PLIES = 1_500_000
 PYTHON_PLIES = 20_000
+MOST_TRANSLATED_SIMULATIONS = 50_000
 
 
 class Computer(Opponent):
@@ -105,7 +108,7 @@ class Computer(Opponent):
         candidates = self._candidates(position)
         if len(candidates) == 1:
             return Reply(candidates[0], is_proved=False)
-        (guess,) = _favourites(tree_search(self.rules), position)
+        (guess,) = _translated_search(position) or _favourites(tree_search(self.rules), position)
         return Reply(guess if guess in candidates else candidates[0], is_proved=False)
 
     def _candidates(self, position: Position) -> list[int]:
@@ -125,11 +128,26 @@ def tree_search(rules: Rules) -> Mcts:
     return Mcts(simulations=max(100, COMPILED_PLIES // max(rules.cells, rules.typical_plies)))
 
 
+def _translated_search(position: Position) -> list[int]:
+    """Give the move that a search in machine code likes, or none if Python must search instead."""
+    rules = position.rules
+    game = rules.translated() if rules.is_in_python and rules.is_too_large else None
+    if game is None:
+        return []
+    playouts = int(COST_OF_A_SECOND / translated_ply_cost(rules) / rules.typical_plies)
+    search = Mcts(simulations=max(10, min(playouts, MOST_TRANSLATED_SIMULATIONS)))
+    favourites = _favourites_on(game, search, position)
+    return [] if game.failures.any() else favourites
+
+
 def _favourites(player: Player, position: Position) -> list[int]:
     """Ask a player of matches which moves it likes best. It names none if any will do."""
     if position.rules.is_in_python:
         return favourites_in_python(player, position)
-    game = position.rules.engine()
+    return _favourites_on(position.rules.engine(), player, position)
+
+
+def _favourites_on(game: Engine, player: Player, position: Position) -> list[int]:
     plies = len(position.plies)
     turn = new_turn(game)._replace(rows=np.arange(1), plies_left=max(1, game.max_plies - plies))
     turn.positions[0] = position_after(game, position.moves)
@@ -140,7 +158,7 @@ def _favourites(player: Player, position: Position) -> list[int]:
 
 
 def favourites_in_python(player: Player, position: Position, seed: int = 0) -> list[int]:
-    """The same without an engine, which a game in Python has only once all of it is listed."""
+    """The same without an engine, for a game in Python."""
     rules = position.rules
     assert rules.ply_cap, "a game in Python always has a draw_after"
     game = Playthrough(rules.referee(), seed, len(position.plies), plies_left=rules.ply_cap)
