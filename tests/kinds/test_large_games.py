@@ -66,7 +66,9 @@ def test_kalah_gets_games_enough_for_five_points():
 
 
 def test_a_game_that_fits_a_graph_has_the_usual_defaults():
-    assert set(experiment_of("balance", game=NIM["file"]).changes()) == {"game"}
+    balance = experiment_of("balance", game=NIM["file"])
+    assert (balance.games, balance.games_per_round, balance.max_nodes) == (1_000, 1, 10**6)
+    assert "games_per_round" not in balance.changes()  # so its versions keep their names
 
 
 @pytest.mark.slow
@@ -114,8 +116,8 @@ def test_a_small_game_is_told_that_it_could_not_be_translated(tmp_path):
 @pytest.mark.slow
 def test_a_difference_is_told_and_changes_no_table(monkeypatch):
     usual = firstmove.experiment("match", game=NIM, games=10)
-    monkeypatch.setattr(TranslatedContest, "_ends_alike", lambda *_: False)
-    with pytest.warns(UserWarning, match="differed from Python"):
+    monkeypatch.setattr(TranslatedContest, "_is_played_alike", lambda *_: False)
+    with pytest.warns(UserWarning, match="translation differed"):
         checked = firstmove.experiment("match", game=NIM, games=10)
     assert usual.keys() == checked.keys()
     assert [name for name in usual if not usual[name].equals(checked[name])] == []

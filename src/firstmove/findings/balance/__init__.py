@@ -33,7 +33,7 @@ __all__ = [
 
 def computed_reports(arms: Sequence[Arm], cores: int | None = None) -> list[BalanceReport]:
     """Computes each setting on the spot. Such a report can say more than a stored one."""
-    reports = []
+    reports: list[BalanceReport] = []
     for arm in arms:
         tables, notes = tables_and_incidents(arm, cores)
         if not reports:  # a sweep's other settings would say much the same
