@@ -5,12 +5,12 @@ import time
 
 import polars as pl
 import pytest
-from firstmove.players.translated_contest import TranslatedContest
 
 import firstmove
 from firstmove.basics.checkpoints import watcher
 from firstmove.games.own import rules
 from firstmove.games.own.sizing import parts_of, plainly_many_positions
+from firstmove.players.translated_contest import TranslatedContest
 from firstmove.study import direct, progress
 from firstmove.study.direct import arms_of, tables_of
 from tests.helpers import ROOT
