@@ -3,8 +3,8 @@
 import gc
 from array import array
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -20,7 +20,7 @@ CHECK_EVERY = 100  # of the positions after those
 EDGES_EACH = 40  # the most moves that a graph holds, for each position that it may have
 
 
-class _Listing:
+class GrowingGraph:
     """A graph as it grows. Its arrays are those of `PositionGraph`, in a form that can be added to.
 
     Few edges are chance's, so only those have their weights listed.
@@ -37,27 +37,58 @@ class _Listing:
         self.ending_of: dict[tuple[int, ...] | None, int] = {None: 0}  # by scores
 
 
+class NoShortCutError(Exception):
+    """A short cut has given up, so the walk must go on in Python."""
+
+
+class ShortCut(Protocol):
+    """A quicker way to list a graph, which is tried once the walk has proved long."""
+
+    after: int  # the moves that Python lists first
+
+    def take(self, begun: GrowingGraph, budget: int) -> GrowingGraph | None:
+        """The whole of a graph that Python has begun, or None if it `outgrows` the budget."""
+
+
 def walk(
-    referee: Referee, budget: int, index: dict[Any, int], key: Callable[[Any], Any] | None = None
+    referee: Referee,
+    budget: int,
+    index: dict[Any, int],
+    key: Callable[[Any], Any] | None = None,
+    short_cut: ShortCut | None = None,
 ) -> dict[str, Array] | None:
     """The arrays for `graph_from`, or None if there are more than `budget` positions.
 
-    It fills `index` with each position's number. Positions with the same `key` count as one.
+    It fills `index` with each position's number, unless a short cut takes over. Positions with the
+    same `key` count as one.
     """
     with no_collecting():
-        listing = _list_positions(referee, budget, index, key)
-    if listing is None or len(index) > budget:
+        listing = _list_positions(referee, budget, index, key, short_cut)
+    if listing is None or len(listing.movers) > budget:
         return None
     if len(listing.ending_of) == 1:
         referee.fault("scores", "the game never ends: scores gave None in every position.")
     return _as_arrays(referee, listing)
 
 
+def outgrows(budget: int, positions: int, edges: int) -> bool:
+    """Whether a walk that has found so much must give up."""
+    return positions > budget or edges > EDGES_EACH * max(budget, 10**5)
+
+
+def progress(positions: int) -> str:
+    return f"Listing the game's positions: {positions:,} so far."
+
+
 def _list_positions(
-    referee: Referee, budget: int, index: dict[Any, int], key: Callable[[Any], Any] | None
-) -> _Listing | None:
+    referee: Referee,
+    budget: int,
+    index: dict[Any, int],
+    key: Callable[[Any], Any] | None,
+    short_cut: ShortCut | None,
+) -> GrowingGraph | None:
     """The loop of `walk`. It runs for every move of a game, so it calls as little as it can."""
-    listing = _Listing()
+    listing = GrowingGraph()
     movers, targets, ending_of = listing.movers, listing.targets, listing.ending_of
     play = referee.play
     report = watcher().report
@@ -78,9 +109,13 @@ def _list_positions(
         status = referee.status(position)
         is_sampled = number % CHECK_EVERY == 0
         if is_sampled:
-            if len(index) > budget or len(targets) > EDGES_EACH * max(budget, 10**5):
+            if outgrows(budget, len(index), len(targets)):
                 return None
-            report(lambda: f"Listing the game's positions: {len(index):,} so far.")
+            if short_cut and len(targets) >= short_cut.after:
+                with suppress(NoShortCutError):
+                    return short_cut.take(listing, budget)
+                short_cut = None
+            report(lambda: progress(len(index)))
             if status.moves:
                 referee.check_step(position, status, status.moves[-1])
         is_early = len(targets) < CHECKED_EDGES
@@ -111,14 +146,14 @@ def _list_positions(
     return listing
 
 
-def _has_a_loop(listing: _Listing, positions: int) -> bool:
+def _has_a_loop(listing: GrowingGraph, positions: int) -> bool:
     """Whether any position can recur, by the moves that are listed so far."""
     edges_from = np.array(listing.edges_from)
     edges_from = np.pad(edges_from, (0, positions + 1 - len(edges_from)), mode="edge")
     return from_the_ends(edges_from, np.array(listing.targets)).longest is None
 
 
-def _as_arrays(referee: Referee, listing: _Listing) -> dict[str, Array]:
+def _as_arrays(referee: Referee, listing: GrowingGraph) -> dict[str, Array]:
     """A whole listing as arrays that can be saved. Its single numbers are under "figures"."""
     scores = [row or (0,) * referee.seats for row in listing.ending_of]
     outcome_by_ending = np.array([ONGOING, *map(outcome_of, scores[1:])], np.int8)
