@@ -151,7 +151,7 @@ def _next_object(kind: int, class_number: int) -> Value:
     return thing
 
 
-#TABLES
+# TABLES
 
 
 @inlined
