@@ -2,12 +2,14 @@
 
 import math
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import firstmove
 from firstmove.games.interface import after
+from firstmove.games.own.code import allowing
 from firstmove.games.rules import read_game
 from firstmove.jit.compile import kernel
 from firstmove.jit.floats import exact_sum, rounded
@@ -115,19 +117,24 @@ def compare(rules, game, depth):
             turn.positions[0], _ = after(game, turn.positions[0], playthrough.moves[-1])
 
 
+def rules_of(game):
+    with allowing(Path(__file__).parent):
+        return read_game({"file": Path(__file__).name, "class": game.__name__})
+
+
 DEPTHS = 1, 2, 3, 5
 
 
 @pytest.mark.parametrize("game", [Dice, GuessedDice, Hurry, Overshoot])
 def test_on_a_graph_even_if_the_game_has_evaluate(game):
-    rules = read_game(game())
+    rules = rules_of(game)
     for depth in DEPTHS:
         compare(rules, rules.engine(), depth)
 
 
 @pytest.mark.parametrize("game", [GuessedDice, Hurry, Overshoot])
 def test_on_a_translation(game):
-    rules = read_game(game())
+    rules = rules_of(game)
     for depth in DEPTHS:
         engine = rules.translated()
         compare(rules, engine, depth)

@@ -89,7 +89,9 @@ class Trinkets(firstmove.Game):
         return big // 2**70 + int(fraction * 14) + int(sixteenths * 16), len(word)
 
 
-def test_every_sort_of_value_is_kept_as_it_was():
+def test_every_sort_of_value_is_kept_as_it_was(monkeypatch):
+    # A sample's set would come back to Python in another order, and so play differently.
+    monkeypatch.setattr("firstmove.games.own.translated.walk.CHECK_EVERY", BUDGET)
     referee = Referee(Trinkets())
     short_cut = early_short_cut(referee)
     ours = walk(referee, BUDGET, {}, short_cut=short_cut)

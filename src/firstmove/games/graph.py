@@ -5,7 +5,7 @@ by side, so move `n` of position `p` is the edge `edges_from[p] + n`. As an engi
 position as its number and the seat to move, and the number is also its key.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,7 +80,7 @@ class SmallestGraph(NamedTuple):
     """A game's graph, in which one position may stand for all that are symmetric to it."""
 
     graph: PositionGraph
-    by_key: dict[Any, int] | None = None  # if any were merged: numbers, by `Referee.key`
+    by_key: Mapping[Any, int] | None = None  # if any were merged: numbers, by `Referee.key`
 
     def following(self, referee: Referee, index: int, number: int, position: Any) -> int:
         """The index of `position`, which move `number` leads to from the position `index`."""

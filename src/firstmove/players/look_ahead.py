@@ -50,6 +50,7 @@ class LookAhead(PythonPlayer):
 
     name: ClassVar[str] = "look-ahead"
     gains_from_translation: ClassVar[bool] = True
+    uses_evaluate: ClassVar[bool] = True
 
     depth: Whole = Field(
         2, ge=1, le=50, description="The plies to weigh, its own and chance's too."

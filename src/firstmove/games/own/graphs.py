@@ -15,11 +15,15 @@ from firstmove.games.graph import PositionGraph, SmallestGraph
 from firstmove.games.own.checks import graph_agrees, sample_games
 from firstmove.games.own.code import Code
 from firstmove.games.own.kept import Arrays, kept
+from firstmove.games.own.translated.walk import TranslatedWalk
 from firstmove.games.own.trial import Trial, try_out
 from firstmove.games.own.walk import graph_from, walk
 
 if TYPE_CHECKING:
     from firstmove.games.own.rules import OwnRules
+
+# The budget of a game's first walk. A game that needs a longer one is worth compiling at once.
+SMALL_GRAPH = 250_000
 
 
 @lru_cache(maxsize=1_024)
@@ -44,7 +48,9 @@ def graph_of(rules: "OwnRules", code: Code, budget: int) -> PositionGraph | None
     """The game's graph, or None if it has more than `budget` positions. That is kept too."""
 
     def make() -> Arrays:
-        return walk(rules.referee(), budget, {}) or {"too_large": np.ones(1)}
+        referee = rules.referee()
+        short_cut = TranslatedWalk(referee, is_large=budget > SMALL_GRAPH)
+        return walk(referee, budget, {}, None, short_cut) or {"too_large": np.ones(1)}
 
     def agrees(arrays: Arrays) -> bool:
         return "too_large" in arrays or graph_agrees(graph_from(arrays), rules.referee())
@@ -58,8 +64,9 @@ def merged_graph_of(rules: "OwnRules", code: Code) -> SmallestGraph | None:
     """The graph up to symmetry. It is not kept on disk, since its keys are the user's objects."""
     referee = rules.referee()
     by_key: dict[Any, int] = {}
-    arrays = walk(referee, rules.max_positions, by_key, referee.key)
-    return SmallestGraph(graph_from(arrays), by_key) if arrays else None
+    short_cut = TranslatedWalk(referee, is_large=rules.trial().merged > SMALL_GRAPH, merges=True)
+    arrays = walk(referee, rules.max_positions, by_key, referee.key, short_cut)
+    return SmallestGraph(graph_from(arrays), short_cut.by_key or by_key) if arrays else None
 
 
 def cache_name(rules: "OwnRules", what: str) -> str:

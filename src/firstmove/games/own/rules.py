@@ -18,6 +18,7 @@ from firstmove.games.outcomes import CHANCE_SEAT
 from firstmove.games.own import graphs
 from firstmove.games.own.code import Code, Coded, is_code
 from firstmove.games.own.game import Game, defines
+from firstmove.games.own.graphs import SMALL_GRAPH
 from firstmove.games.own.kept import kept
 from firstmove.games.own.loading import class_in, make_game
 from firstmove.games.own.moves import has_words
@@ -30,10 +31,9 @@ from firstmove.jit.compile import Array
 
 MAX_POSITIONS = 5_000_000
 TINY_POSITIONS = 5_000
-# A game is walked before any job starts if its trial suggests at most the first many positions.
-# That walk gives up past the second.
+# A game is walked before any job starts if its trial suggests at most so many positions.
+# That walk gives up past SMALL_GRAPH.
 WALKED_AHEAD = 100_000
-SMALL_GRAPH = 250_000
 
 
 class About(Model):

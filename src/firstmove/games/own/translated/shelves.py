@@ -7,7 +7,6 @@ The routines here work on a shelf's head, and `Shelf` gives them room between ca
 import numpy as np
 
 from firstmove.jit.compile import Array
-
 from firstmove.translation.runtime.comparing import equal
 from firstmove.translation.runtime.hashing import hash_of
 from firstmove.translation.runtime.packing import have_same_bytes, pack, unpack

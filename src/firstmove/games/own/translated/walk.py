@@ -32,7 +32,7 @@ from firstmove.games.own.walk import (
 )
 from firstmove.jit.compile import Array
 from firstmove.translation.runtime.memory import FAILED, TOP
-from firstmove.translation.translating import Declined, translate
+from firstmove.translation.translating import DeclinedError, translate
 
 MEMORY_BYTES = 2**26  # for one position's work
 PATIENT_EDGES = 200_000  # Python lists so many moves in about the time that compiling takes
@@ -53,7 +53,7 @@ class TranslatedWalk:
         """The whole of a graph that Python has begun, or None if it outgrows the budget."""
         try:
             return self._list(begun, budget)
-        except (Declined, CodeError, NoShortCutError) as error:
+        except (DeclinedError, CodeError, NoShortCutError) as error:
             self.refusal = str(error)
             raise NoShortCutError(self.refusal) from error
 
@@ -103,7 +103,6 @@ class _Walker:
         self.merges = merges
         self.graph = GrowingGraph()
         self._has_costs = referee.has_costs
-        watcher().announce("Compiling the game's rules, to list its positions.")
         key = referee.game.canonical if merges else _nothing
         answers = answers_of(referee) | {ask_key: key, ask_evaluate: _nothing}
         self._translation = translate(batches.WALK_ENTRIES, answers)
@@ -170,6 +169,7 @@ class _Checker:
         self._referee = referee
         self._walker = walker
         self._twins = Twins(referee)
+        self._next_replay = 0
 
     def check(self, number: int, *, may_have_twins: bool) -> None:
         """Check one position that has been listed.
@@ -189,7 +189,8 @@ class _Checker:
             referee.check_step(position, status, status.moves[-1])
         else:
             referee.names(position, status.moves)
-        if may_have_twins or number % REPLAY_EVERY == 0:
+        if may_have_twins or number >= self._next_replay:
+            self._next_replay = number + REPLAY_EVERY
             self._replay(position, status, edges)
 
     def _replay(self, position: Any, status: Status, edges: slice) -> None:
