@@ -51,7 +51,7 @@ class Bag:
 
 
 class Trinkets(firstmove.Game):
-    """Its positions hold every sort of value, and play by the order of a set and by first comers."""
+    """Its positions hold every sort of value, and its play follows the order of a set."""
 
     def start(self):
         return Bag(frozenset(), Colour.RED, (), False, 0)

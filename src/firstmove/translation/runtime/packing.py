@@ -5,14 +5,30 @@ has. An object's then holds its class and kind, and its size and parts follow. A
 spelt out: its kind is 0, and its address follows, so that it stays the very same object.
 """
 
+from firstmove.translation.runtime.hashing import hash_of
 from firstmove.translation.runtime.memory import allocate, descending
 from firstmove.translation.runtime.sequences import new_sequence
+from firstmove.translation.runtime.set_tables import (
+    BITMAP,
+    DUMMY,
+    ENTRIES,
+    FILL,
+    HASH,
+    MASK,
+    MEMBER,
+    bitmap_size,
+    empty_set,
+    entry_at,
+    lowest_bit,
+    take_slot,
+)
 from firstmove.translation.runtime.values import (
     BIG,
     BY_IDENTITY,
     FLOAT,
     FRACTION,
     FROZENSET,
+    NONE,
     RANGE,
     RECORD,
     STRING,
@@ -107,7 +123,7 @@ def _pack_object(thing: Value, at: Address) -> Address:
     at = _pack_number(class_of(thing) << CLASS_SHIFT | kind << KIND_SHIFT, at)
     at = _pack_number(size, at)
     items = items_of(thing)
-    if kind == TUPLE or kind == RANGE or (kind == RECORD and not traits_of(thing) & BY_IDENTITY):
+    if kind in (TUPLE, RANGE) or (kind == RECORD and not traits_of(thing) & BY_IDENTITY):
         for index in range(size):
             at = _pack_value(load(items, index), at)
     elif kind == STRING:
@@ -115,7 +131,7 @@ def _pack_object(thing: Value, at: Address) -> Address:
             at = _pack_number(load(items, index) >> 3, at)
     elif kind == FROZENSET:
         at = _pack_table(thing, at)
-    elif kind == BIG or kind == FLOAT:
+    elif kind in (BIG, FLOAT):
         for index in range(size if kind == BIG else 1):
             at = _pack_number(load(thing, 1 + index), at)
     elif kind == FRACTION:
@@ -132,12 +148,12 @@ def _next_object(kind: int, class_number: int) -> Value:
         return named_table() + (_unfolded(size) << 3)
     descending()
     if kind == FROZENSET:
-        thing = _next_table(size)
+        thing = _next_table()
     elif kind == FRACTION:
         thing = allocate(3)
         store(thing, 1, _next_value())
         store(thing, 2, _next_value())
-    elif kind == BIG or kind == FLOAT:
+    elif kind in (BIG, FLOAT):
         words = size if kind == BIG else 1
         thing = allocate(1 + words)
         for index in range(words):
@@ -151,7 +167,35 @@ def _next_object(kind: int, class_number: int) -> Value:
     return thing
 
 
-# TABLES
+@routine
+def _pack_table(members: Value, at: Address) -> Address:
+    """Write each slot that is taken, by a dummy too, since the order of later sets follows."""
+    bitmap = load(members, BITMAP)
+    at = _pack_number(load(members, MASK), at)
+    at = _pack_number(load(members, FILL), at)
+    for word in range(bitmap_size(load(members, MASK))):
+        bits = load(bitmap, word)
+        while bits:
+            slot = 64 * word + lowest_bit(bits)
+            bits &= bits - 1
+            entry = entry_at(load(members, ENTRIES), slot)
+            has_member = load(entry, HASH) != DUMMY
+            at = _pack_number(slot << 1 | has_member, at)
+            if has_member:
+                at = _pack_value(load(entry, MEMBER), at)
+    return at
+
+
+@routine
+def _next_table() -> Value:
+    members = empty_set(FROZENSET, _next_number())
+    store(members, FILL, _next_number())
+    for _ in range(load(members, FILL)):
+        number = _next_number()
+        member = _next_value() if number & 1 else NONE
+        hashed = hash_of(member) if number & 1 else DUMMY
+        take_slot(load(members, BITMAP), load(members, ENTRIES), number >> 1, hashed, member)
+    return members
 
 
 @inlined

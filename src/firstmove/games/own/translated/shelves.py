@@ -8,7 +8,7 @@ import numpy as np
 
 from firstmove.jit.compile import Array
 from firstmove.translation.runtime.comparing import equal
-from firstmove.translation.runtime.hashing import hash_of
+from firstmove.translation.runtime.hashing import quick_hash
 from firstmove.translation.runtime.packing import have_same_bytes, pack, unpack
 from firstmove.translation.runtime.words import (
     Address,
@@ -36,7 +36,6 @@ HEAD_WORDS = 7
 SPARE_BYTES = 8 << 20  # that a shelf has after `make_room`
 FULLEST = 0.7  # the share of the slots that may be in use
 _NUMBER_MASK = 2**32 - 1
-_ODD_MIXER = 0x2545F4914F6CDD1D
 
 
 class Shelf:
@@ -126,8 +125,7 @@ def number_on(shelf: Address, value: Value) -> int:
     """The number of the first value that was equal to this one. It is kept if there was none."""
     slots = load(shelf, SLOTS)
     bits = load(shelf, SLOT_BITS)
-    hashed = hash_of(value)
-    tag = (hashed ^ shifted_down(hashed, 32)) * _ODD_MIXER & ~_NUMBER_MASK
+    tag = quick_hash(value) & ~_NUMBER_MASK
     slot = shifted_down(tag, 64 - bits)
     _prefetch(slots + 8 * slot)
     count: int = load(shelf, KEPT)
