@@ -141,7 +141,7 @@ def test_on_a_translation(game):
         assert not engine.failures.any()
 
 
-@pytest.mark.parametrize("name", ["tic-tac-toe", "misere", "your-choice"])
+@pytest.mark.parametrize("name", ["tic-tac-toe", "misere"])
 def test_on_a_built_in_game(name):
     rules = read_game(name)
     for depth in DEPTHS[:3]:

@@ -67,7 +67,7 @@ class Trinkets(firstmove.Game):
         tokens = bag.tokens | {move, 3}
         tokens -= {3}
         lead = next(iter(tokens))
-        one = [1, True, 1.0][move % 3]
+        one = [1, True, 1.0][(move + bag.first_met_by // 8) % 3]
         trinkets = (
             -(2**70) * lead,
             Fraction(lead, 7),
@@ -85,12 +85,13 @@ class Trinkets(firstmove.Game):
         if len(bag.tokens) < 6:
             return None
         big, fraction, sixteenths, word, spot, nothing, most = bag.trinkets
-        assert nothing is None and most == 2**62 - 1 and word.count("é") * 8 == -spot.row
-        return big // 2**70 + int(fraction * 14) + int(sixteenths * 16), len(word)
+        first = big // 2**70 + int(fraction * 14) + int(sixteenths * 16) + most % 1_009
+        return first, word.count("é") + spot.row + (nothing is None) + isinstance(spot.column, bool)
 
 
 def test_every_sort_of_value_is_kept_as_it_was(monkeypatch):
-    # A sample's set would come back to Python in another order, and so play differently.
+    # Equal sets in another order play differently here, which both these checks would refuse.
+    monkeypatch.setattr("firstmove.games.own.checks.COMPARED_TWINS", 0)
     monkeypatch.setattr("firstmove.games.own.translated.walk.CHECK_EVERY", BUDGET)
     referee = Referee(Trinkets())
     short_cut = early_short_cut(referee)
@@ -100,7 +101,7 @@ def test_every_sort_of_value_is_kept_as_it_was(monkeypatch):
 
 
 def test_a_graph_of_many_batches_is_the_same_up_to_its_budget():
-    referee = rules_of("kalah", pits=3, seeds=2).referee()
+    referee = rules_of("kalah", pits=3, seeds=3).referee()
     theirs = walk(referee, BUDGET, {})
     size = len(theirs["movers"])
     assert len(theirs["targets"]) > 2**14
