@@ -28,7 +28,7 @@ def test_huge_values():
         if way == 6:
             return 3 ** (size * 64)
         if way == 7:
-            return ("a" * 2**20).replace("a", "b" * (size // 2**20))
+            return ("a" * min(size, 2**20)).replace("a", "b" * min(size, 2**20))
         return list(product((0, 1), repeat=size))
 
     assert len(reasons(grow, *product(range(9), [2**32, 2**61, 2**62 - 1, 2**64]))) == 36
