@@ -73,3 +73,15 @@ def test_a_field_is_read_before_the_arguments_of_its_call():
         return chooser.choose(number, second())
 
     check(chosen, (1,))
+
+
+def test_a_class_that_is_found_by_type_can_be_called():
+    def another(number):
+        chooser = Chooser(number)
+        return type(chooser)(number + 1), chooser.__class__(choose=2), type((number,))("ab")
+
+    check(another, (1,))
+
+
+def test_a_set_of_worked_out_constants_has_pythons_order():
+    check(lambda number: (list({2 * 4, 0, 16, 1 + 23}), list({8, 0, 16, 24 + number})), (0,))

@@ -169,14 +169,21 @@ def _call_word(function: Word, frame: Frame, arguments: Arguments) -> Operand:
     """A function that is known only when the code runs is one of those that have been stored."""
     join = Join(frame)
     for thing in list(filter(callable, frame.program.classes.named)):
-        is_built_in_type = isinstance(thing, type) and not _may_be_read(thing)
-        if is_built_in_type and (arguments.keywords or thing not in registry.STAND_INS):
-            continue  # `type` names these, and they are seldom what is called
+        if not _could_take(thing, arguments):
+            continue
         is_it = frame.body.compare("eq", function.ref, word(frame, Constant(thing)))
         with join.case(is_it) as give:
             give(call(Constant(thing), frame, arguments))
     frame.fail("a call of something that is no function")
     return join.result()
+
+
+def _could_take(thing: Any, arguments: Arguments) -> bool:
+    """`type(self)(x=1)` might be a call of any class. One that cannot be meant declines nothing."""
+    if isinstance(thing, enum.EnumType):
+        return len(arguments.positional) == 1 and not (arguments.keywords or arguments.rest)
+    is_built_in = _look_up(registry.STAND_INS, thing)
+    return thing is not type(None) and not (is_built_in and arguments.keywords)
 
 
 def _answer(frame: Frame, answer: Callable[..., Operand], arguments: Arguments) -> Operand:

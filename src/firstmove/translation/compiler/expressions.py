@@ -175,9 +175,10 @@ def _frozen_display(node: ast.expr, frame: Frame) -> Constant | None:
     """The frozenset that Python's compiler has made for a set of literals, with its order."""
     if not isinstance(node, ast.Set):
         return None
-    try:
-        members = frozenset(ast.literal_eval(node))
-    except (ValueError, TypeError):
+    # Python works out such members as 1 << 3 ahead too, so it is asked what it makes of these.
+    alone = compile(f"lambda: _ in {ast.unparse(node)}", "", "eval").co_consts[0]
+    members = alone.co_consts[-1]
+    if not isinstance(members, frozenset) or alone.co_names != ("_",) or len(alone.co_consts) > 2:
         return None
     constants = (
         each for code in codes_within(frame.scope.function.__code__) for each in code.co_consts
