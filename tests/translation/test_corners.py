@@ -1,6 +1,7 @@
 """Corners of Python in which a translation could easily give another answer."""
 
 from dataclasses import dataclass
+from itertools import chain, permutations
 
 import pytest
 
@@ -85,3 +86,62 @@ def test_a_class_that_is_found_by_type_can_be_called():
 
 def test_a_set_of_worked_out_constants_has_pythons_order():
     check(lambda number: (list({2 * 4, 0, 16, 1 + 23}), list({8, 0, 16, 24 + number})), (0,))
+
+
+def test_a_function_that_is_made_after_each_of_two_yields_is_declined():
+    def latest(turns):
+        def numbers(turn):
+            yield 1
+            if turn == 0:
+                yield 2
+
+        for turn in range(turns):
+            for number in numbers(turn):
+
+                def remembered(then=number):
+                    return then
+
+        return remembered()
+
+    with pytest.raises(DeclinedError, match="an inner function with values of its own"):
+        check(latest, (2,))
+
+
+def test_keywords_are_one_dict():
+    def with_size(**options):
+        options["size"] = 3
+        return options
+
+    check(lambda number: with_size(depth=number), (1,))
+
+
+def test_iterators_look_at_their_lists_when_they_are_made():
+    def gone_through(number):
+        numbers = [1, 2]
+        return list(chain(reversed(numbers), permutations(numbers), [numbers.append(number)]))
+
+    check(gone_through, (3,))
+
+
+class Secretive:
+    def __init__(self, number):
+        self.__number = number
+
+    def told(self):
+        return self.__number
+
+
+class MoreSecretive(Secretive):
+    def __init__(self, number):
+        super().__init__(number)
+        self.__number = self.__twice(number)
+
+    def __twice(self, number):
+        return 2 * number
+
+    def both(self):
+        return self.told(), self.__number
+
+
+def test_each_class_has_its_own_private_names():
+    check(lambda number: MoreSecretive(number).both(), (1,))

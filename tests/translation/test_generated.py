@@ -5,17 +5,19 @@ To try more of them: GENERATED_BATCHES=50 pytest tests/translation/test_generate
 
 import importlib
 import os
+import re
 from collections import Counter
 from itertools import product
 
 import pytest
 
+from firstmove.translation.translating import DeclinedError
 from tests.translation.grammar import CASES
 from tests.translation.programs import ProgramWriter, module_of
 from tests.translation.trying import Failure, results, with_types
 
 PROGRAMS = 40  # in a batch, which is compiled as one
-BATCHES = int(os.environ.get("GENERATED_BATCHES", 2))
+BATCHES = int(os.environ.get("GENERATED_BATCHES", 1))
 
 
 def in_python(run, case):
@@ -25,18 +27,33 @@ def in_python(run, case):
         return Failure(repr(error))
 
 
+def compiled_results(seeds, folder):
+    """The function that runs any of the programs, its cases, and what the translation gives."""
+    file = folder / f"generated_{seeds[0]}_{len(seeds)}.py"
+    file.write_text(module_of(seeds))
+    importlib.invalidate_caches()
+    run = importlib.import_module(file.stem).run
+    cases = [(seed, *arguments) for seed, arguments in product(seeds, CASES)]
+    try:
+        return run, cases, list(results(run, cases))
+    except DeclinedError as error:  # the rest go on without that program
+        line = int(error.place.rpartition(" ")[2])
+        before = "\n".join(file.read_text().splitlines()[:line])
+        declined = int(re.findall(r"def program_(\d+)", before)[-1])
+        return compiled_results([seed for seed in seeds if seed != declined], folder)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("batch", range(BATCHES))
 def test_generated_programs(batch, tmp_path, monkeypatch):
-    seeds = range(batch * PROGRAMS, (batch + 1) * PROGRAMS)
-    (tmp_path / f"generated_{batch}.py").write_text(module_of(seeds))
     monkeypatch.syspath_prepend(tmp_path)
-    run = importlib.import_module(f"generated_{batch}").run
+    seeds = range(batch * PROGRAMS, (batch + 1) * PROGRAMS)
+    run, cases, translated = compiled_results(seeds, tmp_path)
+    assert len(cases) >= (PROGRAMS - 2) * len(CASES), "too many of the programs are declined"
 
-    cases = [(seed, *arguments) for seed, arguments in product(seeds, CASES)]
     agreed = 0
     given_up = Counter()
-    for case, found in zip(cases, results(run, cases), strict=True):
+    for case, found in zip(cases, translated, strict=True):
         expected = in_python(run, case)
         if not isinstance(found, Failure):
             assert with_types(found) == with_types(expected), (

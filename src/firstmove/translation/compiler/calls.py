@@ -182,8 +182,9 @@ def _could_take(thing: Any, arguments: Arguments) -> bool:
     """`type(self)(x=1)` might be a call of any class. One that cannot be meant declines nothing."""
     if isinstance(thing, enum.EnumType):
         return len(arguments.positional) == 1 and not (arguments.keywords or arguments.rest)
-    is_built_in = _look_up(registry.STAND_INS, thing)
-    return thing is not type(None) and not (is_built_in and arguments.keywords)
+    if _look_up(registry.STAND_INS, thing):
+        return not arguments.keywords
+    return not isinstance(thing, type) or _may_be_read(thing)
 
 
 def _answer(frame: Frame, answer: Callable[..., Operand], arguments: Arguments) -> Operand:

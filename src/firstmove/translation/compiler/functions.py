@@ -41,6 +41,7 @@ from firstmove.translation.compiler.source import (
     DeclinedError,
     Definition,
     definition_of,
+    is_only_passed_on,
     is_ours,
     names_in,
 )
@@ -215,9 +216,9 @@ class _Call:
         frame.give = (lambda _: results.add(Constant(None))) if consumer else results.add
         for name, operand in self.bindings.items():
             variable = frame.scope.variables[name]
-            is_spread = isinstance(operand, Keywords) or name == getattr(
-                self.node.args.vararg, "arg", ""
-            )
+            is_spread = name == getattr(self.node.args.vararg, "arg", "")
+            if isinstance(operand, Keywords):  # any other use needs a real dict
+                is_spread = frame.is_library or is_only_passed_on(name, self.node)
             if variable.is_bound_once and (frame.is_library or is_spread or is_function(operand)):
                 variable.known = operand
                 frame.body.write(variable.state, BOUND)

@@ -128,6 +128,8 @@ class _Matcher:
             raise DeclinedError(f"the pattern {describe(pattern)}")
         subject = Word(word(frame, subject))
         self._require(truth(frame, call(Constant(isinstance), frame, Arguments([subject, wanted]))))
+        if not frame.body.is_live:  # the program never makes one
+            return
         names = _names_matched(pattern, wanted.value)
         items = [subject if name is None else attribute(frame, subject, name) for name in names]
         for part, item in zip([*pattern.patterns, *pattern.kwd_patterns], items, strict=True):

@@ -57,6 +57,7 @@ def _definitions_in(text: str) -> dict[tuple[int, str], list[Definition]]:
         tree = ast.parse(text)
     except SyntaxError:
         return found
+    _rename_private_attributes(tree)
     for node in ast.walk(tree):
         if isinstance(node, ast.Lambda):
             found.setdefault((node.lineno, "<lambda>"), []).append(node)
@@ -64,6 +65,15 @@ def _definitions_in(text: str) -> dict[tuple[int, str], list[Definition]]:
             first_line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
             found[first_line, node.name] = [node]
     return found
+
+
+def _rename_private_attributes(tree: ast.AST) -> None:
+    """Within the class Board, `self.__cells` means `self._Board__cells`."""
+    classes = [node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    for owner in reversed(classes):  # the innermost first
+        for node in ast.walk(owner):
+            if isinstance(node, ast.Attribute) and node.attr[:2] == "__" != node.attr[-2:]:
+                node.attr = f"_{owner.name.lstrip('_')}{node.attr}"
 
 
 def _spans(node: Definition, code: CodeType) -> bool:
@@ -126,6 +136,13 @@ def names_in(node: Definition | Comprehension) -> Names:
     changing = frozenset(name for name, count in bindings.items() if count > 1 or name in repeated)
     is_generator = any(isinstance(part, ast.Yield | ast.YieldFrom) for part in own)
     return Names(bindings, changing, mentioned, is_generator)
+
+
+def is_only_passed_on(name: str, node: Definition) -> bool:
+    """Whether a function uses a name only as in `f(**name)`."""
+    parts = list(ast.walk(node))
+    passed_on = [each.value for each in parts if isinstance(each, ast.keyword) and not each.arg]
+    return all(each in passed_on for each in parts if getattr(each, "id", None) == name)
 
 
 def _own_parts(node: ast.AST) -> Iterator[ast.AST]:

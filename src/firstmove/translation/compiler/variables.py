@@ -74,6 +74,9 @@ def _hold(function: Closure, variable: Variable) -> None:
     """A loop makes its function anew in the same slots, so a second name could not keep the old."""
     if function.holder not in (None, variable):
         raise DeclinedError("a second name for an inner function that a loop makes")
+    earlier = variable.known  # if the loop's body is written once for each `yield` of a generator
+    if isinstance(earlier, Closure) and (function.defaults or function.scope is not earlier.scope):
+        raise DeclinedError("an inner function with values of its own, in a loop over a generator")
     function.holder = variable
 
 

@@ -117,7 +117,11 @@ def sort_by(items: list[Any], key: Any, reverse: Any) -> None:
 @stands_for(reversed)
 def backwards(sequence: Any, /) -> Iterator[Any]:
     source = backward_source(sequence)
-    for index in range(size_of(source) - 1, -2 - MOST_ITEMS, -1):
+    return _backwards_from(source, size_of(source) - 1)
+
+
+def _backwards_from(source: Any, last: int) -> Iterator[Any]:
+    for index in range(last, -2 - MOST_ITEMS, -1):
         each = step_back(source, index, MISSING)
         if each is MISSING:
             return

@@ -51,7 +51,10 @@ def _all_rows(pools: Any) -> Iterator[Any]:
 @stands_for(itertools.permutations)
 def permutations(iterable: Any, r: Any = None) -> Iterator[Any]:
     pool = tuple_of(iterable)
-    size = len(pool) if r is None else _size(r)
+    return _orders(pool, len(pool) if r is None else _size(r))
+
+
+def _orders(pool: Any, size: int) -> Iterator[Any]:
     places = choices.first_places(len(pool), 1)
     has_more = size <= len(pool)
     while has_more:
