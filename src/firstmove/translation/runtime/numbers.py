@@ -96,14 +96,17 @@ def as_number(value: Value) -> Value:
     return plain(value)
 
 
-@apart
+@inlined
 def as_float_bits(value: Value) -> int:
-    if is_float(value):
-        return bits_of(value)
-    value = as_number(value)
     if is_small(value):
         bits: int = floats.from_word(word_of(value))
         return bits
+    return bits_of(value) if is_float(value) else _others_float_bits(value)
+
+
+@apart
+def _others_float_bits(value: Value) -> int:
+    value = as_number(value)
     return floats.from_ratio(numerator_of(value), denominator_of(value))
 
 
@@ -118,6 +121,8 @@ def _common_kind(left: Value, right: Value) -> int:
     """The kind in which two numbers are combined: FLOAT, FRACTION, or else BIG for integers."""
     if big.is_plain_integer(left) and big.is_plain_integer(right):
         return BIG
+    if (is_float(left) or is_small(left)) and (is_float(right) or is_small(right)):
+        return FLOAT
     return _mixed_kind(left, right)
 
 
