@@ -74,7 +74,9 @@ def test_an_integer_has_its_bits_and_digits():
 
 def test_the_idioms_of_bitboards():
     def look(board, place):
-        lowest = board & -board
+        rest = board
+        rest &= rest - 1
+        lowest = (board & -board, board & (board - 1), rest)
         return lowest, board >> place & 1, board & (1 << place), bin(board).count("1")
 
     places = [-1, 0, 1, 61, 62, 63, 64, 126, 127, 128, 191, 254, 255, 256, 300, 400, True]

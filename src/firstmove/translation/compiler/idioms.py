@@ -10,8 +10,8 @@ from firstmove.translation.compiler.operands import Arguments, Constant, Operand
 from firstmove.translation.library import bitboards
 
 
-def as_idiom(node: ast.expr, frame: Frame) -> Operand | None:
-    """Write the code for an expression, if it is one of the idioms."""
+def as_idiom(node: ast.expr | ast.AugAssign, frame: Frame) -> Operand | None:
+    """Write the code for an expression, or for a name's new value, if it is one of the idioms."""
     if frame.is_library:  # where each idiom's stand-in falls back on the idiom itself
         return None
 
@@ -19,9 +19,12 @@ def as_idiom(node: ast.expr, frame: Frame) -> Operand | None:
         return call_function(frame, stand_in, Arguments([evaluate(each, frame) for each in parts]))
 
     match node:
-        case ast.BinOp(ast.Name(name), ast.BitAnd(), ast.UnaryOp(ast.USub(), ast.Name(same))):
-            if name == same:
-                return by(bitboards.lowest_bit, node.left)
+        case ast.BinOp(ast.Name() as name, ast.BitAnd(), other) if _reads(other, f"-{name.id}"):
+            return by(bitboards.lowest_bit, name)
+        case ast.BinOp(ast.Name() as name, ast.BitAnd(), other) | ast.AugAssign(
+            ast.Name() as name, ast.BitAnd(), other
+        ) if _reads(other, f"{name.id} - 1"):
+            return by(bitboards.without_lowest_bit, name)
         case ast.BinOp(ast.BinOp(board, ast.RShift(), place), ast.BitAnd(), one) if _is_one(one):
             return by(bitboards.bit_at, board, place)
         case ast.BinOp(board, ast.BitAnd(), ast.BinOp(one, ast.LShift(), place)) if _is_one(one):
@@ -33,6 +36,10 @@ def as_idiom(node: ast.expr, frame: Frame) -> Operand | None:
                 if isinstance(callee, Constant) and callee.value is bin:
                     return by(bitboards.count_ones, board)
     return None
+
+
+def _reads(node: ast.expr, text: str) -> bool:
+    return ast.unparse(node) == text
 
 
 def _is_one(node: ast.expr) -> bool:

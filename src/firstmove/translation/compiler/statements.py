@@ -16,6 +16,7 @@ from firstmove.translation.compiler.frames import (
     execute_all,
 )
 from firstmove.translation.compiler.functions import define
+from firstmove.translation.compiler.idioms import as_idiom
 from firstmove.translation.compiler.loops import elements, for_each
 from firstmove.translation.compiler.operands import (
     Constant,
@@ -95,7 +96,7 @@ def _augmented(node: ast.AugAssign, frame: Frame) -> None:
             key = Word(word(frame, evaluate(key_node, frame)))
             apply(frame, operators.set_item, owner, key, changed(subscript(frame, owner, key)))
         case target:
-            assign(target, frame, changed(evaluate(target, frame)))
+            assign(target, frame, as_idiom(node, frame) or changed(evaluate(target, frame)))
 
 
 @execute.register

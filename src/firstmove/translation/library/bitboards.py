@@ -18,6 +18,12 @@ def lowest_bit(board: Any) -> Any:
     return board & -board
 
 
+def without_lowest_bit(board: Any) -> Any:
+    if big.is_big(board) and not big.is_negative(board):
+        return big.without_lowest_bit(board)
+    return board & board - 1
+
+
 def bit_at(board: Any, place: Any) -> Any:
     if big.can_test_bit(board, place):
         return big.bit_at(board, place)

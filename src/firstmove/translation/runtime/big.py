@@ -231,23 +231,9 @@ def add(left: Value, right: Value) -> Value:
     return from_pair(low, high_of(left) + high_of(right) + is_below(low, low_of(left)))
 
 
-@inlined
-def _decremented(number: Value) -> Value:
-    """One less than a BIG, which `mask &= mask - 1` needs. It must not be negative."""
-    limbs = size_of(number)
-    result = allocate(1 + limbs)
-    borrow = 1
-    for index in range(1, 1 + limbs):
-        store(result, index, load(number, index) - borrow)
-        borrow &= load(number, index) == 0
-    return trimmed(result, limbs)
-
-
 @apart
 def subtract(left: Value, right: Value) -> Value:
     if not (_can_add_as_pair(left) and _can_add_as_pair(right)):
-        if right == ONE and not is_negative(left):
-            return _decremented(left)
         return _sum(left, right, -1)
     borrow = is_below(low_of(left), low_of(right))
     return from_pair(low_of(left) - low_of(right), high_of(left) - high_of(right) - borrow)
@@ -453,6 +439,19 @@ def lowest_place(number: Value) -> int:
         index += 1
     place: int = 64 * index + trailing_zeros(load(number, 1 + index))
     return place
+
+
+@apart
+def without_lowest_bit(number: Value) -> Value:
+    """What `number & number - 1` gives, for a BIG that is positive."""
+    limbs = size_of(number)
+    result = allocate(1 + limbs)
+    borrow = 1
+    for index in range(1, 1 + limbs):
+        word = load(number, index)
+        store(result, index, word & word - borrow)
+        borrow &= word == 0
+    return trimmed(result, limbs)
 
 
 @inlined
