@@ -1,7 +1,7 @@
 """Division of integers of any size, and what rests on it. No argument here is a bool."""
 
 from firstmove.translation.runtime import big
-from firstmove.translation.runtime.big import MINUS_ONE, ONE, ZERO, is_negative
+from firstmove.translation.runtime.big import BIT_AND, MINUS_ONE, ONE, ZERO, is_negative
 from firstmove.translation.runtime.values import are_small, is_small, small, word_of
 from firstmove.translation.runtime.words import (
     Value,
@@ -56,6 +56,11 @@ def _natural_quotient(number: Value, divisor: Value) -> Value:
     return result
 
 
+@inlined
+def _is_power_of_two(number: Value) -> bool:
+    return not is_negative(number) and big.bit_count(number) == 1
+
+
 @apart
 def floor_divide(number: Value, divisor: Value) -> Value:
     if divisor == ZERO:
@@ -65,6 +70,8 @@ def floor_divide(number: Value, divisor: Value) -> Value:
         if number ^ divisor < 0 and result * word_of(divisor) != word_of(number):
             result -= 1
         return big.integer(result)
+    if _is_power_of_two(divisor):
+        return big.shift_right(number, big.bit_length(divisor) - 1)
     if is_negative(divisor):
         number = big.negate(number)
         divisor = big.negate(divisor)
@@ -75,6 +82,8 @@ def floor_divide(number: Value, divisor: Value) -> Value:
 
 @apart
 def modulo(number: Value, divisor: Value) -> Value:
+    if _is_power_of_two(divisor):
+        return big.bitwise(BIT_AND, number, big.subtract(divisor, ONE))
     return big.subtract(number, big.multiply(floor_divide(number, divisor), divisor))
 
 

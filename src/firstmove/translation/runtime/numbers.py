@@ -97,16 +97,17 @@ def as_number(value: Value) -> Value:
 
 
 @inlined
-def as_float_bits(value: Value) -> int:
-    if is_small(value):
-        bits: int = floats.from_word(word_of(value))
-        return bits
-    return bits_of(value) if is_float(value) else _others_float_bits(value)
+def _quick_bits(value: Value) -> int:
+    """A float or a small integer, as the bits of a float."""
+    bits: int = floats.from_word(word_of(value)) if is_small(value) else bits_of(value)
+    return bits
 
 
 @apart
-def _others_float_bits(value: Value) -> int:
+def as_float_bits(value: Value) -> int:
     value = as_number(value)
+    if is_small(value) or is_float(value):
+        return _quick_bits(value)
     return floats.from_ratio(numerator_of(value), denominator_of(value))
 
 
@@ -121,8 +122,6 @@ def _common_kind(left: Value, right: Value) -> int:
     """The kind in which two numbers are combined: FLOAT, FRACTION, or else BIG for integers."""
     if big.is_plain_integer(left) and big.is_plain_integer(right):
         return BIG
-    if (is_float(left) or is_small(left)) and (is_float(right) or is_small(right)):
-        return FLOAT
     return _mixed_kind(left, right)
 
 
@@ -137,7 +136,30 @@ def _mixed_kind(left: Value, right: Value) -> int:
     return BIG
 
 
-# Arithmetic.
+# Arithmetic. The usual work of an `evaluate` has quick paths, which operators.py tries first.
+
+
+@inlined
+def are_quick_floats(left: Value, right: Value) -> bool:
+    """Whether one is a float, and the other is a float or a small integer."""
+    if is_small(left):
+        return is_float(right)
+    return is_float(left) and (is_small(right) or is_float(right))
+
+
+@inlined
+def quick_sum(left: Value, right: Value) -> Value:
+    return new_float(floats.add(_quick_bits(left), _quick_bits(right)))
+
+
+@inlined
+def quick_difference(left: Value, right: Value) -> Value:
+    return new_float(floats.subtract(_quick_bits(left), _quick_bits(right)))
+
+
+@inlined
+def quick_product(left: Value, right: Value) -> Value:
+    return new_float(floats.multiply(_quick_bits(left), _quick_bits(right)))
 
 
 @apart

@@ -123,6 +123,8 @@ def add(left: Value, right: Value) -> Value:
 
 @apart
 def _add(left: Value, right: Value) -> Value:
+    if numbers.are_quick_floats(left, right):
+        return numbers.quick_sum(left, right)
     kind = kind_of(left)
     if kind == kind_of(right) and (kind == TUPLE or (is_list(left) and is_list(right))):
         return joined(kind, left, right)
@@ -142,6 +144,8 @@ def add_in_place(left: Value, right: Value) -> Value:
 
 @apart
 def _add_in_place(left: Value, right: Value) -> Value:
+    if numbers.are_quick_floats(left, right):
+        return numbers.quick_sum(left, right)
     if kind_of(left) == DICT:
         return dicts.combine_in_place(dicts.ADD, left, right)
     if kind_of(left) != LIST:
@@ -181,6 +185,8 @@ def subtract_in_place(left: Value, right: Value) -> Value:
 
 @apart
 def _subtract(left: Value, right: Value, is_in_place: bool) -> Value:
+    if numbers.are_quick_floats(left, right):
+        return numbers.quick_difference(left, right)
     if _is_a_set(left):
         return (
             sets.difference_in_place(left, right) if is_in_place else sets.difference(left, right)
@@ -201,6 +207,8 @@ def multiply(left: Value, right: Value) -> Value:
 
 @apart
 def _multiply(left: Value, right: Value) -> Value:
+    if numbers.are_quick_floats(left, right):
+        return numbers.quick_product(left, right)
     if is_sequence(right) or is_string(right):
         left, right = right, left
     if is_string(left):
