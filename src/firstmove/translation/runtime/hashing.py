@@ -5,7 +5,7 @@ no order to copy: None has the hash that Python 3.12 gave it, and any other name
 """
 
 from firstmove.translation.runtime import comparing, numbers
-from firstmove.translation.runtime.memory import descending
+from firstmove.translation.runtime.memory import allocate, descending
 from firstmove.translation.runtime.set_tables import HASH, entries_in
 from firstmove.translation.runtime.values import (
     BIG,
@@ -31,8 +31,10 @@ from firstmove.translation.runtime.values import (
     word_of,
 )
 from firstmove.translation.runtime.words import (
+    Address,
     Value,
     apart,
+    clear_words,
     fail,
     inlined,
     is_below,
@@ -40,6 +42,7 @@ from firstmove.translation.runtime.words import (
     named_table,
     shifted_down,
     state,
+    store,
 )
 
 HASH_OF_NONE = 0xFCA86420
@@ -186,26 +189,15 @@ def _bits_for(widest: int) -> int:
     return 16 if widest < 65536 else 32
 
 
-@apart
-def _hash_of_string(string: Value) -> int:
-    size = 1 if is_character(string) else size_of(string)
-    if size == 0:
-        return 0
-    widest = 0
-    for index in range(size):
-        widest |= _code_at(string, index)
-    width = _bits_for(widest)
-    blocks = (size * width >> 6) + 1  # the last has what is left over, and the count of bytes
+@inlined
+def _sip_hash(blocks: Address, count: int, last: int) -> int:
+    """SipHash-1-3 of so many words and one more, which has the bytes left over and their count."""
     v0, v1, v2, v3 = SIP_START_0, SIP_START_1, SIP_START_2, SIP_START_3
-    index = 0
-    for turn in range(blocks + 3):
-        block = size * width >> 3 << 56 if turn == blocks - 1 else 0
-        place = 0
-        while index < size and place < 64:
-            block |= _code_at(string, index) << place
-            index += 1
-            place += width
-        v2 ^= 0xFF if turn == blocks else 0
+    for turn in range(count + 4):
+        block = last if turn == count else 0
+        if turn < count:
+            block = load(blocks, turn)
+        v2 ^= 0xFF if turn == count + 1 else 0
         v3 ^= block
         v0 += v1
         v2 += v3
@@ -218,6 +210,32 @@ def _hash_of_string(string: Value) -> int:
         v2 = _rotated(v2, 32)
         v0 ^= block
     return _never_minus_one(v0 ^ v1 ^ v2 ^ v3, -2)
+
+
+@apart
+def _hash_of_string(string: Value) -> int:
+    size = 1 if is_character(string) else size_of(string)
+    widest = packed = 0
+    for index in range(size):
+        widest |= _code_at(string, index)
+        packed |= _code_at(string, index) << 8 * index
+    if 0 < size < 8 and widest < 256:
+        return _sip_hash(0, 0, size << 56 | packed)
+    return _hash_of_long_string(string, size, _bits_for(widest)) if size else 0
+
+
+@apart
+def _hash_of_long_string(string: Value, size: int, width: int) -> int:
+    top = state.top
+    count = size * width >> 6
+    blocks = allocate(count + 1)
+    clear_words(blocks, count + 1)
+    for index in range(size):
+        place = index * width
+        store(blocks, place >> 6, load(blocks, place >> 6) | _code_at(string, index) << place)
+    hashed = _sip_hash(blocks, count, size * width >> 3 << 56 | load(blocks, count))
+    state.top = top
+    return hashed
 
 
 # Quick hashes.

@@ -17,8 +17,8 @@ from firstmove.translation.runtime.words import (
     inlined,
     instruction,
     leading_zeros,
-    likely,
     load,
+    quotient,
     routine,
     shifted_down,
     store,
@@ -29,7 +29,7 @@ ENTRIES, BITMAP = 1, 2  # addresses. The entries follow the bitmap
 MASK = 3  # one less than the number of slots, which is a power of two
 FILL = 4  # the slots that are taken, by members and by dummies
 FINGER = 5  # the slot at which `pop` starts to look
-VERSION = 6
+CHANGES = 6  # how many there have been, apart from those that only add a member
 SET_WORDS = 7
 
 HASH, MEMBER = 0, 1  # the words of an entry
@@ -110,16 +110,19 @@ def empty_set(kind: int, mask: int) -> Value:
     made = allocate(SET_WORDS)
     store(made, 0, header(kind, 0, PLAIN))
     store(made, FINGER, 0)
-    store(made, VERSION, 0)
+    store(made, CHANGES, 0)
     give_table(made, mask)
     return made
 
 
 @inlined
-def note_change(members: Value, more: int) -> None:
-    """Note that a set's table has changed, and that it has so many more members."""
+def count_members(members: Value, more: int) -> None:
     store(members, 0, load(members, 0) + (more << 32))
-    store(members, VERSION, load(members, VERSION) + 1)
+
+
+@inlined
+def note_change(members: Value) -> None:
+    store(members, CHANGES, load(members, CHANGES) + 1)
 
 
 @inlined
@@ -130,43 +133,82 @@ def take_slot(bitmap: Address, entries: Address, slot: int, hashed: int, member:
 
 
 @inlined
-def free_slot(bitmap: Address, mask: int, hashed: int) -> int:
+def probe(members: Value, hashed: int) -> int:
+    """The first slot that holds a hash. If there is none, `~slot` for the first free one."""
+    bitmap = load(members, BITMAP)
+    mask = load(members, MASK)
+    start = slot = hashed & mask
+    hash_left = hashed
+    while is_taken(bitmap, slot):
+        if load(entry_at(load(members, ENTRIES), slot), HASH) == hashed:
+            return slot
+        slot += 1
+        if slot > last_neighbour(start, mask):
+            hash_left = shifted_down(hash_left, JUMP_SHIFT)
+            start = slot = jump(start, hash_left, mask)
+    return ~slot
+
+
+@inlined
+def _free_slot(bitmap: Address, mask: int, hashed: int) -> int:
     """The first slot that is not taken, of those that a hash leads to."""
     start = hashed & mask
-    slot: int = start + lowest_bit(shifted_down(~load(bitmap, start >> 6), start))
-    if likely(slot <= last_neighbour(start, mask)):
-        return slot
-    return _further_free_slot(bitmap, mask, hashed)
-
-
-@apart
-def _further_free_slot(bitmap: Address, mask: int, hashed: int) -> int:
-    start = hashed & mask
-    while True:
-        for slot in range(start, last_neighbour(start, mask) + 1):
-            if not is_taken(bitmap, slot):
-                return slot
+    while is_taken(bitmap, start):
+        free = shifted_down(~load(bitmap, start >> 6), start)
+        if free == 0 and start | 63 < mask:  # the neighbours go on into the next word
+            slot: int = (start | 63) + 1 + lowest_bit(~load(bitmap, (start >> 6) + 1))
+        else:
+            slot = start + lowest_bit(free)
+        if slot <= last_neighbour(start, mask):
+            return slot
         hashed = shifted_down(hashed, JUMP_SHIFT)
         start = jump(start, hashed, mask)
+    return start
+
+
+@inlined
+def _pour_some(members: Value, bits: int, row: Address, most_fill: int) -> int:
+    """Add those of a row of 64 entries whose bits are set, and give the bits that did not fit.
+
+    The set must have no dummies, and none of these members. Its size is not brought up to date.
+    """
+    bitmap = load(members, BITMAP)
+    entries = load(members, ENTRIES)
+    mask = load(members, MASK)
+    fill = load(members, FILL)
+    while bits and fill != most_fill:
+        entry = entry_at(row, lowest_bit(bits))
+        bits &= bits - 1
+        hashed = load(entry, HASH)
+        member = load(entry, MEMBER)
+        if hashed != DUMMY:
+            take_slot(bitmap, entries, _free_slot(bitmap, mask, hashed), hashed, member)
+            fill += 1
+    store(members, FILL, fill)
+    return bits
 
 
 @apart
 def _pour(members: Value, old_bitmap: Address, old_mask: int) -> None:
     """Fill a set's empty table from another table, in the order of that one's slots."""
-    bitmap = load(members, BITMAP)
-    entries = load(members, ENTRIES)
-    mask = load(members, MASK)
     old_entries = old_bitmap + 8 * bitmap_size(old_mask)
     for word in range(bitmap_size(old_mask)):
-        bits = load(old_bitmap, word)
+        _pour_some(members, load(old_bitmap, word), entry_at(old_entries, 64 * word), -1)
+
+
+@apart
+def set_of_chosen(kind: int, source: Value, chosen: Address) -> Value:
+    """A new set, grown member by member, of those in the slots of another that a bitmap has."""
+    made = empty_set(kind, FEWEST_SLOTS - 1)
+    for word in range(bitmap_size(load(source, MASK))):
+        bits = load(chosen, word)
         while bits:
-            entry = entry_at(old_entries, 64 * word + lowest_bit(bits))
-            bits &= bits - 1
-            hashed = load(entry, HASH)
-            if hashed != DUMMY:
-                slot = free_slot(bitmap, mask, hashed)
-                take_slot(bitmap, entries, slot, hashed, load(entry, MEMBER))
-    store(members, FILL, size_of(members))
+            crowd = quotient(3 * load(made, MASK) + 4, 5)  # the least fill that is crowded
+            bits = _pour_some(made, bits, entry_at(load(source, ENTRIES), 64 * word), crowd)
+            set_size(made, load(made, FILL))
+            if size_of(made) == crowd:
+                grow(made)
+    return made
 
 
 @apart
@@ -176,7 +218,7 @@ def resize(members: Value, room: int) -> None:
     old_mask = load(members, MASK)
     give_table(members, mask_for(room))
     _pour(members, old_bitmap, old_mask)
-    note_change(members, 0)
+    note_change(members)
 
 
 @inlined
@@ -196,7 +238,7 @@ def expect_more(members: Value, count: int) -> None:
 def settle(members: Value, slot: int, hashed: int, member: Value) -> None:
     """Put a new member in a slot that was never taken."""
     take_slot(load(members, BITMAP), load(members, ENTRIES), slot, hashed, member)
-    note_change(members, 1)
+    count_members(members, 1)
     fill = load(members, FILL) + 1
     store(members, FILL, fill)
     if is_crowded(fill, load(members, MASK)):
@@ -206,7 +248,8 @@ def settle(members: Value, slot: int, hashed: int, member: Value) -> None:
 @inlined
 def remove_entry(members: Value, entry: Address) -> None:
     store(entry, HASH, DUMMY)
-    note_change(members, -1)
+    count_members(members, -1)
+    note_change(members)
 
 
 @routine
@@ -215,7 +258,7 @@ def fill_from(members: Value, source: Value) -> None:
     size = size_of(source)
     mask = load(source, MASK)
     set_size(members, size)
-    note_change(members, 0)
+    note_change(members)
     if mask == load(members, MASK) and load(source, FILL) == size:
         copy_words(load(members, BITMAP), load(source, BITMAP), bitmap_size(mask) + 2 * (mask + 1))
         store(members, FILL, size)
@@ -237,7 +280,7 @@ def take_table(members: Value, source: Value) -> None:
     """Give a set the table of another, which nobody else holds."""
     copy_words(members + 8 * ENTRIES, source + 8 * ENTRIES, FILL - ENTRIES + 1)
     set_size(members, size_of(source))
-    note_change(members, 0)
+    note_change(members)
 
 
 @inlined

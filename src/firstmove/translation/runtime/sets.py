@@ -5,9 +5,10 @@ which operand it copies or goes through, when it grows, and which of two equal m
 """
 
 from firstmove.translation.runtime import dicts, hashing, iterators, sequences
-from firstmove.translation.runtime.memory import changing, descending
+from firstmove.translation.runtime.memory import allocate, changing, descending
 from firstmove.translation.runtime.set_tables import (
     BITMAP,
+    CHANGES,
     DUMMY,
     ENTRIES,
     FEWEST_SLOTS,
@@ -17,15 +18,14 @@ from firstmove.translation.runtime.set_tables import (
     JUMP_SHIFT,
     MASK,
     MEMBER,
-    VERSION,
     bitmap_size,
     copy_of_set,
+    count_members,
     empty_set,
     entries_in,
     entry_at,
     expect_more,
     fill_from,
-    free_slot,
     give_table,
     grow,
     is_taken,
@@ -34,7 +34,9 @@ from firstmove.translation.runtime.set_tables import (
     list_members,
     lowest_bit,
     note_change,
+    probe,
     remove_entry,
+    set_of_chosen,
     settle,
     take_slot,
     take_table,
@@ -89,7 +91,7 @@ def is_itself(members: Value, other: Value) -> bool:
 
 @inlined
 def version_of(members: Value) -> int:
-    version: int = load(members, VERSION)
+    version: int = load(members, CHANGES) << 32 | size_of(members)
     return version
 
 
@@ -106,12 +108,12 @@ def members_of(members: Value) -> Value:
 
 @inlined
 def _find(members: Value, hashed: int, member: Value) -> Address:
-    """The entry of an equal member, or 0. The first slot nearly always tells."""
-    slot = hashed & load(members, MASK)
-    if not is_taken(load(members, BITMAP), slot):
+    """The entry of an equal member, or 0. The first with the same hash nearly always is that."""
+    slot = probe(members, hashed)
+    if slot < 0:
         return 0
     entry = entry_at(load(members, ENTRIES), slot)
-    if load(entry, HASH) == hashed and hashing.are_same_key(load(entry, MEMBER), member):
+    if hashing.are_same_key(load(entry, MEMBER), member):
         return entry
     return max(_search(members, hashed, member), 0)
 
@@ -140,17 +142,21 @@ def _search(members: Value, hashed: int, member: Value) -> int:
 
 @apart
 def _add(members: Value, hashed: int, member: Value) -> None:
-    bitmap = load(members, BITMAP)
-    slot = hashed & load(members, MASK)
-    if is_taken(bitmap, slot):
-        slot = ~_search(members, hashed, member)
-        if slot < 0:
-            return
-        if is_taken(bitmap, slot):
-            take_slot(bitmap, load(members, ENTRIES), slot, hashed, member)
-            note_change(members, 1)
-            return
-    settle(members, slot, hashed, member)
+    slot = ~probe(members, hashed)
+    if slot < 0 or load(members, FILL) != size_of(members):
+        _add_by_search(members, hashed, member)
+    else:
+        settle(members, slot, hashed, member)
+
+
+@apart
+def _add_by_search(members: Value, hashed: int, member: Value) -> None:
+    slot = ~_search(members, hashed, member)
+    if slot >= 0 and is_taken(load(members, BITMAP), slot):  # by a dummy
+        take_slot(load(members, BITMAP), load(members, ENTRIES), slot, hashed, member)
+        count_members(members, 1)
+    elif slot >= 0:
+        settle(members, slot, hashed, member)
 
 
 @routine
@@ -258,7 +264,8 @@ def fill_constant_set(target: Value, members: Value, layout: Value) -> None:
 def clear_set(members: Value) -> None:
     changing(members)
     give_table(members, FEWEST_SLOTS - 1)
-    note_change(members, -size_of(members))
+    set_size(members, 0)
+    note_change(members)
 
 
 @apart
@@ -366,21 +373,33 @@ def copy_of(members: Value) -> Value:
     return copy_of_set(kind_of(members), members)
 
 
+@inlined
+def _flip_shared(bitmap: Address, source: Value, other: Value) -> None:
+    """Flip the bit of each of a set's slots whose member another has too. It asks the smaller."""
+    is_turned = size_of(other) < size_of(source)
+    asking = other if is_turned else source
+    asked = source if is_turned else other
+    for word in range(bitmap_size(load(asking, MASK))):
+        bits = load(load(asking, BITMAP), word)
+        while bits:
+            entry = entry_at(load(asking, ENTRIES), 64 * word + lowest_bit(bits))
+            bits &= bits - 1
+            hashed = load(entry, HASH)
+            found = _find(asked, hashed, load(entry, MEMBER)) if hashed != DUMMY else 0
+            if found:
+                slot = (found if is_turned else entry) - load(source, ENTRIES) >> 4
+                store(bitmap, slot >> 6, load(bitmap, slot >> 6) ^ 1 << slot)
+
+
 @apart
 def _sifted(kind: int, source: Value, other: Value, are_shared: bool) -> Value:
     """The members of a set that another has too, or else those that it lacks."""
-    made = empty_set(kind, FEWEST_SLOTS - 1)
-    entries = entries_in(source)
-    kept = 0
-    for index in range(size_of(source)):
-        entry = load(entries, index)
-        store(entries, kept, entry)
-        kept += (_find(other, load(entry, HASH), load(entry, MEMBER)) != 0) == are_shared
-    for index in range(kept):
-        hashed = load(load(entries, index), HASH)
-        slot = free_slot(load(made, BITMAP), load(made, MASK), hashed)
-        settle(made, slot, hashed, load(load(entries, index), MEMBER))
-    return made
+    words = bitmap_size(load(source, MASK))
+    chosen = allocate(words)
+    for word in range(words):
+        store(chosen, word, load(load(source, BITMAP), word) & (0 if are_shared else -1))
+    _flip_shared(chosen, source, other)
+    return set_of_chosen(kind, source, chosen)
 
 
 @inlined
