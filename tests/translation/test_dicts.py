@@ -4,8 +4,10 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+import pytest
+
 from tests.translation.test_sets import NAMED, POOLS
-from tests.translation.trying import Failure, check, results
+from tests.translation.trying import check, results
 
 
 def change(step, table, keys):
@@ -41,6 +43,7 @@ def history(steps):
     return seen
 
 
+@pytest.mark.slow
 def test_dicts_agree_after_any_operations():
     draw = random.Random(0)
 
@@ -69,6 +72,7 @@ def counting(first, second):
     return made, changed, ranked, compared, list(right.elements()), right.total(), left["absent"]
 
 
+@pytest.mark.slow
 def test_counters_agree():
     draw = random.Random(0)
 
@@ -110,9 +114,9 @@ def sharing(words):
 
 
 def test_a_factory_that_cannot_be_called_ahead_fails():
-    for function in numbering, sharing:
-        (found,) = results(function, [("abc",)])
-        assert isinstance(found, Failure)
+    first, second = results(lambda function: function("abc"), [(numbering,), (sharing,)])
+    assert "factory" in first.reason
+    assert "list" in second.reason
 
 
 def mistake(number, pairs):

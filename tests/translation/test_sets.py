@@ -6,6 +6,8 @@ from collections import Counter, namedtuple
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+import pytest
+
 from firstmove.basics.hash_seed import call_with_it
 from firstmove.translation.compiler.set_layout import layout_of
 from tests.translation.trying import Failure, check, results
@@ -40,6 +42,7 @@ POOLS = [
     list(range(12)),
     list(range(-5, 300)),
     list(range(0, 4096, 64)),
+    [128 * turn + slot for turn in range(12) for slot in range(58, 66)],  # across a bitmap's words
     [(row, column) for row in range(-1, 8) for column in range(-1, 8)],
     [*NUMBERS, (), (1, 2), (True, 2.0), Square(1, 2), Piece(1), frozenset({1, 9}), ((1,), 2, 3)],
 ]
@@ -148,6 +151,7 @@ def random_steps(seed, pool):
     return steps
 
 
+@pytest.mark.slow
 def test_order_is_cpythons_after_any_operations():
     check(history, *([random_steps(seed, POOLS[seed % len(POOLS)])] for seed in range(40)))
 
@@ -162,6 +166,7 @@ def check_texts():
     assert found == hashes_and_orders(NAMED, constant)
 
 
+@pytest.mark.slow
 def test_texts_and_enums_are_hashed_as_with_the_seed():
     call_with_it(check_texts)
 
@@ -194,6 +199,7 @@ def with_keys(first, second, members):
     return [(isinstance(each, set), list(each)) for each in made], asked
 
 
+@pytest.mark.slow
 def test_keys_act_as_a_set():
     draw = random.Random(0)
 

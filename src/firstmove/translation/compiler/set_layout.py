@@ -54,7 +54,8 @@ def _inner(thing: Any) -> list[Any] | None:
     """The values from whose hashes a value's own is made, if it is made so."""
     if isinstance(thing, tuple | frozenset):
         return list(thing)
-    if dataclasses.is_dataclass(type(thing)) and type(thing).__hash__ is not object.__hash__:
+    python_class: Any = type(thing)
+    if python_class.__hash__ is not object.__hash__ and dataclasses.is_dataclass(python_class):
         return [getattr(thing, field.name) for field in dataclasses.fields(thing) if field.compare]
     return None
 

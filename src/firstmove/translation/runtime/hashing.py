@@ -18,6 +18,7 @@ from firstmove.translation.runtime.values import (
     RECORD,
     STRING,
     TUPLE,
+    are_small,
     is_character,
     is_object,
     is_small,
@@ -85,7 +86,10 @@ def _is_modest(value: Value) -> bool:
 
 @inlined
 def _is_modest_pair(value: Value) -> bool:
-    return _is_pair(value) and _is_modest(item(value, 0)) and _is_modest(item(value, 1))
+    if not _is_pair(value):
+        return False
+    first, second = item(value, 0), item(value, 1)
+    return are_small(first, second) and is_below(first + 2**61 | second + 2**61, 2**62)
 
 
 @inlined
@@ -116,17 +120,18 @@ def _compared_fields(record: Value) -> int:
 
 
 @inlined
-def hash_of(value: Value) -> int:
+def inlined_hash_of(value: Value) -> int:
+    """`hash_of`, with no call for the commonest values."""
     if _is_modest(value):
         return _hash_of_modest(value)
     if _is_modest_pair(value):
         so_far = _with_item(XX_FIFTH, _hash_of_modest(item(value, 0)))
         return _with_size(_with_item(so_far, _hash_of_modest(item(value, 1))), 2)
-    return _hash_of_any(value)
+    return hash_of(value)
 
 
 @apart
-def _hash_of_any(value: Value) -> int:
+def hash_of(value: Value) -> int:
     value = plain(value)
     kind = kind_of(value)
     if is_character(value) or kind == STRING:
@@ -136,7 +141,7 @@ def _hash_of_any(value: Value) -> int:
         count = size_of(value) if kind == TUPLE else _compared_fields(value)
         so_far = XX_FIFTH
         for index in range(count):
-            so_far = _with_item(so_far, hash_of(item(value, index)))
+            so_far = _with_item(so_far, inlined_hash_of(item(value, index)))
         return _with_size(so_far, count)
     if value == NONE:
         return HASH_OF_NONE
@@ -220,8 +225,17 @@ def _hash_of_string(string: Value) -> int:
         widest |= _code_at(string, index)
         packed |= _code_at(string, index) << 8 * index
     if 0 < size < 8 and widest < 256:
-        return _sip_hash(0, 0, size << 56 | packed)
+        return _hash_of_short_string(size << 56 | packed)
     return _hash_of_long_string(string, size, _bits_for(widest)) if size else 0
+
+
+@inlined
+def _hash_of_short_string(block: int) -> int:
+    """The last one is remembered, since one string is often looked for in many sets."""
+    if block != state.hashed_block:
+        state.hashed_block = block
+        state.block_hash = _sip_hash(0, 0, block)
+    return state.block_hash
 
 
 @apart
@@ -283,4 +297,4 @@ def _quick_part_of_any(value: Value) -> int:
         return _quick_part(plain(value))
     if kind >= BIG and comparing.equal(value, small(-1)):  # whose hash is -2
         return -1
-    return _hash_of_any(value)
+    return hash_of(value)

@@ -171,7 +171,7 @@ def _remove(members: Value, hashed: int, member: Value) -> bool:
 @inlined
 def _hash_to_look_for(member: Value) -> int:
     """A set cannot be a member, but may be looked for as if it were a frozenset."""
-    return hashing.hash_of_members(member) if is_set(member) else hashing.hash_of(member)
+    return hashing.hash_of_members(member) if is_set(member) else hashing.inlined_hash_of(member)
 
 
 @routine
@@ -182,7 +182,7 @@ def has_member(members: Value, member: Value) -> bool:
 @routine
 def add_member(members: Value, member: Value) -> None:
     changing(members)
-    _add(members, hashing.hash_of(member), member)
+    _add(members, hashing.inlined_hash_of(member), member)
 
 
 @routine
@@ -272,7 +272,7 @@ def clear_set(members: Value) -> None:
 def _add_items(members: Value, sequence: Value) -> None:
     for index in range(size_of(sequence)):
         member = item(sequence, index)
-        _add(members, hashing.hash_of(member), member)
+        _add(members, hashing.inlined_hash_of(member), member)
 
 
 @apart
