@@ -249,6 +249,31 @@ def test_changing_slices():
     check(changed, *tools.product(BOUNDS, BOUNDS, steps, [None, (), "a", range(2), "itself"]))
 
 
+def test_slice_objects():
+    sides = [slice(0, 2), slice(None, None, -2), 1]
+    functions = (
+        lambda xs, seat: xs[sides[seat]],
+        lambda xs, seat: (
+            xs[slice(seat)],
+            xs[slice(seat, -1)],
+            slice(1, seat, 2),
+            sides[seat].stop,
+        ),
+    )
+    check_each(functions, list(tools.product([(1, 2, 3), [4, 5], "abc", 7], range(3))))
+
+
+def test_a_deque_may_not_change_while_it_is_gone_through():
+    def turned(is_reversed, places):
+        queue = deque([1, 2, 3])
+        for each in reversed(queue) if is_reversed else queue:
+            if places:
+                queue.rotate(each)
+        return queue
+
+    check(turned, *tools.product([False, True], [0, 1]))
+
+
 def test_a_list_that_changes_while_it_is_gone_through():
     def seen(way, growth):
         items = [1, 2, 3, 4]

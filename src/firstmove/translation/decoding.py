@@ -100,6 +100,8 @@ class Decoder:
         layout = self._layouts[class_number]
         if layout.kind == values.TUPLE:
             return tuple.__new__(layout.python_class, items)
+        if layout.python_class is slice:
+            return slice(*items)
         record: Any = object.__new__(layout.python_class)
         for name, item in zip(layout.fields, items, strict=True):
             if item is not UNSET:

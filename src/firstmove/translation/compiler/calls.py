@@ -19,7 +19,7 @@ from types import (
 from typing import Any, cast, get_args
 
 from firstmove.translation.compiler.attributes import attribute
-from firstmove.translation.compiler.boxing import Join, apply, bare, folded, word
+from firstmove.translation.compiler.boxing import Join, apply, bare, filled, folded, word
 from firstmove.translation.compiler.classes import is_named_tuple
 from firstmove.translation.compiler.constants import is_data, is_frozen
 from firstmove.translation.compiler.emitter import literal
@@ -226,6 +226,14 @@ def _range(frame: Frame, first: Operand, stop: Any = None, step: Any = None, /) 
     if step:
         frame.run(sequences.check_step, limits[2])
     return Counting(*("0", limits[0], "1") if not stop else (*limits, "1")[:3])
+
+
+@_answers(slice)
+def _slice(frame: Frame, first: Operand, stop: Any = None, step: Any = None, /) -> Operand:
+    bounds = (first, stop, step) if stop else (None, first, None)
+    layout = frame.program.classes.layout_of(slice)
+    fields = [each or Constant(None) for each in bounds]
+    return Word(filled(frame, layout.kind, layout.number, fields))
 
 
 @_answers(len)

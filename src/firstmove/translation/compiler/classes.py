@@ -139,6 +139,9 @@ def _check_special_methods(python_class: type, may_have: tuple[str, ...] = ()) -
 
 
 def _layout(python_class: Any, number: int) -> ClassLayout:
+    if python_class is slice:
+        traits = 3 << values.COMPARED_SHIFT | values.ORDERED
+        return ClassLayout(slice, number, values.RECORD, ("start", "stop", "step"), traits)
     if is_written_by_hand(python_class.__new__):
         raise DeclinedError(f"the class {python_class.__name__}, which has its own __new__")
     if is_named_tuple(python_class):

@@ -39,7 +39,7 @@ NUMBERS = (int, float, Fraction)
 def is_data(thing: Any) -> bool:
     """Whether translated code can hold a value at no loss. Any other is best kept known."""
     python_class = type(thing)
-    if python_class in (*SEQUENCES, *SETS, *DICTS, *NUMBERS, bool) or thing is None:
+    if python_class in (*SEQUENCES, *SETS, *DICTS, *NUMBERS, bool, slice) or thing is None:
         return True
     return isinstance(thing, enum.Enum) or _is_record(thing)
 
