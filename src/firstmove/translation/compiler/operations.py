@@ -26,7 +26,7 @@ from firstmove.translation.compiler.operands import (
     spelt_out,
 )
 from firstmove.translation.compiler.source import DeclinedError
-from firstmove.translation.runtime import comparing, formatting, operators, sequences, values
+from firstmove.translation.runtime import comparing, formatting, operators, sequences
 
 MOST_COMPARED = 6  # items of a tuple, which `in` tests one by one
 

@@ -159,6 +159,9 @@ class RoutineCompiler:
                     self._test(operand, *targets)
                     body.place(onward)
                 self._test(last, yes, no)
+            case ast.Call(ast.Name("likely") as hint, [ast.BoolOp(ast.And() as operator, parts)]):
+                hinted: list[ast.expr] = [ast.Call(hint, [part], []) for part in parts]
+                self._test(ast.BoolOp(operator, hinted), yes, no)  # LLVM would lose a hint on all
             case _:
                 body.branch(self._word(node), yes, no)
 

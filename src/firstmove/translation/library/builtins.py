@@ -21,7 +21,9 @@ from firstmove.translation.runtime.sequences import as_tuple, index_word
 from firstmove.translation.runtime.sorting import sort_list
 from firstmove.translation.runtime.stepping import (
     backward_source,
+    first_number,
     next_row,
+    number_after,
     step_back,
     step_through,
 )
@@ -133,10 +135,10 @@ def _backwards_from(source: Any, last: int) -> Iterator[Any]:
 
 @stands_for(enumerate)
 def numbered(iterable: Any, start: Any = 0) -> Iterator[Any]:
-    number = index_word(start)
+    number = first_number(start)
     for each in iterable:
         yield number, each
-        number += 1
+        number = number_after(number)
 
 
 @stands_for(zip)
@@ -157,7 +159,7 @@ def _pairs_led_by_first(first: Any, second: Any, strict: Any) -> Iterator[Any]:
         if right is MISSING:
             _check_lengths(strict)
             return
-        index += 1
+        index = number_after(index)
         yield left, right
     if strict and step_through(source, index, MISSING) is not MISSING:
         _check_lengths(strict)
@@ -174,7 +176,7 @@ def _pairs_led_by_second(first: Any, second: Any, strict: Any) -> Iterator[Any]:
         if left is MISSING:
             _check_lengths(strict)
         yield left, right
-        index += 1
+        index = number_after(index)
         left = step_through(source, index, MISSING)
         if left is MISSING and not strict:
             return
@@ -194,7 +196,7 @@ def _rows(*iterables: Any, strict: Any) -> Iterator[Any]:
         row = next_row(sources, index, strict)
         if row is None:
             return
-        index += 1
+        index = number_after(index)
         yield row
 
 

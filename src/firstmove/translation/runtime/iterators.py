@@ -30,6 +30,7 @@ from firstmove.translation.runtime.values import (
     class_of,
     header,
     is_object,
+    is_plain_sequence,
     is_sequence,
     item,
     items_of,
@@ -187,12 +188,12 @@ def _check_iterable(value: Value) -> None:
 @inlined
 def for_looping(value: Value) -> Value:
     """What a loop asks `has_next` of."""
-    return value if likely(is_sequence(value) and not is_deque(value)) else _for_looping(value)
+    return value if likely(is_plain_sequence(value)) else _for_looping(value)
 
 
 @apart
 def _for_looping(value: Value) -> Value:
-    may_change = kind_of(value) != FROZENSET and is_object(value) and is_new(value)
+    may_change = kind_of(value) not in (TUPLE, FROZENSET) and is_object(value) and is_new(value)
     return iterator_over(value) if may_change or kind_of(value) == ITERATOR else elements(value)
 
 

@@ -17,6 +17,7 @@ from firstmove.translation.runtime.sequences import (
     is_list,
     is_string,
     joined,
+    list_of_part,
     new_sequence,
     part_of,
     repeated,
@@ -58,6 +59,7 @@ from firstmove.translation.runtime.words import (
     fail,
     inlined,
     is_below,
+    is_constant,
     likely,
     product_overflows,
     routine,
@@ -252,7 +254,10 @@ def floor_divide(left: Value, right: Value) -> Value:
 @inlined
 def modulo(left: Value, right: Value) -> Value:
     if likely(are_small(left, right) and word_of(right) > 0):
-        return small(word_of(left) - word_of(right) * _floor_of(word_of(left), word_of(right)))
+        dividend, divisor = word_of(left), word_of(right)
+        if not is_constant(divisor) and is_below(dividend, 2 * divisor):  # a step round a ring
+            return small(dividend - (divisor if dividend >= divisor else 0))
+        return small(dividend - divisor * _floor_of(dividend, divisor))
     return numbers.modulo(left, right)
 
 
@@ -460,10 +465,13 @@ def _bound(given: Value, default: int, size: int, lowest: int) -> int:
 
 @inlined
 def slice_of(sequence: Value, start: Value, stop: Value, step: Value) -> Value:
-    if step == NONE and likely(kind_of(sequence) == TUPLE):
+    if step == NONE and likely(kind_of(sequence) == TUPLE or is_list(sequence)):
         size = size_of(sequence)
         first = _bound(start, 0, size, 0)
-        return part_of(sequence, first, max(_bound(stop, size, size, 0) - first, 0))
+        count = max(_bound(stop, size, size, 0) - first, 0)
+        if kind_of(sequence) == TUPLE:
+            return part_of(sequence, first, count)
+        return list_of_part(sequence, first, count)
     return _slice_of(sequence, start, stop, step)
 
 

@@ -204,6 +204,14 @@ def part_of(sequence: Value, start: int, size: int) -> Value:
     return _sharing(kind_of(sequence), items_of(sequence) + 8 * start, size)
 
 
+@routine
+def list_of_part(sequence: Value, start: int, size: int) -> Value:
+    """A new list of some of a sequence's items."""
+    made = new_list(size)
+    copy_words(items_of(made), items_of(sequence) + 8 * start, size)
+    return made
+
+
 @inlined
 def as_tuple(source: Value) -> Value:
     """A list that nothing else holds, turned into a tuple."""

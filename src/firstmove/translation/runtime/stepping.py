@@ -22,6 +22,7 @@ from firstmove.translation.runtime.sequences import (
     as_tuple,
     copied,
     fill,
+    index_word,
     is_deque,
     is_string,
     new_list,
@@ -37,6 +38,8 @@ from firstmove.translation.runtime.values import (
     items_of,
     kind_of,
     size_of,
+    small,
+    word_of,
 )
 from firstmove.translation.runtime.words import (
     Value,
@@ -51,6 +54,20 @@ from firstmove.translation.runtime.words import (
 )
 
 SPOILT = -2  # a stamp that nothing has
+
+
+@inlined
+def first_number(start: Value) -> int:
+    """Where a count starts. No loop can go on long enough to take it past the small integers."""
+    if index_word(start) > 2**61:
+        fail("a count from a huge number")
+    return index_word(start)
+
+
+@inlined
+def number_after(number: Value) -> Value:
+    """The next in such a count, with no checks."""
+    return small(word_of(number) + 1)
 
 
 @inlined

@@ -18,6 +18,7 @@ from firstmove.translation.runtime.words import (
     class_table,
     fail,
     inlined,
+    likely,
     load,
     named_table,
     store,
@@ -122,7 +123,13 @@ def kind_of(value: Value) -> int:
 @inlined
 def is_sequence(value: Value) -> bool:
     """Whether it is an object with `size_of` items in order. A lone character is not."""
-    return is_object(value) and kind_of(value) <= RANGE
+    return likely(is_object(value)) and kind_of(value) <= RANGE
+
+
+@inlined
+def is_plain_sequence(value: Value) -> bool:
+    """Whether it is a sequence, but not a deque or a named tuple. That takes one comparison."""
+    return likely(is_object(value)) and load(value, 0) & 0xFFFF00FF <= RANGE
 
 
 @inlined
@@ -152,7 +159,7 @@ def check_is_usual(value: Value) -> None:
 @inlined
 def size_of(thing: Value) -> int:
     """The size in an object's header."""
-    size: int = load(thing, 0) >> 32 & 0x7FFFFFFF
+    size: int = load(thing, 0) >> 32 & 0xFFFFFFFF
     return size
 
 

@@ -200,6 +200,15 @@ def likely(truth: Any) -> Any:
 
 
 @instruction(
+    "{r}b = call i1 @llvm.is.constant.i64(i64 {0})",
+    _WIDENED,
+    needs="declare i1 @llvm.is.constant.i64(i64)",
+)
+def is_constant(word: int) -> Any:
+    """Whether LLVM has worked a word out ahead. It must only choose between ways to one result."""
+
+
+@instruction(
     "{r}p = call ptr @llvm.stacksave.p0()",
     "{r} = ptrtoint ptr {r}p to i64",
     needs="declare ptr @llvm.stacksave.p0()",
