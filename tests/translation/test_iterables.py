@@ -13,7 +13,11 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
+import pytest
+
 from tests.translation.trying import check
+
+pytestmark = pytest.mark.slow
 
 
 class Cell(NamedTuple):
@@ -194,7 +198,7 @@ def test_searching():
         lambda xs, x: xs.index(x),
         lambda xs, x: xs.index(x, 2),
         lambda xs, x: xs.index(x, -4, -1),
-        lambda xs, x: list(map(xs.__getitem__, [x])),
+        lambda xs, x: (list(filter(xs.__contains__, [x])), list(map(xs.__getitem__, [x]))),
         lambda xs, x: (bisect.bisect(xs, x), bisect.bisect_left(xs, x, 1, key=lambda y: y - 1)),
     )
     mixed = (0, 1, 1.0, True, Side.SECOND, None, "x", "xy", Colour.RED, Cell(1, 2))
@@ -326,3 +330,17 @@ def test_copies():
     tables = [{1: [2]}, Counter("aab"), defaultdict(list, {1: [2]}), {9, 1, 17, 40}, Table([], 1)]
     functions = (lambda x: copy.copy(x), lambda x: copy.deepcopy(x))
     check_each(functions, alone([*ITERABLES, *tables, Colour.RED, [Cell([1], 2)]]))
+    check(lambda xs: list(copy.deepcopy(frozenset(xs) - {0})), ([0, 8, 16, 40, 1, 9, 33],))
+
+
+def test_a_copy_that_python_makes_in_its_own_way_gives_up():
+    @dataclass
+    class Forgetful:
+        memory: int
+
+        def __getstate__(self):
+            return {"memory": 0}
+
+    marker = object()
+    functions = (lambda: copy.copy(Forgetful(1)), lambda: copy.deepcopy([marker])[0] is marker)
+    check_each(functions, [()], may_fail=True)

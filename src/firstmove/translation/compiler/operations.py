@@ -26,7 +26,7 @@ from firstmove.translation.compiler.operands import (
     spelt_out,
 )
 from firstmove.translation.compiler.source import DeclinedError
-from firstmove.translation.runtime import comparing, formatting, operators, sequences
+from firstmove.translation.runtime import comparing, formatting, operators, sequences, values
 
 MOST_COMPARED = 6  # items of a tuple, which `in` tests one by one
 
@@ -190,9 +190,21 @@ def subscript(frame: Frame, container: Operand, key: Operand) -> Operand:
     if isinstance(key, Constant) and isinstance(key.value, slice):
         bounds = key.value.start, key.value.stop, key.value.step
         return sliced(frame, container, [Constant(each) for each in bounds])
-    return overloaded(
-        frame, "__getitem__", [container, key], partial(apply, frame, operators.item_at)
-    )
+    return overloaded(frame, "__getitem__", [container, key], partial(_item_or_part, frame))
+
+
+def _item_or_part(frame: Frame, container: Operand, key: Operand) -> Operand:
+    """A key may be a `slice`, if the program has any."""
+    layout = frame.program.classes.layouts.get(slice)
+    if not layout or not isinstance(key, Word):
+        return apply(frame, operators.item_at, container, key)
+    container = Word(word(frame, container))
+    join = Join(frame)
+    with join.case(frame.run(values.is_made_by, key.ref, str(layout.number))) as give:
+        bounds = [Word(frame.run(values.item, key.ref, index)) for index in "012"]
+        give(apply(frame, operators.slice_of, container, *bounds))
+    join.add(apply(frame, operators.item_at, container, key))
+    return join.result()
 
 
 def sliced(frame: Frame, container: Operand, bounds: list[Operand]) -> Operand:

@@ -71,6 +71,11 @@ def get_item(container: Any, key: Any, /) -> Any:
     return container[key]
 
 
+@method("__contains__", of=is_indexed)
+def has_item(container: Any, value: Any, /) -> bool:
+    return value in container
+
+
 # Lists and deques.
 
 

@@ -12,13 +12,11 @@ from firstmove.translation.runtime.values import (
     LIST,
     NAMED,
     NONE,
-    PLAIN,
     RECORD,
     SET,
     TUPLE,
     UNSET,
     class_of,
-    header,
     is_character,
     is_object,
     is_small,
@@ -38,7 +36,6 @@ from firstmove.translation.runtime.words import (
     load,
     named_table,
     routine,
-    store,
 )
 
 
@@ -66,9 +63,7 @@ def shallow_copy(value: Value) -> Value:
     if kind == RECORD:
         return _copy_of_fields(value)
     if kind == SET:
-        made = sets.new_set()
-        sets.update_from(made, value)
-        return made
+        return sets.copy_of(value)
     if kind == DICT:
         return dicts.copy_of(value)
     return value
@@ -146,9 +141,7 @@ def _deep_copy_of_tuple(value: Value, done: Value) -> Value:
 @routine
 def _deep_copy_of_set(value: Value, done: Value) -> Value:
     """Python adds the members one by one, so their order may differ from the original's."""
-    made = sets.new_set()
-    sets.update_from(made, _deep_copy_of_tuple(copied(TUPLE, sets.members_of(value)), done))
-    store(made, 0, header(kind_of(value), size_of(made), PLAIN))
+    made = sets.set_of(kind_of(value), _deep_copy_of_tuple(sets.members_of(value), done))
     append(done, value)
     append(done, made)
     return made

@@ -16,7 +16,6 @@ from firstmove.translation.runtime.sequences import (
 )
 from firstmove.translation.runtime.values import (
     DEQUE,
-    DICT,
     LIST,
     NONE,
     PLAIN,
@@ -69,7 +68,7 @@ def is_searchable(value: Value) -> bool:
 
 @inlined
 def is_indexed(value: Value) -> bool:
-    return is_sequence(value) or is_string(value) or kind_of(value) == DICT
+    return is_sequence(value) or is_string(value)
 
 
 @inlined
