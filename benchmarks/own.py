@@ -1,6 +1,5 @@
-"""A game as a user would write it, its peer, and what walking its graph costs."""
+"""A game as a user would write it, and what walking its graph costs."""
 
-import random
 import subprocess
 import sys
 import time
@@ -46,14 +45,6 @@ class ConnectFour(firstmove.Game):
         return (0, 0) if sum(map(len, columns)) == self.width * self.height else None
 
 
-def python_loop(games: int) -> None:
-    game, rng = ConnectFour(), random.Random(0)
-    for _ in range(games):
-        position = game.start()
-        while game.scores(position) is None:
-            position = game.play(position, rng.choice(game.moves(position)))
-
-
 def walking() -> str:
     """In a process of its own, with no graph kept from before."""
     script = (
@@ -70,7 +61,7 @@ def walking() -> str:
     positions, megabytes = int(done.stderr), int(done.stdout)
     scaled = megabytes * 5_000_000 // positions
     return (
-        f"Walking and solving {positions:,} positions in Python took "
+        f"Walking and solving {positions:,} positions took "
         f"{time.monotonic() - began:.0f} s "
         f"and {megabytes:,} MB, or {scaled:,} MB for 5 million."
     )

@@ -1,5 +1,6 @@
 """Other ways to do the same work. Each function does `n` games or boards."""
 
+import random
 import re
 import subprocess
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pyspiel
 
+from firstmove import Game
 from firstmove.games.rules import TIC_TAC_TOE
 
 Work = Callable[[int], object]
@@ -21,6 +23,38 @@ def open_spiel_rollouts(n: int, name: str = "tic_tac_toe") -> None:
     bot = pyspiel.MCTSBot(game, evaluator, 2.0, 1, 100, False, 0, False)
     root = bot.mcts_search(game.new_initial_state())
     assert root.explore_count == 1 and not root.children
+
+
+def open_spiel_searches(n: int, name: str, simulations: int) -> int:
+    """Plays whole games by OpenSpiel's C++ MCTS, and gives the simulations that it ran.
+
+    Its rewards span 2 where ours span 1, so its exploration of 2 is our default of 1.
+    """
+    game = pyspiel.load_game(name)
+    evaluator = pyspiel.RandomRolloutEvaluator(1, 0)
+    bot = pyspiel.MCTSBot(game, evaluator, 2.0, simulations, 1_000, False, 0, False)
+    total = 0
+    for _ in range(n):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            root = bot.mcts_search(state)
+            total += root.explore_count
+            state.apply_action(root.best_child().action)
+    return total
+
+
+def python_loop(n: int, game: Game) -> None:
+    """Plays a user's game at random, with no checks and no records."""
+    rng = random.Random(0)
+    for _ in range(n):
+        position = game.start()
+        while game.scores(position) is None:
+            moves = game.moves(position)
+            if isinstance(moves, dict):
+                move = rng.choices(list(moves), list(moves.values()))[0]
+            else:
+                move = rng.choice(moves if isinstance(moves, list) else list(moves))
+            position = game.play(position, move)
 
 
 def open_spiel_solve(name: str) -> float:

@@ -8,7 +8,19 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from benchmarks import browser, chains, hidden, oski, own, pages, peers, proving, scale, solving
+from benchmarks import (
+    browser,
+    chains,
+    hidden,
+    oski,
+    own,
+    pages,
+    peers,
+    proving,
+    scale,
+    solving,
+    translated,
+)
 from firstmove.games.rules import read_game
 from firstmove.kinds.match import Match
 from firstmove.present.terminal import print_rows
@@ -77,7 +89,7 @@ def comparisons(oski_peer: Path | None) -> Iterator[Comparison]:
         "Random 4×4 Connect Four, written in Python",
         games,
         "a Python loop",
-        timed(own.python_loop, 10**4),
+        timed(partial(peers.python_loop, game=own.ConnectFour()), 10**4),
     )
     events = {x + o: {"x": x, "o": o} for x, o in RIDDLER_EVENTS}
     fills = shard_of(KINDS["random_fill"].model_validate({"events": events}), 10**8)
@@ -104,7 +116,13 @@ def main(
     only_pages: Annotated[bool, typer.Option("--only-pages", help="Just the dashboard.")] = False,
     only_scale: Annotated[bool, typer.Option("--only-scale", help="Just whole runs.")] = False,
     only_hidden: Annotated[bool, typer.Option("--only-hidden", help="Just hidden games.")] = False,
+    only_translated: Annotated[
+        bool, typer.Option("--only-translated", help="Just users' games at their real sizes.")
+    ] = False,
 ) -> None:
+    if only_translated:
+        time_translated_games()
+        return
     if only_hidden:
         time_hidden_games()
         return
@@ -132,6 +150,12 @@ def time_hidden_games() -> None:
     print_rows(hidden.HEADINGS, list(hidden.rows()), right=hidden.NUMBERS)
 
 
+def time_translated_games() -> None:
+    for headings, rows in translated.tables(ROUNDS):
+        print_rows(headings, rows, right=headings[1:])
+        print()
+
+
 def time_engines(oski_peer: Path | None, qubic: bool) -> None:
     rows = []
     for comparison in comparisons(oski_peer):
@@ -144,6 +168,7 @@ def time_engines(oski_peer: Path | None, qubic: bool) -> None:
     headings = ["work", "ours a second", "peer", "peer a second", "ratio"]
     print_rows(headings, rows, right=["ours a second", "peer a second", "ratio"])
     print()
+    time_translated_games()
     print(own.walking(), end="\n\n")
     print_rows(solving.HEADINGS, list(solving.rows(ROUNDS)), right=solving.NUMBERS)
     print()
