@@ -22,6 +22,7 @@ from firstmove.translation.compiler.operands import (
 )
 from firstmove.translation.compiler.records import replaced
 from firstmove.translation.compiler.source import DeclinedError
+from firstmove.translation.library.raising import BEFORE_METHODS
 from firstmove.translation.library.registry import ATTRIBUTES, METHODS
 from firstmove.translation.runtime import values
 
@@ -179,6 +180,11 @@ def _call_method(function: Method, frame: Frame, arguments: Arguments) -> Operan
                 frame.fail(f"a call of the field {name}")
     # A receiver that is a constant lets a stand-in work things out ahead.
     receiver = function.receiver if isinstance(function.receiver, Constant) else value
+    before = BEFORE_METHODS.get((name, len(arguments.positional)))
+    is_caught = frame.may_catch and not frame.is_library
+    if before and is_caught and not (arguments.rest or arguments.keywords):
+        arguments = Arguments([Word(word(frame, each)) for each in arguments.positional])
+        call_function(frame, before, arguments.after(value))
     for member in METHODS.get(name, ()):
         with join.case(frame.run(member.applies, value.ref)) as give:
             give(call_function(frame, member.function, arguments.after(receiver)))

@@ -142,12 +142,24 @@ def run_early(frame: Frame, generator: Lazy) -> Ref:
             _watch(frame, read.ref, may_change)
     floor = frame.run(iterators.begin_early)
     kept = frame.run(sequences.new_list, "0")
-    generator.run(keeper(frame, kept))
+    with _catching_nothing(frame):
+        generator.run(keeper(frame, kept))
     for variable, state in states.items():
         with body.when(body.compare("ne", body.read(variable.state), state)):
             frame.fail("a stored generator that assigns a variable outside it")
     is_view = literal(generator.is_view)
     return frame.run(iterators.end_early, floor, kept, body.read(may_change), is_view)
+
+
+@contextmanager
+def _catching_nothing(frame: Frame) -> Iterator[None]:
+    """Python would raise an exception later than a generator that is run early does, or never."""
+    labels = {handler: handler.label for handler in frame.handlers}
+    for handler in labels:
+        handler.label = None
+    yield
+    for handler, label in labels.items():
+        handler.label = label
 
 
 def _watch(frame: Frame, value: Ref, may_change: str) -> None:

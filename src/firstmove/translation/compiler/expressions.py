@@ -8,6 +8,7 @@ from typing import Any
 from firstmove.translation.compiler import calls
 from firstmove.translation.compiler.attributes import attribute, is_only_a_field
 from firstmove.translation.compiler.boxing import Join, apply, folded, truth, word
+from firstmove.translation.compiler.constants import is_data
 from firstmove.translation.compiler.emitter import Label, Ref
 from firstmove.translation.compiler.frames import Frame, call, evaluate
 from firstmove.translation.compiler.functions import call_function, define
@@ -21,6 +22,7 @@ from firstmove.translation.compiler.operands import (
     Lazy,
     Method,
     Operand,
+    Packed,
     Super,
     Word,
     packed,
@@ -35,6 +37,7 @@ from firstmove.translation.compiler.source import (
 )
 from firstmove.translation.compiler.targets import assign, bounds_of
 from firstmove.translation.compiler.variables import read, read_name
+from firstmove.translation.library import raising
 from firstmove.translation.library.strings import formatted
 from firstmove.translation.runtime import dicts, iterators, operators, sequences, sets, values
 
@@ -97,7 +100,20 @@ def _subscript(node: ast.Subscript, frame: Frame) -> Operand:
     container = evaluate(node.value, frame)
     if isinstance(node.slice, ast.Slice):
         return sliced(frame, container, bounds_of(node.slice, frame))
-    return subscript(frame, container, evaluate(node.slice, frame))
+    key = evaluate(node.slice, frame)
+    if frame.may_catch and not frame.is_library and _are_values(container, key):
+        call_function(frame, raising.before_subscript, Arguments([container, key]))
+    return subscript(frame, container, key)
+
+
+def _are_values(*operands: Operand) -> bool:
+    """Whether each is data that may be used twice."""
+    return all(
+        isinstance(each, Word)
+        or (isinstance(each, Constant) and is_data(each.value))
+        or (isinstance(each, Packed) and _are_values(*each.items))
+        for each in operands
+    )
 
 
 @evaluate.register

@@ -60,6 +60,14 @@ class Scope:
         return self.parent.find(name)
 
 
+@dataclass(eq=False)
+class Handler:
+    """An `except` clause. If it has no label, what it would catch is left to Python."""
+
+    classes: Any
+    label: Label | None
+
+
 @dataclass
 class Frame:
     """One call of a function. Those that are copied into their caller share its `body`."""
@@ -72,6 +80,11 @@ class Frame:
     loops: list[tuple[Label, Label]] = field(default_factory=list)  # for `continue` and `break`
     give: Callable[[Operand], None] = lambda _: None  # what `return` does
     consumer: Consumer | None = None  # what `yield` does
+    handlers: tuple[Handler, ...] = ()  # the innermost first
+
+    @property
+    def may_catch(self) -> bool:
+        return any(handler.label for handler in self.handlers)
 
     @property
     def is_library(self) -> bool:
@@ -97,7 +110,10 @@ class Frame:
         }
         for variable in variables.values():
             self.body.write(variable.state, UNBOUND)
-        return replace(self, scope=Scope(function, variables, parent), loops=[])
+        handlers = self.handlers
+        if names.is_generator or isinstance(node, ast.GeneratorExp):
+            handlers = (Handler(StopIteration, None), *handlers)  # it does not pass out of one
+        return replace(self, scope=Scope(function, variables, parent), loops=[], handlers=handlers)
 
     def reach(self, node: ast.stmt | ast.expr) -> None:
         """Note that the translation has come to a line, if that is one of the user's."""

@@ -189,7 +189,7 @@ class _Call:
         must_be_copied = any(
             is_function(each) or isinstance(each, Keywords) for each in self.bindings.values()
         )
-        is_copied = must_be_copied or self.closure or is_ours(self.function)
+        is_copied = must_be_copied or self.closure or is_ours(self.function) or self.frame.may_catch
         return self._copied(self.frame) if is_copied and not self._recurs else self._called()
 
     def _run_generator(self, consumer: Consumer) -> None:

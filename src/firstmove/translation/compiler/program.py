@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from firstmove.translation.compiler import patterns, statements  # noqa: F401 (to register them)
+from firstmove.translation.compiler import exceptions, patterns, statements  # noqa: F401
 from firstmove.translation.compiler.boxing import word
 from firstmove.translation.compiler.classes import Classes
 from firstmove.translation.compiler.emitter import Body, Ref

@@ -1,4 +1,4 @@
-"""Each kind of statement."""
+"""Each kind of statement, but for `match`, `try` and `raise`, which have files of their own."""
 
 import ast
 import sys
@@ -136,25 +136,12 @@ def _import(node: ast.Import | ast.ImportFrom, frame: Frame) -> None:
 
 
 @execute.register
-def _raise(node: ast.Raise, frame: Frame) -> None:
-    frame.fail("an exception")
-
-
-@execute.register
 def _assert(node: ast.Assert, frame: Frame) -> None:
     yes, no = frame.body.label(), frame.body.label()
     test(node.test, frame, yes, no)
     frame.body.place(no)
     frame.fail("an assertion that is false")
     frame.body.place(yes)
-
-
-@execute.register
-def _try(node: ast.Try, frame: Frame) -> None:
-    """The handlers are left to Python, since whatever would raise an exception fails."""
-    if node.finalbody:
-        raise DeclinedError("`finally`")
-    execute_all(node.body + node.orelse, frame)
 
 
 @execute.register

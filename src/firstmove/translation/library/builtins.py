@@ -99,7 +99,7 @@ def _first_best(choices: Any, key: Any, default: Any, is_greatest: bool) -> Any:
             best = choice
             best_score = score
     if best is MISSING:
-        fail("`min` or `max` of nothing")
+        raise ValueError("`min` or `max` of nothing")
     return best
 
 
@@ -236,5 +236,5 @@ def following(source: Any, default: Any = MISSING, /) -> Any:
     else:
         found = next_of(source, default)
     if found is MISSING:
-        fail("`next` of an iterator that is used up")
+        raise StopIteration("`next` of an iterator that is used up")
     return found

@@ -6,7 +6,8 @@ A stand-in is ordinary Python, and is translated like a user's code, but that:
   out, and `for each in arguments` is unrolled if the call spells its arguments out.
 - An argument may be a generator that has not been run, or a function. A stand-in may go through
   such an argument only once, and must not put it into a list.
-- It may call the runtime's routines, and `fail`.
+- It may call the runtime's routines, and `fail`. It may raise an exception, with the reason
+  for failing if nothing catches it.
 """
 
 from collections.abc import Callable
