@@ -13,11 +13,11 @@ from statistics import geometric_mean
 from typing import NamedTuple
 
 import numpy as np
-from firstmove.games.own.translated.walk import TranslatedWalk
 
 from benchmarks import peers
 from benchmarks.scale import GAUGE
 from firstmove.games.own.rules import OwnRules
+from firstmove.games.own.translated.walk import TranslatedWalk
 from firstmove.games.own.walk import walk
 from firstmove.kinds.match import Match
 from firstmove.players.mcts import Mcts

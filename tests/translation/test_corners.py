@@ -145,3 +145,17 @@ class MoreSecretive(Secretive):
 
 def test_each_class_has_its_own_private_names():
     check(lambda number: MoreSecretive(number).both(), (1,))
+
+
+def test_a_class_may_say_what_it_contains():
+    class Board:
+        def __init__(self, size):
+            self.size = size
+
+        def __contains__(self, square):
+            return square >= 0 and self.size - square
+
+    def are_inside(square):
+        return square in Board(3), square not in Board(3), square in [*range(square)]
+
+    check(are_inside, (-1,), (1,), (3,))

@@ -2,6 +2,8 @@
 
 import pytest
 
+from firstmove.games.own.code import allowing
+from firstmove.games.rules import read_game
 from firstmove.players.look_ahead import LookAhead
 from firstmove.players.mcts import Mcts
 from firstmove.players.move_contests import PythonContest, contest_of
@@ -80,3 +82,11 @@ def test_looking_ahead_in_a_solitaire_is_as_in_python():
     rules, players = rules_of("yacht"), [LookAhead(depth=1)]
     translated = played_translated(rules, players, seed=1, count=2)
     assert translated == played(PythonContest(rules, players, 1), 2)
+
+
+def test_a_first_position_that_is_declined_is_blamed_on_start(tmp_path):
+    text = FILES["kalah"].read_text().replace("return side, side, 0", "return bytes(side), side, 0")
+    (tmp_path / "packed.py").write_text(text)
+    with allowing(tmp_path):
+        rules = read_game({"file": "packed.py"})
+    assert rules.why_untranslated() == "packed.py, line 10: a value of the type bytes"

@@ -156,7 +156,8 @@ def _contains(frame: Frame, container: Operand, item: Operand) -> Operand:
         return Truth(frame.run(sequences.is_in_range, item.ref, *limits))
     options = spelt_out(container)
     if not isinstance(container, Lazy) and (options is None or len(options) > MOST_COMPARED):
-        return apply(frame, operators.contains, container, item)
+        usual = partial(apply, frame, operators.contains)
+        return Truth(truth(frame, overloaded(frame, "__contains__", [container, item], usual)))
     join = Join(frame)
 
     def try_one(option: Operand) -> None:

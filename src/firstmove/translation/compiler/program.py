@@ -62,7 +62,8 @@ def _supply(program: Pass, stub: Routine, function: Routine) -> None:
 
 
 def _place_of(function: Any) -> str:
-    code = getattr(function, "__code__", None)
+    """Where a function is; or if it only gives a value, the function that that was `made_by`."""
+    code = getattr(getattr(function, "made_by", function), "__code__", None)
     return f"{code.co_filename.rpartition('/')[2]}, line {code.co_firstlineno}" if code else ""
 
 

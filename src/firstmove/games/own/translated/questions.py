@@ -62,6 +62,8 @@ def answers_of(referee: Referee) -> Answers:
     def first_position() -> Any:
         return start
 
+    vars(first_position)["made_by"] = game.start  # whose line is named, if the value is declined
+
     def name(position: Any, move: Any) -> str:
         return " ".join(game.move_name(position, move).split())
 
