@@ -2,7 +2,11 @@
 
 from itertools import count, cycle, permutations, product
 
+import pytest
+
 from tests.translation.trying import Failure, results
+
+pytestmark = pytest.mark.slow
 
 
 def reasons(function, *cases):

@@ -8,6 +8,8 @@ import pytest
 from firstmove.translation.translating import DeclinedError
 from tests.translation.trying import check
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
+
 
 def test_a_function_that_is_kept_from_an_earlier_turn_is_declined():
     def by_default(turns):

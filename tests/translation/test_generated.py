@@ -16,8 +16,18 @@ from tests.translation.grammar import CASES
 from tests.translation.programs import ProgramWriter, module_of
 from tests.translation.trying import Failure, results, with_types
 
-PROGRAMS = 40  # in a batch, which is compiled as one
+PROGRAMS = 100  # in a batch, which is compiled as one
+OPTIMISED_PROGRAMS = 12  # which take far longer to compile
 BATCHES = int(os.environ.get("GENERATED_BATCHES", 1))
+
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    return tmp_path
 
 
 def in_python(run, case):
@@ -43,13 +53,9 @@ def compiled_results(seeds, folder):
         return compiled_results([seed for seed in seeds if seed != declined], folder)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("batch", range(BATCHES))
-def test_generated_programs(batch, tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    seeds = range(batch * PROGRAMS, (batch + 1) * PROGRAMS)
-    run, cases, translated = compiled_results(seeds, tmp_path)
-    assert len(cases) >= (PROGRAMS - 2) * len(CASES), "too many of the programs are declined"
+def check_programs(seeds, folder):
+    run, cases, translated = compiled_results(seeds, folder)
+    assert len(cases) >= (len(seeds) - 2) * len(CASES), "too many of the programs are declined"
 
     agreed = 0
     given_up = Counter()
@@ -65,3 +71,14 @@ def test_generated_programs(batch, tmp_path, monkeypatch):
 
     assert agreed > len(cases) / 2, "too few of the programs run to their end"
     assert given_up.total() < agreed / 5, given_up
+
+
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_generated_programs(batch, folder, unoptimised):
+    check_programs(range(batch * PROGRAMS, (batch + 1) * PROGRAMS), folder)
+
+
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_generated_programs_once_optimised(batch, folder):
+    first = 1_000_000 + batch * OPTIMISED_PROGRAMS
+    check_programs(range(first, first + OPTIMISED_PROGRAMS), folder)

@@ -11,6 +11,8 @@ import pytest
 from firstmove.translation.compiler.source import DeclinedError
 from tests.translation.trying import check
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
+
 
 class Suit(enum.Enum):
     HEARTS = 1

@@ -5,7 +5,11 @@ import sys
 from itertools import product
 from typing import NamedTuple
 
+import pytest
+
 from tests.translation.trying import check
+
+pytestmark = pytest.mark.usefixtures("unoptimised")
 
 
 class Mark(enum.StrEnum):

@@ -22,6 +22,7 @@ from firstmove.translation.runtime.memory import END, FAILED, HEAD, TOP
 
 CONSTANTS_BYTES = 256 << 20  # for the constant sets and dicts. Only what they use is ever touched
 WAIT_SECONDS = 600  # for another job that is compiling the same module
+OPTIMISATION = 2  # LLVM's level
 MOST_FILES = 300  # in the cache, since every edit to a game makes a new one
 
 _libraries = count()
@@ -54,7 +55,9 @@ def _processor() -> tuple[str, str]:
 def _target() -> Any:
     name, features = _processor()
     target = _llvm().Target.from_triple(_llvm().get_process_triple())
-    return target.create_target_machine(name, features, opt=2, reloc="pic", codemodel="small")
+    return target.create_target_machine(
+        name, features, opt=OPTIMISATION, reloc="pic", codemodel="small"
+    )
 
 
 @cache
@@ -70,10 +73,11 @@ def _compiled(text: str) -> bytes:
     module.triple = target.triple
     module.data_layout = str(target.target_data)
     module.verify()
-    options = llvm.create_pipeline_tuning_options(speed_level=2)
-    options.loop_vectorization = options.slp_vectorization = False
-    passes = llvm.create_pass_builder(target, options)
-    passes.getModulePassManager().run(module, passes)
+    if OPTIMISATION:
+        options = llvm.create_pipeline_tuning_options(speed_level=OPTIMISATION)
+        options.loop_vectorization = options.slp_vectorization = False
+        passes = llvm.create_pass_builder(target, options)
+        passes.getModulePassManager().run(module, passes)
     code: bytes = target.emit_object(module)
     return code
 
@@ -81,7 +85,8 @@ def _compiled(text: str) -> bytes:
 def _object_file(text: str) -> bytes:
     """The same, from the cache if it is there. The text is all that the code depends on."""
     folder = cache_folder("translations")
-    file = folder / f"{digest(text, _processor(), metadata.version('llvmlite'))}.npy"
+    name = digest(text, _processor(), OPTIMISATION, metadata.version("llvmlite"))
+    file = folder / f"{name}.npy"
     arrays = read_arrays(file)
     if not arrays:
         watcher().announce("Compiling the rules into machine code.")
