@@ -53,6 +53,8 @@ class Race(firstmove.Game):
 """
 SELDOM = "if ply == 4 and sum(places) == 10: "
 GIVES_UP = "SEEN.append(0)"
+# Tests share games where they can, since each takes some seconds to compile.
+PLAIN = "move += BONUS[0]"
 
 
 @pytest.fixture(autouse=True)
@@ -61,7 +63,7 @@ def beside_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def race(extra="pass", seats=2, **keys):
+def race(extra=PLAIN, seats=2, **keys):
     Path("race.py").write_text(RACE.format(extra=extra, seats=seats))
     return game(str({"file": "race.py", **keys}))
 
@@ -158,7 +160,7 @@ def test_rules_that_the_translator_does_not_take_are_declined_with_their_line():
 
 @pytest.mark.parametrize("player", ["random", SEARCH], ids=str)
 def test_on_a_difference_python_plays_every_game(player):
-    rules = race("move += BONUS[0]")
+    rules = race()
     contest = TranslatedContest(rules, players(rules, player), 7)
     bonus = type(rules.referee().game).play.__globals__["BONUS"]
     bonus[0] = 1  # the translation has the old number built in
@@ -181,7 +183,8 @@ def test_memory_is_flat_in_the_number_of_games_and_of_simulations():
     for games, simulations in ((16, 1), (160, 200)):
         contest = TranslatedContest(rules, players(rules, SEARCH | {"simulations": simulations}), 7)
         contest.rows = 16
-        contest.tally(0, games)
+        contest.tally(0, 1)  # the first block is checked, which clears the memory
+        contest.tally(1, 1 + games)
         tops.append(contest.game.memory[TOP] - contest.game.first_top)
     assert 0 < tops[1] < 2 * tops[0]
 

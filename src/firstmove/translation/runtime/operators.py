@@ -11,6 +11,7 @@ from firstmove.translation.runtime.sequences import (
     as_string,
     characters_of,
     check_step,
+    copy_apart,
     extend,
     index_word,
     is_deque,
@@ -54,7 +55,6 @@ from firstmove.translation.runtime.values import (
 from firstmove.translation.runtime.words import (
     Value,
     apart,
-    copy_words,
     difference_overflows,
     fail,
     inlined,
@@ -492,7 +492,7 @@ def _slice_of(sequence: Value, start: Value, stop: Value, step: Value) -> Value:
     else:
         made = new_sequence(kind, count)
         if stride == 1:
-            copy_words(items_of(made), items_of(sequence) + 8 * first, count)
+            copy_apart(items_of(made), items_of(sequence) + 8 * first, count)
         else:
             for index in range(count):
                 put(made, index, item(sequence, first + index * stride))

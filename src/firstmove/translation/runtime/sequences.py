@@ -43,6 +43,7 @@ from firstmove.translation.runtime.words import (
 
 CAPACITY = 2  # the word that holds it
 LEAST_CAPACITY = 8
+FEW_WORDS = 16
 
 
 @inlined
@@ -151,17 +152,26 @@ def extend(target: Value, sequence: Value) -> None:
     """As `append`, for all of a sequence's items."""
     size, more = size_of(target), size_of(sequence)
     reserve(target, size + more)
-    copy_words(items_of(target) + 8 * size, items_of(sequence), more)
+    copy_apart(items_of(target) + 8 * size, items_of(sequence), more)
     set_size(target, size + more)
 
 
 @inlined
 def _copy_items(target: Address, sequence: Value) -> None:
-    size = size_of(sequence)
-    if size == 1:
-        store(target, 0, item(sequence, 0))
+    copy_apart(target, items_of(sequence), size_of(sequence))
+
+
+@inlined
+def copy_apart(target: Address, source: Address, count: int) -> None:
+    """Copy some words to a stretch that they do not overlap.
+
+    A few go one by one, since the C library's wide reads stall on words that were just written.
+    """
+    if count > FEW_WORDS:
+        copy_words(target, source, count)
     else:
-        copy_words(target, items_of(sequence), size)
+        for index in range(count):
+            store(target, index, load(source, index))
 
 
 @routine

@@ -1,10 +1,19 @@
 """A position's moves in the order that `Referee.status` gives them, with each move once.
 
-This follows moves.py. Where it can, it gives each move a rank that is one word, and sorts those.
+This follows moves.py. Where it can, it sorts the moves by their tickets, which is much quicker.
 """
 
-from firstmove.games.own.translated.facts import HAS_TWIN, RANK, are_spelt_alike, facts_of
+from firstmove.games.own.translated.facts import HAS_TWIN, KNOWN, RANK, are_spelt_alike, facts_of
 from firstmove.games.own.translated.questions import ask_name, ask_play
+from firstmove.games.own.translated.tickets import (
+    INDEX_BITS,
+    INDEX_MASK,
+    NO_RANKS,
+    new_tickets,
+    ranks_rise,
+    sorted_tickets,
+    write_tickets,
+)
 from firstmove.translation.runtime.comparing import are_ordered, equal, less
 from firstmove.translation.runtime.hashing import hash_of
 from firstmove.translation.runtime.memory import allocate, descending
@@ -26,7 +35,6 @@ from firstmove.translation.runtime.values import (
     class_of,
     is_character,
     is_object,
-    is_small,
     item,
     items_of,
     kind_of,
@@ -34,7 +42,6 @@ from firstmove.translation.runtime.values import (
     set_size,
     size_of,
     traits_of,
-    word_of,
 )
 from firstmove.translation.runtime.words import (
     Address,
@@ -42,20 +49,13 @@ from firstmove.translation.runtime.words import (
     apart,
     fail,
     inlined,
-    is_below,
+    leading_zeros,
     load,
-    quotient,
     routine,
     state,
     store,
 )
 
-# A ticket is a move's rank, and below that its index among the listed moves.
-INDEX_BITS = 15
-INDEX_MASK = 2**INDEX_BITS - 1
-# The rank of a tuple of a few small numbers has them as its digits.
-DIGIT_BITS = 12
-MOST_DIGITS = 4
 LESS, SAME, MORE, UNORDERED = -1, 0, 1, 2
 OPENING_BRACE = ord("{")
 
@@ -64,126 +64,46 @@ OPENING_BRACE = ord("{")
 def in_order(listed: Value, position: Value) -> Value:
     """A sequence of at least one move, sorted and without repeats. It may be the same sequence."""
     previous = item(listed, 0)
-    if not is_small(previous):
-        return _others_in_order(listed, position)
-    all_rise = 1
-    for index in range(1, size_of(listed)):
-        move = item(listed, index)
-        all_rise &= move & (previous < move)  # the lowest bit is set in a small number
-        previous = move
-    return listed if all_rise else _numbers_in_order(listed, position)
+    all_rise = previous & 1  # the lowest bit is set in a small number
+    if all_rise:
+        for index in range(1, size_of(listed)):
+            move = item(listed, index)
+            all_rise &= move & (previous < move)
+            previous = move
+    return listed if all_rise else _put_in_order(listed, position)
 
 
 @apart
-def _numbers_in_order(listed: Value, position: Value) -> Value:
-    size = size_of(listed)
-    moves = new_sequence(TUPLE, size)
-    for index in range(size):
-        if not is_small(item(listed, index)):
-            return _compared_in_order(listed, position)
-        put(moves, index, item(listed, index))
-    _sort_words(items_of(moves), size)
-    count = 1
-    for index in range(1, size):
-        put(moves, count, item(moves, index))
-        count += item(moves, count) != item(moves, count - 1)
-    set_size(moves, count)
-    return moves
-
-
-@apart
-def _others_in_order(listed: Value, position: Value) -> Value:
+def _put_in_order(listed: Value, position: Value) -> Value:
     top = state.top
-    tickets = allocate(size_of(listed))
-    if not _rank_tuples(listed, tickets):
+    moves = new_sequence(TUPLE, size_of(listed))
+    tickets = new_tickets(size_of(listed))
+    bits = write_tickets(listed, tickets)
+    if bits == NO_RANKS:
         state.top = top
         return _compared_in_order(listed, position)
-    all_rise = 1
-    for index in range(1, size_of(listed)):
-        all_rise &= load(tickets, index - 1) | INDEX_MASK < load(tickets, index)
-    if all_rise:
+    if ranks_rise(tickets, size_of(listed)):
         state.top = top
         return listed
-    return _by_tickets(tickets, listed, position)
-
-
-@inlined
-def _rank_tuples(listed: Value, tickets: Address) -> bool:
-    """Write each move's ticket, if all are tuples of one shape, like (1, 2) or ((1, 2), (3, 4))."""
-    first_shape = 0
-    spread = 0  # of all the digits, with half their range added to each
-    for index in range(size_of(listed)):
-        move = item(listed, index)
-        if kind_of(move) != TUPLE or size_of(move) > MOST_DIGITS:
-            return False
-        rank = 0
-        shape = 0
-        digits = 0
-        for place in range(size_of(move)):
-            part = item(move, place)
-            if is_small(part):
-                rank = (rank << DIGIT_BITS) + word_of(part)
-                spread |= word_of(part) + (1 << DIGIT_BITS - 1)
-                shape = shape << 2 | 1
-                digits += 1
-            elif kind_of(part) == TUPLE and size_of(part) == 2:
-                left, right = item(part, 0), item(part, 1)
-                if not are_small(left, right):
-                    return False
-                rank = ((rank << DIGIT_BITS) + word_of(left) << DIGIT_BITS) + word_of(right)
-                spread |= word_of(left) + (1 << DIGIT_BITS - 1)
-                spread |= word_of(right) + (1 << DIGIT_BITS - 1)
-                shape = shape << 2 | 2
-                digits += 2
-            else:
-                return False
-        if index == 0:
-            first_shape = shape
-        if shape != first_shape or digits > MOST_DIGITS:
-            return False
-        store(tickets, index, rank << INDEX_BITS | index)
-    is_narrow: bool = is_below(spread, 1 << DIGIT_BITS)
-    return is_narrow
-
-
-@routine
-def _by_tickets(tickets: Address, listed: Value, position: Value) -> Value:
-    """The moves in the order of their ranks. Of those that share one, the first is kept."""
-    size = size_of(listed)
-    _sort_words(tickets, size)
-    moves = new_sequence(TUPLE, size)
-    put(moves, 0, item(listed, load(tickets, 0) & INDEX_MASK))
-    count = 1
-    for index in range(1, size):
-        move = item(listed, load(tickets, index) & INDEX_MASK)
-        if (load(tickets, index) ^ load(tickets, index - 1)) >> INDEX_BITS:
-            put(moves, count, move)
-            count += 1
-        else:
-            _check_repeat(item(moves, count - 1), move, position)
-    set_size(moves, count)
+    _fill_by_tickets(moves, sorted_tickets(tickets, size_of(listed), bits), listed, position)
+    state.top = tickets
     return moves
 
 
 @routine
-def _sort_words(words: Address, size: int) -> None:
-    """Shell's sort, which for a few words is a plain insertion sort."""
-    gap = quotient(size, 8)
-    while gap > 4:
-        _insert_each(words, size, gap | 1)
-        gap = quotient(gap, 3)
-    _insert_each(words, size, 1)
-
-
-@inlined
-def _insert_each(words: Address, size: int, gap: int) -> None:
-    for index in range(gap, size):
-        word = load(words, index)
-        place = index
-        while place >= gap and load(words, place - gap) > word:
-            store(words, place, load(words, place - gap))
-            place -= gap
-        store(words, place, word)
+def _fill_by_tickets(moves: Value, tickets: Address, listed: Value, position: Value) -> None:
+    """Write the moves in the order of some tickets. Of those that share a rank, one is kept."""
+    source, target = items_of(listed), items_of(moves)
+    store(target, 0, load(source, load(tickets, 0) & INDEX_MASK))
+    count = 1
+    for index in range(1, size_of(listed)):
+        move = load(source, load(tickets, index) & INDEX_MASK)
+        if (load(tickets, index) ^ load(tickets, index - 1)) >> INDEX_BITS:
+            store(target, count, move)
+            count += 1
+        else:
+            _check_repeat(load(target, count - 1), move, position)
+    set_size(moves, count)
 
 
 @apart
@@ -337,7 +257,7 @@ def _each_without_sets(sequence: Value, position: Value) -> Value:
 def _by_usual_names(listed: Value, position: Value) -> Value:
     """The moves in the order of `str(move)`."""
     size = size_of(listed)
-    tickets = allocate(size)
+    tickets = new_tickets(size)
     for index in range(size):
         store(tickets, index, facts_of(item(listed, index)))
     for index in range(size):  # only now are the ranks settled
@@ -347,7 +267,10 @@ def _by_usual_names(listed: Value, position: Value) -> Value:
         if load(facts, HAS_TWIN):
             _check_has_no_twin(listed, index)
         store(tickets, index, load(facts, RANK) << INDEX_BITS | index)
-    return _by_tickets(tickets, listed, position)
+    bits = 64 - leading_zeros(load(state.memory, KNOWN))
+    moves = new_sequence(TUPLE, size)
+    _fill_by_tickets(moves, sorted_tickets(tickets, size, bits), listed, position)
+    return moves
 
 
 @routine
