@@ -161,3 +161,11 @@ def test_a_class_may_say_what_it_contains():
         return square in Board(3), square not in Board(3), square in [*range(square)]
 
     check(are_inside, (-1,), (1,), (3,))
+
+
+def test_starred_arguments_may_reach_parameters_with_defaults():
+    check(lambda arguments: move(*arguments), *[((1, 2, 3, 4)[:size],) for size in range(5)])
+
+
+def move(start, end=None, is_capture=False):
+    return start, end, is_capture

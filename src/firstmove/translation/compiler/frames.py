@@ -115,7 +115,7 @@ class Frame:
             handlers = (Handler(StopIteration, None), *handlers)  # it does not pass out of one
         return replace(self, scope=Scope(function, variables, parent), loops=[], handlers=handlers)
 
-    def reach(self, node: ast.stmt | ast.expr) -> None:
+    def reach(self, node: ast.stmt | ast.expr | ast.pattern) -> None:
         """Note that the translation has come to a line, if that is one of the user's."""
         if self.is_library:
             return

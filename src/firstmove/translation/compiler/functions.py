@@ -12,7 +12,7 @@ from inspect import Parameter, Signature
 from typing import Any
 
 from firstmove.translation.compiler.boxing import Join, keeper, run_early, within_reach, word
-from firstmove.translation.compiler.constants import is_data
+from firstmove.translation.compiler.constants import is_data, is_frozen
 from firstmove.translation.compiler.emitter import Body, Slot
 from firstmove.translation.compiler.frames import (
     BOUND,
@@ -67,8 +67,7 @@ def match_arguments(frame: Frame, signature: Signature, arguments: Arguments) ->
         if starred:
             *taken, rest = unpack(frame, rest, len(needed) + 1, star=len(needed))  # type: ignore[assignment]
         else:
-            required = sum(each.default is each.empty for each in needed)
-            taken = unpack(frame, rest, required or len(needed))
+            taken = _spread_over(frame, rest, needed, may_pad=needed == unfilled)
         positional = [*positional, *taken]
     try:
         given = signature.bind(*positional, **arguments.keywords).arguments
@@ -90,6 +89,18 @@ def match_arguments(frame: Frame, signature: Signature, arguments: Arguments) ->
         whole = word(frame, bindings[starred]), word(frame, rest)
         bindings[starred] = Word(frame.run(sequences.joined, str(values.TUPLE), *whole))
     return bindings
+
+
+def _spread_over(
+    frame: Frame, rest: Word, parameters: list[Parameter], *, may_pad: bool
+) -> list[Operand]:
+    """An operand for each parameter, as in `Move(*pair)`. Plain defaults make up a shortfall."""
+    defaults = tuple(each.default for each in parameters if each.default is not each.empty)
+    if defaults and may_pad and is_frozen(defaults):
+        fillers = word(frame, Constant(defaults))
+        padded = frame.run(sequences.with_defaults, rest.ref, fillers, str(len(parameters)))
+        return unpack(frame, Word(padded), len(parameters))
+    return unpack(frame, rest, len(parameters) - len(defaults) or len(parameters))
 
 
 @lru_cache(maxsize=4_096)

@@ -272,6 +272,15 @@ def middle_of(sequence: Value, before: int, after: int) -> Value:
     return made
 
 
+@routine
+def with_defaults(arguments: Value, defaults: Value, size: int) -> Value:
+    """Some arguments, and as many of the last defaults as bring them to a size."""
+    missing = size - size_of(arguments)
+    if missing <= 0 or missing > size_of(defaults):
+        return arguments
+    return joined(TUPLE, arguments, part_of(defaults, size_of(defaults) - missing, missing))
+
+
 @inlined
 def size_for_pattern(value: Value) -> int:
     """The size of what a pattern such as `[a, b]` can match, or else -1."""
