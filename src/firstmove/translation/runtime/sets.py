@@ -340,22 +340,29 @@ def remove_all(members: Value, other: Value) -> None:
         _drop_dummies(members)
 
 
+@inlined
+def _toggle(members: Value, hashed: int, member: Value) -> None:
+    if not _remove(members, hashed, member):
+        _add(members, hashed, member)
+
+
 @apart
 def toggle_all(members: Value, other: Value) -> None:
     """Remove each of some values that a set has, and add the rest."""
     if other == members:
         clear_set(members)
-        return
-    if dicts.is_plain_dict(other):
-        toggled = dicts.keys_of(other)
+    elif dicts.is_plain_dict(other):
+        changing(members)
+        keys = dicts.keys_of(other)
+        for index in range(size_of(keys)):
+            _toggle(members, hashing.hash_of(item(keys, index)), item(keys, index))
     else:
-        toggled = members_of(other if is_any_set(other) else set_of(SET, other))
-    changing(members)
-    for index in range(size_of(toggled)):
-        member = item(toggled, index)
-        hashed = hashing.hash_of(member)
-        if not _remove(members, hashed, member):
-            _add(members, hashed, member)
+        toggled = other if is_any_set(other) else set_of(SET, other)
+        changing(members)  # only now, since a stored generator may have read it
+        entries = entries_in(toggled)
+        for index in range(size_of(toggled)):
+            entry = load(entries, index)
+            _toggle(members, load(entry, HASH), load(entry, MEMBER))
 
 
 @routine
