@@ -10,6 +10,8 @@ import firstmove
 from firstmove.basics.checkpoints import watcher
 from firstmove.games.own import rules
 from firstmove.games.own.sizing import parts_of, plainly_many_positions
+from firstmove.play import computer
+from firstmove.play.position import Position
 from firstmove.players.translated_contest import TranslatedContest
 from firstmove.study import direct, progress
 from firstmove.study.direct import arms_of, tables_of
@@ -158,3 +160,11 @@ def test_piped_progress_comes_while_the_work_says_nothing(monkeypatch):
         watcher().announce("Compiling.")
         assert is_printed.wait(progress.LINE_SECONDS / 2)
     assert len(lines) == 1 and lines[0].endswith(" s] Compiling.")
+
+
+@pytest.mark.slow
+def test_the_computer_searches_a_large_game_in_machine_code(monkeypatch):
+    monkeypatch.setattr(computer, "favourites_in_python", lambda *_: pytest.fail("In Python."))
+    game = experiment_of("match", game=NIM | {"heaps": [1, 3]}).game
+    reply = computer.Computer(game).reply(Position.start(game))
+    assert game.move_names()[reply.move] == "(1, 2)"  # the only move that wins

@@ -57,17 +57,18 @@ def tables_of(arm: Arm, cores: int | None = None) -> Tables:
 def tables_and_incidents(arm: Arm, cores: int | None = None) -> tuple[Tables, list[str]]:
     """Compute an arm. Long work on a user's files is shared among the cores: by default, all."""
     incidents: list[str] = []
-    with closing(_tables_by_piece(arm, cores or usable_cores())) as shards:
+    with closing(_tables_by_piece(arm, cores)) as shards:
         return merge(arm.parameters, noting(shards, incidents)), incidents
 
 
-def _tables_by_piece(arm: Arm, cores: int) -> Generator[Tables, None, None]:
+def _tables_by_piece(arm: Arm, cores: int | None) -> Generator[Tables, None, None]:
     """The tables of each of an arm's pieces, while it tells how many of the games are played."""
     experiment = arm.parameters
     pieces = list(all_pieces(experiment, arm.pilot))
     missing = [piece for piece in pieces if piece not in arm.pilot]
-    if cores > 1 and _is_worth_sharing(experiment, missing):
-        computed = computed_by_workers(arm, missing, cores)
+    workers = (cores or usable_cores()) if _is_worth_sharing(experiment, missing) else 1
+    if workers > 1:
+        computed = computed_by_workers(arm, missing, workers)
     else:
         computed = (experiment.run(piece, arm.files()) for piece in missing)
     games = max((piece.stop for piece in pieces if piece.part == "games"), default=0)
@@ -91,10 +92,10 @@ def _is_worth_sharing(experiment: Experiment, pieces: Sequence[Shard]) -> bool:
     users_code = experiment.code().values()
     if not users_code or any(coded.code.given for coded in users_code):
         return False
-    if not all(module.startswith("firstmove.") for module in computing_modules(experiment)):
-        return False
     seconds = sum(experiment.demand(piece).seconds for piece in pieces if piece.part == "games")
-    return seconds > SHARED_SECONDS
+    if seconds <= SHARED_SECONDS:
+        return False
+    return all(module.startswith("firstmove.") for module in computing_modules(experiment))
 
 
 def searched(experiment: Experiment) -> Tables:

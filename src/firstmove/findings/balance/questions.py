@@ -54,7 +54,8 @@ def edge_sentence(report: BalanceReport) -> str:
         sentences.append(f"That counts {cut:,} cut short by draw_after as drawn.")
     if answer := report.best_play:
         verdict = "best play is open" if answer.value.is_open else answer.verdict
-        sentences.append(f"{verdict[0].upper()}{verdict[1:]} ({answer.how_known}).")
+        how_known = answer.how_known.removeprefix("open: ")
+        sentences.append(f"{verdict[0].upper()}{verdict[1:]} ({how_known}).")
     return " ".join(sentences)
 
 
