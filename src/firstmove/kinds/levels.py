@@ -5,7 +5,12 @@ from typing import Any
 
 from firstmove.games.base import Rules
 from firstmove.hidden.tree import tree_size
-from firstmove.kinds.pace import game_seconds, is_translated_for, translated_ply_cost
+from firstmove.kinds.pace import (
+    game_seconds,
+    is_translated_for,
+    share_of_choices,
+    translated_ply_cost,
+)
 from firstmove.players.base import read_player
 
 WEAK_SEARCH = {"name": "mcts", "simulations": 10}
@@ -47,7 +52,7 @@ def _translated_defaults(game: Rules, typed_players: Any) -> dict[str, Any]:
         players = list(map(read_player, levels))
         if not is_translated_for(game, players):
             break
-        seconds = game_seconds(game, players, translated_ply_cost(game))
+        seconds = game_seconds(game, players, translated_ply_cost(game)) * share_of_choices(game)
         if games * contests_in(players, GAMES_PER_ROUND) * seconds <= ALLOWANCE:
             return {
                 "players": levels,

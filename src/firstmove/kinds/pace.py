@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from firstmove.games.base import Rules
+from firstmove.games.outcomes import CHANCE_SEAT
 from firstmove.games.own.sizing import parts_of
 from firstmove.players.base import PYTHON_COST, Player, PythonPlayer
 from firstmove.players.move_contests import wants_a_translation
@@ -23,17 +25,37 @@ def is_translated_for(game: Rules, players: Sequence[Player]) -> bool:
     return game.why_untranslated(with_evaluate=with_evaluate) is None
 
 
+class SampledPlies(NamedTuple):
+    """What the first plies of some seeded random games hold."""
+
+    plies: int
+    choices: int  # those that are not chance's
+    work: int  # the parts of each position times its moves, added up
+
+
 @lru_cache(maxsize=1_024)
-def translated_ply_cost(game: Rules) -> float:
-    """Gives the cost of a translated ply. It grows with the position and with its moves."""
-    plies = work = 0
+def _sampled_plies(game: Rules) -> SampledPlies:
+    plies = choices = work = 0
     for number in range(SAMPLE_GAMES):
         played = Playthrough(game.referee(), seed=0, number=number, plies_left=SAMPLE_PLIES)
         while played.plies_left and not played.status.scores:
             plies += 1
+            choices += played.status.seat != CHANCE_SEAT
             work += max(parts_of(played.position), FEWEST_PARTS) * len(played.status.moves)
             played.make(at_random(played.status, played.draws))
-    return min(work / plies / PARTS_FOR_A_UNIT, PYTHON_COST)
+    return SampledPlies(plies, choices, work)
+
+
+def translated_ply_cost(game: Rules) -> float:
+    """Gives the cost of a translated ply. It grows with the position and with its moves."""
+    sample = _sampled_plies(game)
+    return min(sample.work / sample.plies / PARTS_FOR_A_UNIT, PYTHON_COST)
+
+
+def share_of_choices(game: Rules) -> float:
+    """Gives the share of plies at which a player chooses, and so may search."""
+    sample = _sampled_plies(game)
+    return sample.choices / sample.plies
 
 
 def game_seconds(game: Rules, players: Sequence[Player], ply_cost: float) -> float:
