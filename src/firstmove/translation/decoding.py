@@ -23,8 +23,13 @@ def contents(value: Value) -> Value:
     return sets.members_of(value)
 
 
+# Every word from the address 8 on. A slice of one pointer is much quicker than a new array.
+_ALL_WORDS = ctypes.cast(8, ctypes.POINTER(ctypes.c_int64))
+
+
 def _words(address: int, count: int) -> list[int]:
-    return list((ctypes.c_int64 * count).from_address(address))
+    first = address // 8 - 1
+    return _ALL_WORDS[first : first + count]
 
 
 def words_in(sequence: int) -> list[int]:
@@ -55,7 +60,7 @@ class Decoder:
         return self._named[word >> 32] if word & 7 else self._object(word)
 
     def _items(self, words: list[int]) -> list[Any]:
-        return [self.value(word) for word in words]
+        return [word >> 1 if word & 1 else self.value(word) for word in words]
 
     def _object(self, address: int) -> Any:
         header, second = _words(address, 2)

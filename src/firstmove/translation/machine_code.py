@@ -3,7 +3,7 @@
 import ctypes
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib import metadata
 from itertools import count
 from threading import Lock
@@ -127,6 +127,7 @@ class MachineCode:
         return result
 
 
+@lru_cache(maxsize=256)
 def _function(address: int, arguments: int) -> Any:
     """It keeps Python's lock while it runs, since a module has only one `state`."""
     return ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * (1 + arguments))(address)

@@ -261,13 +261,20 @@ def quick_hash(value: Value) -> int:
     if _is_modest(value):
         return word_of(value) * GOLDEN
     if _is_modest_pair(value):
-        return _stirred(_stirred(2, word_of(item(value, 0))), word_of(item(value, 1))) * GOLDEN
+        both = _stirred(_stirred(2, word_of(item(value, 0))), word_of(item(value, 1)))
+        return _sealed(both) * GOLDEN
     return _quick_part(value) * GOLDEN
 
 
 @inlined
 def _stirred(so_far: int, part: int) -> int:
     return _rotated(so_far * XX_SECOND, 32) + part
+
+
+@inlined
+def _sealed(so_far: int) -> int:
+    """A whole sequence's part. Without this, ((a, b), (c, d)) hashes as ((a, c), (b, d)) does."""
+    return so_far * XX_FIRST
 
 
 @inlined
@@ -292,7 +299,7 @@ def _quick_part_of_any(value: Value) -> int:
         so_far = count
         for index in range(count):
             so_far = _stirred(so_far, _quick_part(item(value, index)))
-        return so_far
+        return _sealed(so_far)
     if plain(value) != value:
         return _quick_part(plain(value))
     if kind >= BIG and comparing.equal(value, small(-1)):  # whose hash is -2
