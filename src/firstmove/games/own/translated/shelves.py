@@ -120,26 +120,63 @@ def shelve(shelf: Address, value: Value) -> None:
     _keep(shelf, pack(value, start, load(shelf, BYTES_END)))
 
 
+@inlined
+def tag_for(value: Value) -> int:
+    """The part of a value's hash that a slot holds."""
+    return quick_hash(value) & ~_NUMBER_MASK
+
+
+@inlined
+def fetch_ahead(shelf: Address, tag: int, step: int) -> None:
+    """Start to bring what a look-up will read into the processor's cache.
+
+    Step 0 fetches the slot. If that has the same tag, step 1 fetches its offset, and 2 its bytes.
+    """
+    place = load(shelf, SLOTS) + 8 * _home_of(shelf, tag)
+    if step:
+        number = _likely_number(shelf, tag)
+        place = load(shelf, STARTS) + 8 * number if step == 1 else _start_of(shelf, number)
+    _prefetch(place)
+
+
+@inlined
+def _home_of(shelf: Address, tag: int) -> int:
+    slot: int = shifted_down(tag, 64 - load(shelf, SLOT_BITS))
+    return slot
+
+
+@inlined
+def _likely_number(shelf: Address, tag: int) -> int:
+    """The number in the first slot with this tag, or 0 if there is none."""
+    slot = _slot_for(shelf, tag, _home_of(shelf, tag))
+    held: int = load(load(shelf, SLOTS), slot)
+    return (held & _NUMBER_MASK) - 1 if held else 0
+
+
+@inlined
+def _slot_for(shelf: Address, tag: int, slot: int) -> int:
+    """The first slot from this one on that is empty or has this tag."""
+    slots = load(shelf, SLOTS)
+    mask = (1 << load(shelf, SLOT_BITS)) - 1
+    slot &= mask
+    while load(slots, slot) and load(slots, slot) & ~_NUMBER_MASK != tag:
+        slot = slot + 1 & mask
+    return slot
+
+
 @routine
-def number_on(shelf: Address, value: Value) -> int:
+def number_on(shelf: Address, value: Value, tag: int) -> int:
     """The number of the first value that was equal to this one. It is kept if there was none."""
     slots = load(shelf, SLOTS)
-    bits = load(shelf, SLOT_BITS)
-    tag = quick_hash(value) & ~_NUMBER_MASK
-    slot = shifted_down(tag, 64 - bits)
-    _prefetch(slots + 8 * slot)
     count: int = load(shelf, KEPT)
     start = _start_of(shelf, count)
     end = pack(value, start, load(shelf, BYTES_END))
-    held = load(slots, slot)
-    while held:
-        number: int = (held & _NUMBER_MASK) - 1
-        if held & ~_NUMBER_MASK == tag and (
-            _is_packed_as(shelf, number, start, end) or _is_equal(shelf, number, value)
-        ):
+    slot = _slot_for(shelf, tag, _home_of(shelf, tag))
+    while load(slots, slot):
+        number: int = (load(slots, slot) & _NUMBER_MASK) - 1
+        if _is_packed_as(shelf, number, start, end) or _is_equal(shelf, number, value):
             return number
-        slot = slot + 1 & (1 << bits) - 1
-        held = load(slots, slot)
+        slot = _slot_for(shelf, tag, slot + 1)
     store(slots, slot, tag | count + 1)
     _keep(shelf, end)
     return count

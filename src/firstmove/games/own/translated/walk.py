@@ -7,7 +7,7 @@ After any failure, difference or mistake, Python goes on alone, and so reports w
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from threading import Lock
 from typing import Any, NoReturn
 
@@ -34,7 +34,7 @@ from firstmove.jit.compile import Array
 from firstmove.translation.runtime.memory import FAILED, TOP
 from firstmove.translation.translating import DeclinedError, translate
 
-MEMORY_BYTES = 2**26  # for one position's work
+MEMORY_BYTES = 2**28  # for a few positions' work. Only what is used takes any room
 PATIENT_EDGES = 200_000  # Python lists so many moves in about the time that compiling takes
 REPLAY_EVERY = 1_000  # positions, of which Python plays every move
 
@@ -63,13 +63,13 @@ class TranslatedWalk:
         graph = walker.graph
         while len(graph.movers) < len(walker.positions):
             first = len(graph.movers)
-            twins = walker.list_batch()
+            walker.list_batch()
             stop = len(graph.movers)
             if first < len(begun.movers) <= stop and not _starts_as(graph, begun):
                 _differ()
             unchecked = max(first, len(begun.movers))
             for number in range(unchecked + -unchecked % CHECK_EVERY, stop, CHECK_EVERY):
-                checker.check(number, may_have_twins=twins[number - first])
+                checker.check(number)
             last_sample = (stop - 1) // CHECK_EVERY * CHECK_EVERY
             is_too_large = outgrows(budget, len(walker.positions), graph.edges_from[last_sample])
             if is_too_large and stop >= len(begun.movers):
@@ -102,6 +102,7 @@ class _Walker:
     def __init__(self, referee: Referee, *, merges: bool) -> None:
         self.merges = merges
         self.graph = GrowingGraph()
+        self.twin_edges: list[int] = []  # those of the last batch that may lead to a twin
         self._has_costs = referee.has_costs
         key = referee.game.canonical if merges else _nothing
         answers = answers_of(referee) | {ask_key: key, ask_evaluate: _nothing}
@@ -137,8 +138,8 @@ class _Walker:
         """A position, a key or some scores, as Python has them."""
         return self._translation.decode(self._call(take_down, shelf.address, number))
 
-    def list_batch(self) -> Array:
-        """Add a batch to the graph, and say of each of its positions if it may lead to a twin."""
+    def list_batch(self) -> None:
+        """Add a batch to the graph."""
         graph = self.graph
         count = self._advance(batches.list_batch)
         by_position = self._report[:, :count]
@@ -155,11 +156,16 @@ class _Walker:
             _extend(graph.costs, by_edge[batches.COSTS])
         for number in range(len(graph.ending_of) - 1, len(self._endings)):
             graph.ending_of[self.value_on(self._endings, number)] = number + 1
-        return by_position[batches.TWINS]
+        self.twin_edges = (np.flatnonzero(by_edge[batches.TWINS]) + first_edge).tolist()
 
 
 def _extend(listed: "array[int]", more: Array) -> None:
     listed.frombytes(more.astype(listed.typecode).tobytes())
+
+
+def _places_of(edges: slice, listed: Sequence[int]) -> slice:
+    """Where a position's edges lie in a sorted list of some edges."""
+    return slice(bisect_left(listed, edges.start), bisect_left(listed, edges.stop))
 
 
 class _Checker:
@@ -171,8 +177,8 @@ class _Checker:
         self._twins = Twins(referee)
         self._next_replay = 0
 
-    def check(self, number: int, *, may_have_twins: bool) -> None:
-        """Check one position that has been listed.
+    def check(self, number: int) -> None:
+        """Check one position of the last batch.
 
         Of what `check_step` looks for, translated methods can neither change a position nor give
         another answer when asked again. That leaves the names and the view.
@@ -189,7 +195,8 @@ class _Checker:
             referee.check_step(position, status, status.moves[-1])
         else:
             referee.names(position, status.moves)
-        if may_have_twins or number >= self._next_replay:
+        twins = _places_of(edges, self._walker.twin_edges)
+        if twins.start < twins.stop or number >= self._next_replay:
             self._next_replay = number + REPLAY_EVERY
             self._replay(position, status, edges)
 
@@ -198,8 +205,10 @@ class _Checker:
         referee = self._referee
         walker = self._walker
         graph = walker.graph
-        first, stop = (bisect_left(graph.chance_edges, edge) for edge in (edges.start, edges.stop))
-        if list(status.weights) != graph.chance_weights[first:stop].tolist():
+        if (
+            list(status.weights)
+            != graph.chance_weights[_places_of(edges, graph.chance_edges)].tolist()
+        ):
             _differ()
         if referee.costs(position, status) != graph.costs[edges].tolist():
             _differ()
