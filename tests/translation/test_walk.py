@@ -215,3 +215,15 @@ def test_python_goes_on_if_the_rules_are_declined_or_the_walks_differ():
         short_cut = early_short_cut(Referee(translated))
         assert_same(walk(referee, BUDGET, {}, short_cut=short_cut), walk(referee, BUDGET, {}))
         assert words in short_cut.refusal
+
+
+def test_a_long_walk_is_translated_for_the_solver_too(monkeypatch):
+    taken, take = [], TranslatedWalk.take
+    monkeypatch.setattr("firstmove.games.own.translated.walk.PATIENT_EDGES", 1)
+    monkeypatch.setattr(
+        TranslatedWalk, "take", lambda *given: taken.append(given[0]) or take(*given)
+    )
+    answer = firstmove.solve(Heaps())
+    assert answer["value"] == "first"  # the heaps leave 0, 0, 2 and 1 over threes
+    assert [short_cut.refusal for short_cut in taken] == [None, None]
+    assert answer["nodes"] == len(taken[-1].by_key)

@@ -32,7 +32,7 @@ from firstmove.games.own.translated.shelves import (
 )
 from firstmove.translation.runtime.memory import allocate
 from firstmove.translation.runtime.sequences import new_sequence
-from firstmove.translation.runtime.values import TUPLE, put, small
+from firstmove.translation.runtime.values import TUPLE, is_small, put, small
 from firstmove.translation.runtime.words import (
     Address,
     Value,
@@ -62,11 +62,11 @@ DEEPER_FROM = 8  # the number of the first position that is a ply deeper
 WALK_WORDS = 9
 
 # The rows of the report that are by position: its seat; 0, or 1 more than the number of its scores;
-# and the batch's edges up to its last.
-MOVERS, ENDS, EDGES_TO = range(3)
+# the batch's edges up to its last; and whether all its moves are plain integers.
+MOVERS, ENDS, EDGES_TO, NUMBERED = range(4)
 # Those by edge: its target; whether that may be a twin of the position that the move gave; its
 # weight, or 0 unless it is chance's; and its cost.
-TARGETS, TWINS, SHARES, COSTS, REPORT_ROWS = range(3, 8)
+TARGETS, TWINS, SHARES, COSTS, REPORT_ROWS = range(4, 9)
 
 # An arrival is a position that waits for its number, with its key and that key's tag.
 REACHED, KEY, TAG, ARRIVAL_WORDS = range(4)
@@ -154,8 +154,10 @@ def _list_position(walk: Address, arrivals: Address) -> None:
     edge = load(walk, EDGES)
     weights = load(status, WEIGHTS)
     usual_share = load(status, SEAT) == CHANCE_SEAT
+    is_numbered = True
     for index in range(load(status, COUNT)):
         move = load(load(status, MOVES), index)
+        is_numbered &= is_small(move)
         _arrive(walk, position_after(position, move), _arrival_at(arrivals, index))
         _report(walk, SHARES, edge, load(weights, index) if weights else usual_share)
         _report(walk, COSTS, edge, cost_of(position, move))
@@ -164,6 +166,7 @@ def _list_position(walk: Address, arrivals: Address) -> None:
     _report(walk, MOVERS, done, load(status, SEAT))
     _report(walk, ENDS, done, ending)
     _report(walk, EDGES_TO, done, edge)
+    _report(walk, NUMBERED, done, is_numbered)
     store(walk, EDGES, edge)
     store(walk, DONE, done + 1)
     store(walk, LISTED, load(walk, LISTED) + 1)

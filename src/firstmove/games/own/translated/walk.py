@@ -16,6 +16,7 @@ import numpy as np
 from firstmove.basics.checkpoints import watcher
 from firstmove.games.own.checks import Twins
 from firstmove.games.own.code import CodeError
+from firstmove.games.own.game import defines
 from firstmove.games.own.referee import Referee, Status
 from firstmove.games.own.translated import batches
 from firstmove.games.own.translated.batches import BATCH_ROOM, ask_key
@@ -63,13 +64,13 @@ class TranslatedWalk:
         graph = walker.graph
         while len(graph.movers) < len(walker.positions):
             first = len(graph.movers)
-            walker.list_batch()
+            numbered = walker.list_batch()
             stop = len(graph.movers)
             if first < len(begun.movers) <= stop and not _starts_as(graph, begun):
                 _differ()
             unchecked = max(first, len(begun.movers))
             for number in range(unchecked + -unchecked % CHECK_EVERY, stop, CHECK_EVERY):
-                checker.check(number)
+                checker.check(number, is_numbered=numbered[number - first])
             last_sample = (stop - 1) // CHECK_EVERY * CHECK_EVERY
             is_too_large = outgrows(budget, len(walker.positions), graph.edges_from[last_sample])
             if is_too_large and stop >= len(begun.movers):
@@ -138,8 +139,8 @@ class _Walker:
         """A position, a key or some scores, as Python has them."""
         return self._translation.decode(self._call(take_down, shelf.address, number))
 
-    def list_batch(self) -> None:
-        """Add a batch to the graph."""
+    def list_batch(self) -> Array:
+        """Add a batch to the graph, and say which of its positions have only integers as moves."""
         graph = self.graph
         count = self._advance(batches.list_batch)
         by_position = self._report[:, :count]
@@ -157,6 +158,7 @@ class _Walker:
         for number in range(len(graph.ending_of) - 1, len(self._endings)):
             graph.ending_of[self.value_on(self._endings, number)] = number + 1
         self.twin_edges = (np.flatnonzero(by_edge[batches.TWINS]) + first_edge).tolist()
+        return by_position[batches.NUMBERED]
 
 
 def _extend(listed: "array[int]", more: Array) -> None:
@@ -176,18 +178,24 @@ class _Checker:
         self._walker = walker
         self._twins = Twins(referee)
         self._next_replay = 0
+        # No two integers have the same name, unless the game names them.
+        self._trusts_numbers = not (referee.has_views or defines(referee.game, "move_name"))
 
-    def check(self, number: int) -> None:
-        """Check one position of the last batch.
+    def check(self, number: int, *, is_numbered: bool) -> None:
+        """Check one position of the last batch, whose moves may all be plain integers.
 
         Of what `check_step` looks for, translated methods can neither change a position nor give
-        another answer when asked again. That leaves the names and the view.
+        another answer when asked again. That leaves the view, and the names of the moves.
         """
         referee = self._referee
         graph = self._walker.graph
+        edges = slice(graph.edges_from[number], graph.edges_from[number + 1])
+        twins = _places_of(edges, self._walker.twin_edges)
+        is_replayed = twins.start < twins.stop or number >= self._next_replay
+        if is_numbered and self._trusts_numbers and not is_replayed:
+            return
         position = self._walker.value_on(self._walker.positions, number)
         status = referee.status(position)
-        edges = slice(graph.edges_from[number], graph.edges_from[number + 1])
         found = graph.ending_of.get(status.scores), status.seat, len(status.moves)
         if found != (graph.endings[number], graph.movers[number], edges.stop - edges.start):
             _differ()
@@ -195,8 +203,7 @@ class _Checker:
             referee.check_step(position, status, status.moves[-1])
         else:
             referee.names(position, status.moves)
-        twins = _places_of(edges, self._walker.twin_edges)
-        if twins.start < twins.stop or number >= self._next_replay:
+        if is_replayed:
             self._next_replay = number + REPLAY_EVERY
             self._replay(position, status, edges)
 
