@@ -123,7 +123,8 @@ def shelve(shelf: Address, value: Value) -> None:
 @inlined
 def tag_for(value: Value) -> int:
     """The part of a value's hash that a slot holds."""
-    return quick_hash(value) & ~_NUMBER_MASK
+    tag: int = quick_hash(value) & ~_NUMBER_MASK
+    return tag
 
 
 @inlined

@@ -158,7 +158,8 @@ class _Walker:
         for number in range(len(graph.ending_of) - 1, len(self._endings)):
             graph.ending_of[self.value_on(self._endings, number)] = number + 1
         self.twin_edges = (np.flatnonzero(by_edge[batches.TWINS]) + first_edge).tolist()
-        return by_position[batches.NUMBERED]
+        numbered: Array = by_position[batches.NUMBERED]
+        return numbered
 
 
 def _extend(listed: "array[int]", more: Array) -> None:
