@@ -194,7 +194,7 @@ def test_slices_of_an_iterator_use_up_as_much_as_python():
 
 def test_searching():
     functions = (
-        lambda xs, x: xs.count(x),
+        lambda xs, x: (xs.count(x), x in xs),
         lambda xs, x: xs.index(x),
         lambda xs, x: xs.index(x, 2),
         lambda xs, x: xs.index(x, -4, -1),

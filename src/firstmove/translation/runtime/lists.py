@@ -48,6 +48,7 @@ from firstmove.translation.runtime.words import (
 )
 
 ITEMS = 1  # the word that holds their address
+MOST_COUNTED = 8  # items, by `in`
 
 
 @inlined
@@ -105,6 +106,17 @@ def _count_slowly(sequence: Value, wanted: Value) -> int:
     for index in range(size_of(sequence)):
         count += equal(item(sequence, index), wanted)
     return count
+
+
+@apart
+def holds(sequence: Value, wanted: Value) -> bool:
+    """What `in` gives. In a short sequence, it is quicker to count than to stop at the first."""
+    if size_of(sequence) <= MOST_COUNTED and not _may_equal_another(wanted):
+        return count_of(sequence, wanted) > 0
+    index = 0
+    while index < size_of(sequence) and not equal(item(sequence, index), wanted):
+        index += 1
+    return index < size_of(sequence)
 
 
 @routine

@@ -384,6 +384,8 @@ def _xor(left: Value, right: Value, is_in_place: bool) -> Value:
 def contains(container: Value, value: Value) -> bool:
     if _is_a_set(container):
         return sets.has_member(container, value)
+    if kind_of(container) in (TUPLE, LIST):
+        return lists.holds(container, value)
     return _contains(container, value)
 
 

@@ -129,7 +129,8 @@ def is_sequence(value: Value) -> bool:
 @inlined
 def is_plain_sequence(value: Value) -> bool:
     """Whether it is a sequence, but not a deque or a named tuple. That takes one comparison."""
-    return likely(is_object(value)) and load(value, 0) & 0xFFFF00FF <= RANGE
+    is_plain: bool = likely(is_object(value)) and load(value, 0) & 0xFFFF00FF <= RANGE
+    return is_plain
 
 
 @inlined
