@@ -38,6 +38,7 @@ from firstmove.translation.runtime.words import (
     clear_words,
     fail,
     inlined,
+    instruction,
     is_below,
     load,
     named_table,
@@ -127,7 +128,7 @@ def inlined_hash_of(value: Value) -> int:
     if _is_modest_pair(value):
         so_far = _with_item(XX_FIFTH, _hash_of_modest(item(value, 0)))
         return _with_size(_with_item(so_far, _hash_of_modest(item(value, 1))), 2)
-    return hash_of(value)
+    return _hash_of_string(value) if kind_of(value) == STRING else hash_of(value)
 
 
 @apart
@@ -231,11 +232,21 @@ def _hash_of_string(string: Value) -> int:
 
 @inlined
 def _hash_of_short_string(block: int) -> int:
-    """The last one is remembered, since one string is often looked for in many sets."""
-    if block != state.hashed_block:
-        state.hashed_block = block
-        state.block_hash = _sip_hash(0, 0, block)
-    return state.block_hash
+    """It is remembered, since a game has few such strings, and looks for them again and again."""
+    place = _remembered_hashes() + 16 * shifted_down(block * GOLDEN, 56)
+    if load(place, 0) != block:
+        store(place, 0, block)
+        store(place, 1, _sip_hash(0, 0, block))
+    hashed: int = load(place, 1)
+    return hashed
+
+
+@instruction(
+    "{r} = ptrtoint ptr @hashes to i64",
+    needs="@hashes = internal global [512 x i64] zeroinitializer",
+)
+def _remembered_hashes() -> Value:
+    """Room for 256 short strings, each with its hash."""
 
 
 @apart
