@@ -16,7 +16,6 @@ import numpy as np
 
 from benchmarks import peers
 from benchmarks.scale import GAUGE
-from firstmove.games.own.rules import OwnRules
 from firstmove.games.own.translated.walk import TranslatedWalk
 from firstmove.games.own.walk import walk
 from firstmove.kinds.match import Match
@@ -103,7 +102,9 @@ def _random_games(rounds: int) -> Iterator[Row]:
     ratios = []
     for name in FILES:
         rules = rules_of(name)
-        ours = Runner(partial(_shard, rules), OUR_SECONDS)
+        match = Match(game=rules, players=("random",) * rules.seats, games=10**9, sample=0)
+        assert match.contest({}).way == "translated"
+        ours = Runner(partial(_shard, match), OUR_SECONDS)
         loop = Runner(partial(peers.python_loop, game=rules.load_game()), PEER_SECONDS)
         if name in OPEN_SPIEL_NAMES:
             rollouts = partial(peers.open_spiel_rollouts, name=OPEN_SPIEL_NAMES[name])
@@ -114,9 +115,8 @@ def _random_games(rounds: int) -> Iterator[Row]:
     yield "geometric mean", "", "", f"{geometric_mean(ratios):.1f}×", "", ""
 
 
-def _shard(rules: OwnRules, games: int) -> None:
+def _shard(match: Match, games: int) -> None:
     """Plays a whole shard as the pipeline does, with its check against Python and its tables."""
-    match = Match(game=rules, players=("random",), games=10**9, sample=0)
     match.run(Shard("games", 0, games), {})
 
 
