@@ -33,6 +33,7 @@ OPEN_SPIEL_NAMES = {
 SIMULATIONS = 100  # for each move
 OUR_SECONDS = 1.0  # a turn is longer for us, since a shard has some fixed costs
 PEER_SECONDS = 0.3
+LATE_GAME = 10**7  # a match's first shard also keeps a thousand running counts, which takes 0.3 s
 WALKED = {"pits": 3, "seeds": 5}  # of Kalah
 
 # It plays so many random games of one of the dozen, in a process of its own.
@@ -117,7 +118,7 @@ def _random_games(rounds: int) -> Iterator[Row]:
 
 def _shard(match: Match, games: int) -> None:
     """Plays a whole shard as the pipeline does, with its check against Python and its tables."""
-    match.run(Shard("games", 0, games), {})
+    match.run(Shard("games", LATE_GAME, LATE_GAME + games), {})
 
 
 def _searches(rounds: int) -> Iterator[Row]:
