@@ -158,7 +158,7 @@ def _likely_number(shelf: Address, tag: int) -> int:
 def _slot_for(shelf: Address, tag: int, slot: int) -> int:
     """The first slot from this one on that is empty or has this tag."""
     slots = load(shelf, SLOTS)
-    mask = (1 << load(shelf, SLOT_BITS)) - 1
+    mask: int = (1 << load(shelf, SLOT_BITS)) - 1
     slot &= mask
     while load(slots, slot) and load(slots, slot) & ~_NUMBER_MASK != tag:
         slot = slot + 1 & mask
