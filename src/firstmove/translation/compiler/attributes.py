@@ -15,7 +15,7 @@ from firstmove.translation.compiler.operands import (
     Arguments,
     Bound,
     Constant,
-    Method,
+    MethodOf,
     Operand,
     Super,
     Word,
@@ -97,7 +97,7 @@ def attribute(frame: Frame, owner: Operand, name: str) -> Operand:
     if name not in ATTRIBUTES and all(holder.is_method for holder in holders):
         if not holders and name not in METHODS:
             raise DeclinedError(f"the attribute {name}")
-        return Method(value, name)
+        return MethodOf(value, name)
     join = Join(frame)
     for holder in holders:
         if not holder.is_method:
@@ -161,7 +161,7 @@ def is_only_a_field(frame: Frame, name: str) -> bool:
 
 
 @call.register
-def _call_method(function: Method, frame: Frame, arguments: Arguments) -> Operand:
+def _call_method(function: MethodOf, frame: Frame, arguments: Arguments) -> Operand:
     name = function.name
     if isinstance(function.receiver, Super):
         return call(_of_super(frame, function.receiver, name), frame, arguments)

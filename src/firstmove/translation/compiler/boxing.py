@@ -15,7 +15,7 @@ from firstmove.translation.compiler.operands import (
     Counting,
     Keywords,
     Lazy,
-    Method,
+    MethodOf,
     Operand,
     Packed,
     Truth,
@@ -67,7 +67,7 @@ def truth(frame: Frame, operand: Operand) -> Ref:
             return literal(bool(value))
         case Packed(items) | Keywords(items):
             return literal(bool(items))
-        case Closure() | Bound() | Method() | Lazy(is_view=False):
+        case Closure() | Bound() | MethodOf() | Lazy(is_view=False):
             return "1"
     return frame.run(operators.truth, word(frame, operand))
 
@@ -186,7 +186,7 @@ def within_reach(start: Operand | Variable, seen: set[Any]) -> Iterator[Word | V
             onward = list(items.values())
         case Bound(function, leading):
             onward = [function, *leading]
-        case Method(receiver):
+        case MethodOf(receiver):
             onward = [receiver]
         case Closure(node, scope, defaults):
             outer = map(scope.find, names_in(node).mentioned)

@@ -34,7 +34,7 @@ from firstmove.translation.compiler.operands import (
     Counting,
     Keywords,
     Lazy,
-    Method,
+    MethodOf,
     Operand,
     Packed,
     Truth,
@@ -80,7 +80,7 @@ def _call_constant(function: Constant, frame: Frame, arguments: Arguments) -> Op
     if _look_up(words.ROUTINES, callee) or _look_up(words.INSTRUCTIONS, callee):
         return apply(frame, callee, *arguments.positional)
     if isinstance(callee, MethodType) and is_named_tuple(type(callee.__self__)):
-        return call(Method(Constant(callee.__self__), callee.__name__), frame, arguments)
+        return call(MethodOf(Constant(callee.__self__), callee.__name__), frame, arguments)
     match callee:
         case MethodType(__name__="_make", __self__=type() as owner) if is_named_tuple(owner):
             count = len(cast(Any, owner)._fields)
@@ -100,11 +100,11 @@ def _call_constant(function: Constant, frame: Frame, arguments: Arguments) -> Op
         case BuiltinMethodType(__self__=receiver) | MethodWrapperType(__self__=receiver) if (
             receiver is not None and is_data(receiver)
         ):
-            return call(Method(Constant(receiver), callee.__name__), frame, arguments)
+            return call(MethodOf(Constant(receiver), callee.__name__), frame, arguments)
         case MethodDescriptorType() if arguments.positional:
             first, *others = arguments.positional
             rest = dataclasses.replace(arguments, positional=others)
-            return call(Method(first, callee.__name__), frame, rest)
+            return call(MethodOf(first, callee.__name__), frame, rest)
         case type() if _may_be_read(callee) or is_named_tuple(callee):
             return construct(frame, callee, arguments)
     name = getattr(callee, "__qualname__", type(callee).__name__)

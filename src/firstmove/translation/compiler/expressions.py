@@ -20,7 +20,7 @@ from firstmove.translation.compiler.operands import (
     Consumer,
     Keywords,
     Lazy,
-    Method,
+    MethodOf,
     Operand,
     Packed,
     Super,
@@ -266,7 +266,7 @@ def _set(node: ast.Set, frame: Frame) -> Operand:
         if not isinstance(each, ast.Starred):
             apply(frame, sets.add_member, made, evaluate(each, frame))
         else:
-            call(Method(made, "update"), frame, Arguments([evaluate(each.value, frame)]))
+            call(MethodOf(made, "update"), frame, Arguments([evaluate(each.value, frame)]))
     return made
 
 
@@ -380,7 +380,7 @@ def _call(node: ast.Call, frame: Frame) -> Operand:
         owner = evaluate(node.func.value, frame)
         is_known = isinstance(owner, Constant) or is_only_a_field(frame, node.func.attr)
         function = (
-            attribute(frame, owner, node.func.attr) if is_known else Method(owner, node.func.attr)
+            attribute(frame, owner, node.func.attr) if is_known else MethodOf(owner, node.func.attr)
         )
     else:
         function = evaluate(node.func, frame)
@@ -409,7 +409,7 @@ def _call(node: ast.Call, frame: Frame) -> Operand:
 def _replaces_fields(function: Operand) -> bool:
     if isinstance(function, Constant):
         return function.value is dataclasses.replace
-    return isinstance(function, Method) and function.name == "_replace"
+    return isinstance(function, MethodOf) and function.name == "_replace"
 
 
 def _super(frame: Frame) -> Operand:

@@ -117,7 +117,7 @@ class Bound(Operand):
 
 
 @dataclass(eq=False)
-class Method(Operand):
+class MethodOf(Operand):
     """A method of a value whose type is not known."""
 
     receiver: Operand
@@ -161,7 +161,7 @@ def spelt_out(operand: Operand) -> list[Operand] | None:
 
 def is_function(operand: Operand) -> bool:
     """Whether it is a function that no word can stand for."""
-    return isinstance(operand, Closure | Bound | Method)
+    return isinstance(operand, Closure | Bound | MethodOf)
 
 
 def describe(node: ast.AST) -> str:

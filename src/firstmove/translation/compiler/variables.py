@@ -8,7 +8,7 @@ from firstmove.translation.compiler.operands import (
     Bound,
     Closure,
     Constant,
-    Method,
+    MethodOf,
     Operand,
     Truth,
     Variable,
@@ -44,7 +44,7 @@ def read(frame: Frame, variable: Variable) -> Operand:
         return variable.known
     variable.uses_slot = True
     value = Word(body.read(variable.slot))
-    return Method(value, variable.method) if variable.method else value
+    return MethodOf(value, variable.method) if variable.method else value
 
 
 def bind(frame: Frame, variable: Variable, operand: Operand, *, is_steady: bool = False) -> None:
@@ -59,7 +59,7 @@ def bind(frame: Frame, variable: Variable, operand: Operand, *, is_steady: bool 
             _hold(operand, variable)
         variable.known = operand
     else:
-        if isinstance(operand, Method):
+        if isinstance(operand, MethodOf):
             if not can_be_known or (variable.uses_slot and not variable.method):
                 raise DeclinedError(f"the method {operand.name}, in a variable that changes")
             variable.method = operand.name

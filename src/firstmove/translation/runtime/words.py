@@ -56,7 +56,7 @@ def instruction(*lines: str, needs: str = "") -> Callable[[Function], Function]:
     return declare
 
 
-class State:
+class SharedWords:
     """Words that all routines share, as in `state.top`. They last only for one entry's call."""
 
     def __getattr__(self, name: str) -> int:
@@ -66,7 +66,7 @@ class State:
         raise NotImplementedError
 
 
-state = State()
+state = SharedWords()
 
 
 def fail(reason: str) -> NoReturn:
