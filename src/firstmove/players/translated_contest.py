@@ -100,12 +100,22 @@ class TranslatedContest(EngineContest):
                 self._check_comes_round(block.moves[:, row].tolist(), numbers[row])
         return block
 
+    @cached_property
+    def _room_for_moves(self) -> Array:
+        """Zeros, by [ply, row]. They are kept, since so many are slow to make for each block."""
+        return np.zeros((self.max_plies, max(self.rows, CHECKED_GAMES)), np.int32)
+
     def _random_block(self, numbers: range) -> Block:
         """Plays the games that random players would, one after another."""
-        block = empty_block(self.max_plies, len(numbers), len(self.players))
+        room = self._room_for_moves
+        assert len(numbers) <= room.shape[1]
+        block = empty_block(0, len(numbers), len(self.players))._replace(moves=room)
         games = SeededGames(self.seed, numbers.start, numbers.stop)
         _play_at_random(self.game, games, self.game.start.copy(), block)
-        return block._replace(moves=block.moves[: block.plies.max(initial=1)].copy())
+        used = room[: block.plies.max(initial=1), : len(numbers)]
+        block = block._replace(moves=used.copy())
+        used[:] = 0
+        return block
 
     def _unending_rows(self, block: Block) -> list[int]:
         """Gives the games that are so long that the rules may lack an ending."""

@@ -38,8 +38,9 @@ INDEX_MASK = 2**INDEX_BITS - 1
 MOST_RANK_BITS = 62 - INDEX_BITS
 NO_RANKS = 64  # in place of their bits
 LETTER_BITS = 7
+PAIR_BITS = 16  # for each of its numbers
 
-LANES = 8  # tickets that one instruction compares
+LANES = 16  # tickets that one instruction compares
 MOST_COUNTED = 48  # more tickets than this are sorted by their digits
 DIGIT_BITS = 8
 _LAST = 2**63 - 1
@@ -55,6 +56,8 @@ def new_tickets(size: int) -> Address:
 def write_tickets(listed: Value, tickets: Address) -> int:
     """Give each move a ticket, and say how many bits their ranks take, or else NO_RANKS."""
     size = size_of(listed)
+    if size <= MOST_COUNTED and _write_for_pairs(items_of(listed), size, tickets):
+        return 2 * PAIR_BITS
     clear_words(tickets, size)
     bits = _rank_column(items_of(listed), size, tickets)
     if bits > MOST_RANK_BITS:
@@ -62,6 +65,22 @@ def write_tickets(listed: Value, tickets: Address) -> int:
     for index in range(size):
         store(tickets, index, load(tickets, index) << INDEX_BITS | index)
     return bits
+
+
+@inlined
+def _write_for_pairs(moves: Address, size: int, tickets: Address) -> bool:
+    """Write the tickets in one pass, if the moves are of the commonest sort: pairs like (3, 4)."""
+    common_bits = 1
+    all_bits = 0
+    for index in range(size):
+        move = load(moves, index)
+        if kind_of(move) != TUPLE or size_of(move) != 2:
+            return False
+        left, right = item(move, 0), item(move, 1)
+        common_bits &= left & right
+        all_bits |= left | right
+        store(tickets, index, (word_of(left) << PAIR_BITS | word_of(right)) << INDEX_BITS | index)
+    return is_small(common_bits) and not word_of(all_bits) >> PAIR_BITS
 
 
 @routine
@@ -197,12 +216,12 @@ def _sort_by_digit(tickets: Address, size: int, target: Address, lowest_bit: int
 
 @instruction(
     "{r}p = inttoptr i64 {0} to ptr",
-    "{r}t = load <8 x i64>, ptr {r}p, align 8, !tbaa !1",
-    "{r}o = insertelement <8 x i64> poison, i64 {1}, i64 0",
-    "{r}a = shufflevector <8 x i64> {r}o, <8 x i64> poison, <8 x i32> zeroinitializer",
-    "{r}b = icmp slt <8 x i64> {r}t, {r}a",
-    "{r}m = bitcast <8 x i1> {r}b to i8",
-    "{r}w = zext i8 {r}m to i64",
+    "{r}t = load <16 x i64>, ptr {r}p, align 8, !tbaa !1",
+    "{r}o = insertelement <16 x i64> poison, i64 {1}, i64 0",
+    "{r}a = shufflevector <16 x i64> {r}o, <16 x i64> poison, <16 x i32> zeroinitializer",
+    "{r}b = icmp slt <16 x i64> {r}t, {r}a",
+    "{r}m = bitcast <16 x i1> {r}b to i16",
+    "{r}w = zext i16 {r}m to i64",
     "{r} = call i64 @llvm.ctpop.i64(i64 {r}w)",
     needs="declare i64 @llvm.ctpop.i64(i64)",
 )
