@@ -26,7 +26,7 @@ from firstmove.translation.runtime.values import small
 from firstmove.translation.runtime.words import entry
 from firstmove.translation.translating import translate
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unoptimised")]
 
 Step = namedtuple("Step", "source target")
 

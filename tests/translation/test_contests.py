@@ -21,7 +21,7 @@ from firstmove.translation.runtime.memory import TOP
 from tests.helpers import ROOT
 from tests.hidden.reading import game
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unoptimised")]
 
 SEARCH = {"name": "mcts", "simulations": 12}
 RACE = """

@@ -9,6 +9,8 @@ import pytest
 from tests.translation.test_sets import NAMED, POOLS
 from tests.translation.trying import check, results
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
+
 
 def change(step, table, keys):
     if step == 0:

@@ -17,7 +17,7 @@ import pytest
 
 from tests.translation.trying import check
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unoptimised")]
 
 
 class Cell(NamedTuple):

@@ -10,6 +10,8 @@ import pytest
 from firstmove.translation.translating import DeclinedError
 from tests.translation.trying import Failure, check, results, translated
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
+
 NUMBERS = [0, 1, -1, 7, -7, True, 2**62 - 1, -(2**62), 2**70]
 
 
@@ -231,3 +233,17 @@ def test_fields_are_replaced_from_a_dict():
         return point._replace(**{name: 7}), replace(State(point), trail=()).trail
 
     check(work, (Point(1, 2), "x"), (Point(1, 2), "y"), (Point(1, 2), "z"))
+
+
+@lru_cache
+def cached_list(n):
+    return [[n]]
+
+
+def test_a_change_to_a_cached_result_is_left_to_python():
+    def work(n):
+        cached_list(n)[0] += [0]
+        return len(cached_list(n)[0])
+
+    assert [*results(work, [(1,)])] == [Failure("a change to what a cached function gave")]
+    check(lambda n: [*cached_list(n), 2], (5,))

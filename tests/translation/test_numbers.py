@@ -12,6 +12,8 @@ import pytest
 from firstmove.translation.runtime.maths import MOST_SIDE
 from tests.translation.trying import Failure, check, results
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
+
 
 class Level(IntEnum):
     LOW = -1

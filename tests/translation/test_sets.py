@@ -12,6 +12,8 @@ from firstmove.basics.hash_seed import call_with_it
 from firstmove.translation.compiler.set_layout import layout_of
 from tests.translation.trying import Failure, check, results
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
+
 Square = namedtuple("Square", "row column")
 
 

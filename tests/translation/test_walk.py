@@ -15,7 +15,7 @@ from firstmove.games.own.translated.walk import TranslatedWalk
 from firstmove.games.own.walk import walk
 from tests.translation.dozen import rules_of
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unoptimised")]
 BUDGET = 10**6
 
 

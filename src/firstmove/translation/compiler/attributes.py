@@ -10,7 +10,7 @@ from firstmove.translation.compiler.boxing import Join, folded, word
 from firstmove.translation.compiler.classes import UNSET, is_written_by_hand
 from firstmove.translation.compiler.emitter import Ref
 from firstmove.translation.compiler.frames import Frame, call
-from firstmove.translation.compiler.functions import call_function
+from firstmove.translation.compiler.functions import call_cached, call_function
 from firstmove.translation.compiler.operands import (
     Arguments,
     Bound,
@@ -146,9 +146,13 @@ def _of_class(frame: Frame, receiver: Operand, python_class: type, member: Any) 
         return Constant(member.__get__(None, python_class))
     if _is_method(member):
         return Bound(Constant(member), [receiver])
-    if isinstance(member, property | cached_property):
-        function = member.fget if isinstance(member, property) else member.func
-        return call(Constant(function), frame, Arguments([receiver]))
+    if isinstance(member, property):
+        return call(Constant(member.fget), frame, Arguments([receiver]))
+    if isinstance(member, cached_property):
+        layout = frame.program.classes.layouts.get(python_class)
+        if layout and not layout.is_frozen:
+            raise DeclinedError(f"a cached property of {python_class.__name__}, which can change")
+        return call_cached(frame, member.func, Arguments([receiver]))
     if hasattr(member, "__get__"):
         raise DeclinedError(f"a descriptor of the class {python_class.__name__}")
     return Constant(member)

@@ -24,7 +24,7 @@ from firstmove.translation.compiler.classes import is_named_tuple
 from firstmove.translation.compiler.constants import is_data, is_frozen
 from firstmove.translation.compiler.emitter import literal
 from firstmove.translation.compiler.frames import Frame, call
-from firstmove.translation.compiler.functions import WRONG_ARGUMENTS, call_function
+from firstmove.translation.compiler.functions import WRONG_ARGUMENTS, call_cached, call_function
 from firstmove.translation.compiler.loops import collect, unpack
 from firstmove.translation.compiler.operands import (
     Arguments,
@@ -90,7 +90,7 @@ def _call_constant(function: Constant, frame: Frame, arguments: Arguments) -> Op
         case FunctionType() if _may_be_read(callee):
             return call_function(frame, callee, arguments)
         case functools._lru_cache_wrapper():
-            return call(Constant(callee.__wrapped__), frame, arguments)
+            return call_cached(frame, callee.__wrapped__, arguments)
         case functools.partial(func=inner, args=leading, keywords=keywords):
             keywords = {name: Constant(each) for name, each in keywords.items()}
             given = dataclasses.replace(arguments, keywords=keywords | arguments.keywords)

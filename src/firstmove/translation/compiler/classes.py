@@ -171,7 +171,7 @@ def _layout_of_dataclass(python_class: Any, number: int, assigned: tuple[str, ..
         traits |= values.HASHABLE
     if options.order:
         traits |= values.ORDERED
-    elif python_class.__lt__ is not object.__lt__ and not has_own_ways(python_class):
+    elif python_class.__lt__ is not vars(object)["__lt__"] and not has_own_ways(python_class):
         raise DeclinedError(f"the class {python_class.__name__}, which inherits its order")
     return ClassLayout(python_class, number, values.RECORD, tuple(fields), traits, options.frozen)
 

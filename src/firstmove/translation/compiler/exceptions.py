@@ -53,7 +53,8 @@ def _raise(node: ast.Raise, frame: Frame) -> None:
     reason = "an exception"
     match node.exc:
         case ast.Call(named, [ast.Constant(text)], []) if frame.is_library:
-            reason, arguments = str(text), []
+            reason = str(text)
+            arguments: list[ast.expr] = []
         case ast.Call(named, arguments, []):
             pass
         case _:

@@ -47,7 +47,7 @@ from firstmove.translation.compiler.source import (
 )
 from firstmove.translation.compiler.variables import bind, read
 from firstmove.translation.library.registry import VIEWS
-from firstmove.translation.runtime import memory, sequences, values
+from firstmove.translation.runtime import iterators, memory, sequences, values
 
 MOST_LINES = 150_000  # of one function, with all that is copied into it
 WRONG_ARGUMENTS = "a call with the wrong arguments"
@@ -116,6 +116,13 @@ def call_function(frame: Frame, function: Any, arguments: Arguments) -> Operand:
             raise DeclinedError(f"a call with the keywords {', '.join(arguments.keywords)}")
         return frame.fail(WRONG_ARGUMENTS)
     return _Call(frame, definition_of(function), function, bindings).result()
+
+
+def call_cached(frame: Frame, function: Any, arguments: Arguments) -> Operand:
+    """Call a function whose result Python would keep."""
+    result = word(frame, call(Constant(function), frame, arguments))
+    frame.run(iterators.mark_as_cached, result)
+    return Word(result)
 
 
 @call.register

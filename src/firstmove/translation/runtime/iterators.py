@@ -15,6 +15,7 @@ from firstmove.translation.runtime.sequences import (
 )
 from firstmove.translation.runtime.values import (
     BY_IDENTITY,
+    CACHED,
     DICT,
     FROZENSET,
     HASHABLE,
@@ -222,27 +223,40 @@ def _advance(iterator: Value, index: int) -> bool:
 @inlined
 def watch(value: Value) -> bool:
     """Mark all that can change within a value, and say whether there is any."""
-    return is_object(value) and is_new(value) and _watch(value)
+    return _mark(value, WATCHED)
+
+
+@inlined
+def mark_as_cached(value: Value) -> None:
+    """A cached function is run afresh each time, so its result must never change."""
+    _mark(value, CACHED)
+
+
+@inlined
+def _mark(value: Value, mark: int) -> bool:
+    return is_object(value) and is_new(value) and _mark_within(value, mark)
 
 
 @apart
-def _watch(value: Value) -> bool:
+def _mark_within(value: Value, mark: int) -> bool:
     descending()
     take_step()
     kind = kind_of(value)
     if kind == ITERATOR:
+        if mark == CACHED:
+            fail("a cached generator, which Python would use up")
         owner = load(value, OWNER)
-        is_owned = owner != NOTHING and watch(owner)
-        return watch(load(value, SOURCE)) or is_owned or load(value, STAMP) != UNCHANGING
+        is_owned = owner != NOTHING and _mark(owner, mark)
+        return _mark(load(value, SOURCE), mark) or is_owned or load(value, STAMP) != UNCHANGING
     may_change = kind in (LIST, SET, DICT)
     if kind == RECORD:
         may_change = traits_of(value) & (HASHABLE | BY_IDENTITY) != HASHABLE
     if may_change:
-        store(value, 0, load(value, 0) | WATCHED)
+        store(value, 0, load(value, 0) | mark)
     if kind in (TUPLE, LIST, RECORD, DICT):
         within = dicts.values_of(value) if kind == DICT else value
         for index in range(size_of(within)):
-            may_change |= watch(item(within, index))
+            may_change |= _mark(item(within, index), mark)
     return may_change
 
 

@@ -4,7 +4,7 @@ Constants lie outside it. Each call of a supplied function may change only the o
 made itself, so no older object ever points to a newer one, and any later part can be cleared.
 """
 
-from firstmove.translation.runtime.values import WATCHED
+from firstmove.translation.runtime.values import CACHED, WATCHED
 from firstmove.translation.runtime.words import (
     Address,
     Value,
@@ -82,7 +82,9 @@ def changing(thing: Value) -> None:
     """What must come before any change to an object that translated code may already hold."""
     if not is_new(thing):
         fail("a change to a list, set or dict that outlives the call")
-    if load(thing, 0) & WATCHED:
+    if load(thing, 0) & (WATCHED | CACHED):
+        if load(thing, 0) & CACHED:
+            fail("a change to what a cached function gave")
         state.changes += 1
 
 

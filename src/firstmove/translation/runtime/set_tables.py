@@ -137,7 +137,8 @@ def probe(members: Value, hashed: int) -> int:
     """The first slot that holds a hash. If there is none, `~slot` for the first free one."""
     bitmap = load(members, BITMAP)
     mask = load(members, MASK)
-    start = slot = hashed & mask
+    slot: int = hashed & mask
+    start = slot
     hash_left = hashed
     while is_taken(bitmap, slot):
         if load(entry_at(load(members, ENTRIES), slot), HASH) == hashed:

@@ -40,6 +40,7 @@ BIG, FLOAT, FRACTION = range(10, 13)
 
 # Marks.
 WATCHED = 1 << 8  # a generator has read it early, so a change to it must be noted
+CACHED = 2 << 8  # in Python a cache would hold it, so a change to it would last
 
 # Classes. A named tuple is a TUPLE with a class, and an instance of any other class is a RECORD.
 PLAIN, DEQUE, COUNTER, DEFAULT_DICT, VIEW = range(5)
