@@ -102,7 +102,7 @@ def _race(runners: Sequence[Runner], rounds: int) -> list[str]:
 def _random_games(rounds: int) -> Iterator[Row]:
     ratios = []
     for name in FILES:
-        rules = rules_of(name)
+        rules = rules_of(name).without_graph()  # or a solitaire would be walked, for best play
         match = Match(game=rules, players=("random",) * rules.seats, games=10**9, sample=0)
         assert match.contest({}).way == "translated"
         ours = Runner(partial(_shard, match), OUR_SECONDS)

@@ -6,7 +6,7 @@ from firstmove.games.own.code import allowing
 from firstmove.games.rules import read_game
 from firstmove.players.look_ahead import LookAhead
 from firstmove.players.mcts import Mcts
-from firstmove.players.move_contests import PythonContest, contest_of
+from firstmove.players.move_contests import PythonContest, TranslatedContest
 from firstmove.players.random_play import Random
 from tests.translation.dozen import FILES, rules_of
 
@@ -54,7 +54,7 @@ def played(contest, count):
 
 def played_translated(rules, players, seed, count):
     assert rules.why_untranslated(with_evaluate=True) is None
-    contest = contest_of(rules, players, seed)
+    contest = TranslatedContest(rules, players, seed)
     games = played(contest, count)
     assert (contest.way, contest.notes) == ("translated", [])  # so Python played none of them
     return games
