@@ -16,6 +16,10 @@ TRIAL_PLIES = 60_000  # the trial stops at this many plies, or at this many game
 TRIAL_GAMES = 3_000
 FEW_GAMES = 200  # or at this many, if they suggest fewer positions than this
 SURELY_SMALL = 20_000
+# A game with so many moves in a position is slow to try. It stops after so many plies, if those
+# plainly show that it is too large for a graph.
+MANY_MOVES = 6
+FEWER_PLIES = 20_000
 CHECKED_PLIES = 3_000  # the first plies, which get every check
 CHECKS_EACH = 10  # of one move from one position, which a small game makes again and again
 CHECKED_TWINS = 20_000  # the first positions, which are compared with any that they equal
@@ -69,6 +73,9 @@ def try_out(referee: Referee) -> Trial:
             referee.fault("scores", "scores gave another answer when asked again.", position)
         if len(games) == FEW_GAMES and _estimated_positions(games) < SURELY_SMALL:
             break
+        has_just_passed = plies - len(path) + 1 < FEWER_PLIES <= plies
+        if has_just_passed and moves > MANY_MOVES * plies and _is_plainly_large(referee, games):
+            break
     referee.show(referee.start)
     _check_twins(referee, games)
     if referee.has_views:
@@ -80,6 +87,11 @@ def try_out(referee: Referee) -> Trial:
         positions=_estimated_positions(games),
         merged=_estimated_positions(merged),
     )
+
+
+def _is_plainly_large(referee: Referee, games: list[Path]) -> bool:
+    """Whether no more games are needed to tell. Up to symmetry, a game may be smaller."""
+    return not defines(referee.game, "canonical") and plainly_many_positions(games) > 0
 
 
 def _check_comes_round(referee: Referee, path: Path, chooser: random.Random) -> None:

@@ -133,7 +133,7 @@ def _grow(target: Value, size: int) -> None:
         allocate(larger - capacity)
     else:
         items = allocate(larger)
-        copy_words(items, items_of(target), size_of(target))
+        copy_apart(items, items_of(target), size_of(target))
         store(target, 1, items)
     store(target, CAPACITY, larger)
 
@@ -218,7 +218,7 @@ def part_of(sequence: Value, start: int, size: int) -> Value:
 def list_of_part(sequence: Value, start: int, size: int) -> Value:
     """A new list of some of a sequence's items."""
     made = new_list(size)
-    copy_words(items_of(made), items_of(sequence) + 8 * start, size)
+    copy_apart(items_of(made), items_of(sequence) + 8 * start, size)
     return made
 
 
@@ -268,7 +268,7 @@ def middle_of(sequence: Value, before: int, after: int) -> Value:
     if size < 0:
         fail("the wrong number of values to unpack")
     made = new_list(size)
-    copy_words(items_of(made), items_of(sequence) + 8 * before, size)
+    copy_apart(items_of(made), items_of(sequence) + 8 * before, size)
     return made
 
 
