@@ -197,9 +197,9 @@ class Referee:
                 message = f"a weight must be a positive number, not {brief(weight)}."
                 self.fault("moves", f"{message} Leave out what cannot happen.", position)
         if any(type(weight) is not int for weight in weights):
-            exact = list(map(as_fraction, weights))
+            exact = [each if type(each) is Fraction else as_fraction(each) for each in weights]
             scale = math.lcm(*(weight.denominator for weight in exact))
-            weights = [int(weight * scale) for weight in exact]
+            weights = [weight.numerator * (scale // weight.denominator) for weight in exact]
         common = math.gcd(*weights)
         if sum(weights) // common > MAX_WEIGHT:
             message = (
