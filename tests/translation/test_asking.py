@@ -21,7 +21,7 @@ from firstmove.games.own.translated import asking
 from firstmove.games.own.translated.asking import cost_of, evaluation_of, find_status
 from firstmove.games.own.translated.memories import memory_for
 from firstmove.games.own.translated.questions import answers_of
-from firstmove.translation.runtime.memory import FAILED
+from firstmove.translation.runtime.memory import FAILED, HEAD
 from firstmove.translation.runtime.values import small
 from firstmove.translation.runtime.words import entry
 from firstmove.translation.translating import translate
@@ -222,6 +222,14 @@ def test_a_status_is_the_referees():
     asked = puppet()
     for index, case in enumerate(GOOD):
         assert repr(asked.status(index)) == repr(asked.referee.status(index)), case
+
+
+def test_a_memory_starts_clean_where_the_heap_was_used_before():
+    asked = puppet()
+    for _ in range(3):  # after the first, the allocator hands out the same place again
+        np.full(len(asked.memory), -1)
+    memory = memory_for(asked.translation, asked.referee, 2**24)
+    assert not memory[HEAD:].any()
 
 
 def test_what_the_referee_objects_to_fails():

@@ -30,9 +30,8 @@ _llvm_lock = Lock()
 
 
 def new_memory(size_in_bytes: int) -> Array:
-    """An empty memory. The system gives it real pages only as they are used."""
-    memory = np.empty(HEAD + size_in_bytes // 8, np.int64)
-    memory[:HEAD] = 0
+    """A memory of zeros. The system gives it real pages only as they are used."""
+    memory = np.zeros(HEAD + size_in_bytes // 8, np.int64)
     memory[TOP] = memory.ctypes.data + 8 * HEAD
     memory[END] = memory.ctypes.data + memory.nbytes
     return memory
