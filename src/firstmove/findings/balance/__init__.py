@@ -68,7 +68,7 @@ class BalanceFindings(Findings[Balance]):
         for result in results:
             arms = runs([result], Balance)
             if len(arms) == 1:
-                answers.append(edge_sentence(BalanceReport.of(arms[0])))
+                answers.append(edge_sentence(BalanceReport.of(arms[0]), in_brief=True))
             elif arms:
                 labels = {BalanceReport.of(run): run.label for run in arms}
                 answers.append(f"In {result.name}: {sweep_sentence(labels)}")

@@ -41,8 +41,11 @@ def figure_phrase(report: BalanceReport, where: str = "") -> str:
     return f"{name}{where} is {report.unfairness()}{unit}"
 
 
-def edge_sentence(report: BalanceReport) -> str:
-    """Says what first's edge is at the strongest level, and who wins with best play."""
+def edge_sentence(report: BalanceReport, *, in_brief: bool = False) -> str:
+    """Says first's edge at the strongest level, and who wins with best play.
+
+    In brief, it leaves out how far a search went that settled nothing.
+    """
     player = report.strongest
     sentences = [f"With {player} in every seat, {figure_phrase(report, f' in {report.rules}')}."]
     low, high = report.unfairness().interval
@@ -52,7 +55,10 @@ def edge_sentence(report: BalanceReport) -> str:
         sentences += wins_mislead(report.lead(player), report.edge(player))
     if cut := report.extent.cut_games(player):
         sentences.append(f"That counts {cut:,} cut short by draw_after as drawn.")
-    if answer := report.best_play:
+    answer = report.best_play
+    if answer and answer.value.is_open and in_brief:
+        sentences.append("Best play is open.")
+    elif answer:
         verdict = "best play is open" if answer.value.is_open else answer.verdict
         how_known = answer.how_known.removeprefix("open: ")
         sentences.append(f"{verdict[0].upper()}{verdict[1:]} ({how_known}).")
