@@ -39,6 +39,8 @@ WALKED = {"pits": 3, "seeds": 5}  # of Kalah
 # It plays so many random games of one of the dozen, in a process of its own.
 SCRIPT = """
 import sys
+from firstmove.basics.locations import collect_seldom
+collect_seldom()  # as every command and job does
 from firstmove.players.move_contests import contest_of
 from firstmove.players.random_play import Random
 from tests.translation.dozen import rules_of

@@ -7,7 +7,7 @@ from typing import Any
 
 from firstmove.translation.compiler.emitter import Body, Label, Ref, Slot, literal
 from firstmove.translation.compiler.module import Module, symbol_of
-from firstmove.translation.compiler.source import definition_of, names_in
+from firstmove.translation.compiler.source import definition_of
 from firstmove.translation.runtime import words
 
 ATTRIBUTES = {"inlined": "alwaysinline", "apart": "noinline", "rare": "noinline cold"}
@@ -43,7 +43,7 @@ class RoutineCompiler:
         parameters = [each.arg for each in definition.args.args]
         attributes = ATTRIBUTES.get(words.ROUTINES[routine], "")
         self._body = Body(symbol_of(routine), ["i64"] * len(parameters), attributes)
-        self._slots = {name: self._body.slot() for name in names_in(definition).bindings}
+        self._slots = {name: self._body.slot() for name in routine.__code__.co_varnames}
         for name, word in zip(parameters, self._body.parameters, strict=True):
             self._body.write(self._slots[name], word)
         self._loops: list[tuple[Label, Label]] = []  # where `continue` and `break` go

@@ -38,6 +38,8 @@ def definition_of(function: Any) -> Definition:
 def _definition(code: CodeType, file: str, is_trusted: bool) -> Definition:
     linecache.checkcache(file)
     text = "".join(linecache.getlines(file))
+    if is_trusted and code.co_qualname.isidentifier():  # much quicker, as most of ours are plain
+        return _top_functions_in(text)[code.co_name]
     found = _definitions_in(text).get((code.co_firstlineno, code.co_name), [])
     if len(found) > 1:  # lambdas on one line
         found = [node for node in found if _spans(node, code)]
@@ -47,6 +49,11 @@ def _definition(code: CodeType, file: str, is_trusted: bool) -> Definition:
     if not is_trusted and Path(file).is_file() and code not in _codes_in(text, file):
         raise DeclinedError(f"the function {code.co_name}, whose file has changed since it was run")
     return found[-1]
+
+
+@lru_cache(maxsize=128)
+def _top_functions_in(text: str) -> dict[str, ast.FunctionDef]:
+    return {node.name: node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
 
 
 @lru_cache(maxsize=128)
