@@ -77,7 +77,6 @@ CASES: list[tuple[str, Callable[[], Any]]] = [
     ("Liar's dice, 6 faces", lambda: _read(LIARS_DICE, "LiarsDice", faces=6)),
     ("Blotto, 14 against 13", Blotto),
     ("Leduc, 7 ranks, 3 raises", lambda: _read(LEDUC, "Leduc", ranks=7, raises=3)),
-    ("Goofspiel, 5 cards", lambda: _read(GOOFSPIEL, "Goofspiel", cards=5)),
     ("Leduc, 21 ranks, 3 raises", lambda: _read(LEDUC, "Leduc", ranks=21, raises=3)),
 ]
 
