@@ -19,7 +19,7 @@ from firstmove.hidden.exploiting import (
     own_payoffs,
     seated_against,
 )
-from firstmove.hidden.following import GamesSoFar, Lottery, draw_move, draw_moves, lottery_of
+from firstmove.hidden.following import Lottery, draw_move, lottery_of
 from firstmove.hidden.mixed import MixedStrategy, PlaysFor, even_strategy
 from firstmove.hidden.tree import MOST_NODES, PLAINLY_OVER, EndlessError, tree_of, tree_size
 from firstmove.jit.compile import Array, kernel
@@ -27,6 +27,7 @@ from firstmove.known.budget import PLAYER_POSITIONS
 from firstmove.players.base import Bot, Player, PlaysForField
 from firstmove.players.habits import habits_of
 from firstmove.players.mixes import mix_of
+from firstmove.players.perfect import draw_for_each_row
 from firstmove.players.random_play import Random
 from firstmove.players.steady_bot import SteadyBot, allowed_edges, listing_for_bots
 from firstmove.players.turns import Chooser, Playthrough, PythonChooser, Turn, for_an_engine
@@ -112,7 +113,7 @@ class BestResponse(Player):
 
     def chooser(self, rules: Rules, game: Engine) -> Chooser:
         if rules.has_views:
-            return partial(_follow, self._lottery(rules))
+            return partial(draw_for_each_row, self._lottery(rules))
         if self._bots():
             responder = _responder(rules, self._seat, self._bots(), self._codes(rules))
             return for_an_engine(responder.choose, rules.referee())
@@ -204,11 +205,6 @@ def _hidden_response(
             others = seated_against(tree, mix.strategy, other, others)
     payoffs = own_payoffs(tree, measure_of(tree.seats, aim), seat)
     return SeatValuer(tree, seat, payoffs, exactly=tree.nodes <= EXACT_NODES).response(others)[1]
-
-
-def _follow(lottery: Lottery, turn: Turn) -> None:
-    draw_moves(lottery, GamesSoFar(turn.rows, turn.history, turn.streams), turn.favourites)
-    turn.counts[turn.rows] = 1
 
 
 def _only(is_kept: Array, choices: Choices) -> Choices:

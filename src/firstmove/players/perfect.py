@@ -44,7 +44,7 @@ class Perfect(Player):
 
     def chooser(self, rules: Rules, game: Engine) -> Chooser:
         if rules.has_views:
-            return partial(_draw_for_each_row, self._lottery(rules))
+            return partial(draw_for_each_row, self._lottery(rules))
         player = perfect_player(rules)
 
         def choose(turn: Turn) -> None:
@@ -104,7 +104,8 @@ class Perfect(Player):
         return SEARCH_COST if not rules.is_in_python and rules.is_too_large else LOOK_UP_COST
 
 
-def _draw_for_each_row(lottery: Lottery, turn: Turn) -> None:
+def draw_for_each_row(lottery: Lottery, turn: Turn) -> None:
+    """Draws each row's move from a mixed strategy, and makes it the one favourite."""
     draw_moves(lottery, GamesSoFar(turn.rows, turn.history, turn.streams), turn.favourites)
     turn.counts[turn.rows] = 1
 

@@ -1,18 +1,16 @@
 """Reads a grade in a game with a view from its stored tables, and gives it to programs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from firstmove.basics.long_fractions import long_text, read_fraction, read_long
+from firstmove.findings.grade.report import StoredGrade
 from firstmove.hidden.exploiting import BASES, Valuation
-from firstmove.kinds.grade import Grade
 from firstmove.kinds.hidden_grading import LINES_APART, figure_cells
-from firstmove.study.experiment import Tables
-from firstmove.study.results import Run
 
 Mix = dict[str, Fraction | Decimal]  # by the move's name. Only a Fraction is exact
 
@@ -29,21 +27,8 @@ class ListedLeak(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class HiddenGrade:
-    """One player's grade. In a sweep, `swept` and `label` tell it from the others."""
-
-    grade: Grade
-    tables: Tables
-    swept: Mapping[str, Any] = field(default_factory=dict)
-    label: str = ""
-
-    @classmethod
-    def of(cls, run: Run[Grade]) -> Self:
-        return cls(run.parameters, run.tables(), run.stored.swept, run.label)
-
-    @property
-    def seats(self) -> int:
-        return self.grade.game.seats
+class HiddenGrade(StoredGrade):
+    """One player's grade in a game with a view."""
 
     @property
     def measure(self) -> str:

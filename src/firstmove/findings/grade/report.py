@@ -45,8 +45,8 @@ class Standing(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class GradeReport:
-    """One bot's grade in one game. In a sweep, `swept` and `label` tell it from the others."""
+class StoredGrade:
+    """A grade and its tables. In a sweep, `swept` and `label` tell it from the others."""
 
     grade: Grade
     tables: Tables
@@ -60,6 +60,11 @@ class GradeReport:
     @property
     def seats(self) -> int:
         return self.grade.game.seats
+
+
+@dataclass(frozen=True, eq=False)
+class GradeReport(StoredGrade):
+    """One bot's grade in one game."""
 
     @cached_property
     def standings(self) -> list[Standing]:

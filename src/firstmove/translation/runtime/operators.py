@@ -28,12 +28,10 @@ from firstmove.translation.runtime.values import (
     BIG,
     DICT,
     FALSE,
-    FROZENSET,
     LIST,
     NONE,
     NOTHING,
     RECORD,
-    SET,
     STRING,
     TRUE,
     TUPLE,
@@ -69,11 +67,6 @@ from firstmove.translation.runtime.words import (
 
 
 @inlined
-def _is_a_set(value: Value) -> bool:
-    return kind_of(value) in (SET, FROZENSET)
-
-
-@inlined
 def truth(value: Value) -> bool:
     if is_small(value):
         return word_of(value) != 0
@@ -106,7 +99,7 @@ def length(value: Value) -> int:
 
 @apart
 def _length(value: Value) -> int:
-    if _is_a_set(value) or kind_of(value) == DICT:
+    if sets.is_any_set(value) or kind_of(value) == DICT:
         return size_of(value)
     if not (is_string(value) or iterators.is_view(value)):
         fail("a value that has no length")
@@ -189,7 +182,7 @@ def subtract_in_place(left: Value, right: Value) -> Value:
 def _subtract(left: Value, right: Value, is_in_place: bool) -> Value:
     if numbers.are_quick_floats(left, right):
         return numbers.quick_difference(left, right)
-    if _is_a_set(left):
+    if sets.is_any_set(left):
         return (
             sets.difference_in_place(left, right) if is_in_place else sets.difference(left, right)
         )
@@ -326,9 +319,9 @@ def and_in_place(left: Value, right: Value) -> Value:
 
 @apart
 def _and(left: Value, right: Value, is_in_place: bool) -> Value:
-    if _is_a_set(left) and is_in_place:
+    if sets.is_any_set(left) and is_in_place:
         return sets.intersection_in_place(left, right)
-    if _is_a_set(left):
+    if sets.is_any_set(left):
         return sets.intersection(left, right)
     if kind_of(left) != DICT:
         return numbers.bit_and(left, right)
@@ -349,7 +342,7 @@ def or_in_place(left: Value, right: Value) -> Value:
 
 @apart
 def _or(left: Value, right: Value, is_in_place: bool) -> Value:
-    if _is_a_set(left):
+    if sets.is_any_set(left):
         return sets.union_in_place(left, right) if is_in_place else sets.union(left, right)
     if kind_of(left) != DICT:
         return numbers.bit_or(left, right)
@@ -370,7 +363,7 @@ def xor_in_place(left: Value, right: Value) -> Value:
 
 @apart
 def _xor(left: Value, right: Value, is_in_place: bool) -> Value:
-    if not _is_a_set(left):
+    if not sets.is_any_set(left):
         return numbers.bit_xor(left, right)
     if is_in_place:
         return sets.symmetric_difference_in_place(left, right)
@@ -382,7 +375,7 @@ def _xor(left: Value, right: Value, is_in_place: bool) -> Value:
 
 @inlined
 def contains(container: Value, value: Value) -> bool:
-    if _is_a_set(container):
+    if sets.is_any_set(container):
         return sets.has_member(container, value)
     if kind_of(container) in (TUPLE, LIST):
         return lists.holds(container, value)
